@@ -1,0 +1,19 @@
+/* An architecture, with the width and byte order that one file uses. */
+#ifndef CORE_MACHINE_H
+#define CORE_MACHINE_H
+
+#include <stdint.h>
+
+enum byte_order {
+	ORDER_UNKNOWN,
+	ORDER_LITTLE,
+	ORDER_BIG,
+};
+
+struct machine {
+	const struct arch *arch;
+	uint8_t bits; /* 32, 64, or 0 where unknown */
+	enum byte_order order;
+};
+
+#endif
