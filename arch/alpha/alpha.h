@@ -1,0 +1,11 @@
+/* What the files of this architecture share. */
+#ifndef ARCH_ALPHA_ALPHA_H
+#define ARCH_ALPHA_ALPHA_H
+
+#include "core/bytes.h"
+
+extern const struct byte_reader alpha_bytes;
+
+bool alpha_decode(struct decoder *decoder, struct meaning *meaning);
+
+#endif

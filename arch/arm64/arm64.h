@@ -1,0 +1,11 @@
+/* What the files of this architecture share. */
+#ifndef ARCH_ARM64_ARM64_H
+#define ARCH_ARM64_ARM64_H
+
+#include "core/bytes.h"
+
+extern const struct byte_reader arm64_bytes;
+
+bool arm64_decode(struct decoder *decoder, struct meaning *meaning);
+
+#endif

@@ -1,0 +1,14 @@
+/* What the files of this architecture share. */
+#ifndef ARCH_S390_S390_H
+#define ARCH_S390_S390_H
+
+#include "core/bytes.h"
+
+extern const struct byte_reader s390_bytes;
+
+bool s390_decode(struct decoder *decoder, struct meaning *meaning);
+
+/* How many bytes an instruction has. */
+size_t s390_length(uint8_t first_byte);
+
+#endif

@@ -1,0 +1,175 @@
+/* The branch and nop encodings of x86, in 64-bit and 32-bit mode. */
+#include "arch/x86/x86.h"
+
+#define MAP_0F 0x0f00 /* added to an opcode of the two-byte map */
+
+enum {
+	PREFIX_OPERAND_SIZE = 0x66,
+	PREFIX_REX2 = 0xd5,
+	PREFIX_REPNE = 0xf2,
+	PREFIX_REP = 0xf3,
+
+	REX_B = 0x01,
+	REX_W = 0x08,
+	REX2_B4 = 0x10,
+	REX2_MAP_0F = 0x80,
+};
+
+/* An instruction, read up to the end of its opcode. */
+struct opcode {
+	unsigned int value;
+	size_t end;
+	uint8_t modrm;	/* the byte at `end`, whatever it is */
+	uint8_t repeat; /* the last of f2 and f3, or 0 */
+	uint8_t rex;	/* a REX prefix, or the payload of REX2 */
+	bool has_rex2;
+	bool has_operand_size;
+};
+
+static bool is_legacy_prefix(uint8_t byte)
+{
+	static const uint8_t prefixes[] = { 0x26, 0x2e, 0x36, 0x3e, 0x64, 0x65,
+					    0x66, 0x67, 0xf0, 0xf2, 0xf3 };
+
+	return memchr(prefixes, byte, sizeof(prefixes)) != NULL;
+}
+
+static uint8_t byte_at(const struct encoding *row, size_t offset)
+{
+	return offset < row->length ? row->bytes[offset] : 0;
+}
+
+static struct opcode read_opcode(const struct encoding *row, bool long_mode)
+{
+	struct opcode opcode = { 0 };
+	size_t at = 0;
+
+	for (;; at++) {
+		const uint8_t byte = byte_at(row, at);
+		const bool is_rex = long_mode && byte >> 4 == 4;
+
+		if (!is_rex && !is_legacy_prefix(byte))
+			break;
+		opcode.rex = is_rex ? byte & 15 : 0; /* it counts only just before the opcode */
+		opcode.has_operand_size |= byte == PREFIX_OPERAND_SIZE;
+		if (byte == PREFIX_REP || byte == PREFIX_REPNE)
+			opcode.repeat = byte;
+	}
+	if (long_mode && byte_at(row, at) == PREFIX_REX2) {
+		opcode.has_rex2 = true;
+		opcode.rex = byte_at(row, at + 1);
+		opcode.value = opcode.rex & REX2_MAP_0F ? MAP_0F : 0;
+		at += 2;
+	} else if (byte_at(row, at) == 0x0f) {
+		opcode.value = MAP_0F;
+		at++;
+	}
+	opcode.value |= byte_at(row, at);
+	opcode.end = at + 1;
+	opcode.modrm = byte_at(row, opcode.end);
+	return opcode;
+}
+
+/* 0f 18 to 0f 1f are nops, but for the hints that extensions have put there. */
+static struct meaning decode_hint(const struct opcode *opcode)
+{
+	const bool in_memory = bit_field(opcode->modrm, 7, 6) != 3;
+	const unsigned int reg = bit_field(opcode->modrm, 5, 3);
+	const bool repeated = opcode->repeat == PREFIX_REP;
+	struct meaning meaning = no_branch(true);
+
+	switch (opcode->value) {
+	case 0x0f18: /* prefetch; prefetchrst2 and prefetchit came later */
+		if (in_memory && reg < 4)
+			return no_branch(false);
+		meaning.newer_hint = in_memory && reg != 5;
+		break;
+	case 0x0f1a: /* MPX, which not every disassembler has */
+	case 0x0f1b:
+		meaning.newer_hint = in_memory || opcode->repeat || opcode->has_operand_size;
+		break;
+	case 0x0f1c: /* cldemote */
+		meaning.newer_hint = in_memory && reg == 0;
+		break;
+	case 0x0f1e: /* rdssp, endbr64, endbr32 */
+		if (repeated && ((!in_memory && reg == 1) || (opcode->modrm & 0xfe) == 0xfa))
+			return no_branch(false);
+		break;
+	default:
+		break;
+	}
+	return meaning;
+}
+
+/* The displacement fills the row from `start` on: a byte if `is_short`, else two or four. */
+static bool decode_relative(const struct encoding *row, const struct opcode *opcode, size_t start,
+			    bool is_short, struct meaning *meaning)
+{
+	const size_t size = row->length > start ? row->length - start : 0;
+
+	if (is_short ? size != 1 : size != 4 && !(size == 2 && opcode->has_operand_size))
+		return false;
+	meaning->target = row->address + row->length +
+			  sign_extend(encoding_number(row, start, size, ORDER_LITTLE),
+				      8 * (unsigned int)size);
+	/* Whether this prefix cuts the target to 16 bits depends on the mode and the vendor. */
+	if (opcode->has_operand_size && size != 4)
+		meaning->target_bits = 16;
+	return true;
+}
+
+static struct meaning decode_computed(const struct opcode *opcode)
+{
+	const unsigned int reg = bit_field(opcode->modrm, 5, 3);
+
+	switch (opcode->value) {
+	case 0x90: /* xchg of the accumulator with itself, unless it is pause */
+		return no_branch(!(opcode->rex & (REX_B | REX2_B4)) &&
+				 opcode->repeat != PREFIX_REP);
+	case 0x9a: /* a far pointer's segment is looked up as the program runs */
+		return computed_branch(KIND_CALL, false);
+	case 0xea:
+		return computed_branch(KIND_JUMP, false);
+	case 0xc2:
+	case 0xc3:
+	case 0xca:
+	case 0xcb:
+		return computed_branch(KIND_RET, false);
+	case 0xff:
+		if (reg < 2 || reg > 5)
+			return no_branch(false);
+		return computed_branch(reg < 4 ? KIND_CALL : KIND_JUMP, false);
+	default:
+		return (opcode->value & ~7U) == 0x0f18 ? decode_hint(opcode) : no_branch(false);
+	}
+}
+
+bool x86_decode(struct decoder *decoder, struct meaning *meaning)
+{
+	const struct encoding *row = &decoder->row;
+	const struct opcode opcode = read_opcode(row, decoder->machine.bits == 64);
+	const unsigned int value = opcode.value;
+	const bool is_short_test = value >> 4 == 0x7 || (value >= 0xe0 && value <= 0xe3);
+
+	if (opcode.end > row->length) /* prefixes on a row of their own */
+		return true;
+	if (is_short_test || value >> 4 == 0x0f8) { /* jcc, loop, jrcxz */
+		*meaning = direct_branch(KIND_JUMP, true, 0);
+		return decode_relative(row, &opcode, opcode.end, is_short_test, meaning);
+	}
+	if (value == 0xe8 || value == 0xe9 || value == 0xeb) {
+		*meaning = direct_branch(value == 0xe8 ? KIND_CALL : KIND_JUMP, false, 0);
+		return decode_relative(row, &opcode, opcode.end, value == 0xeb, meaning);
+	}
+	if (value == 0xc7 && opcode.modrm == 0xf8) { /* xbegin */
+		*meaning = direct_branch(KIND_JUMP, true, 0);
+		return decode_relative(row, &opcode, opcode.end + 1, false, meaning);
+	}
+	if (value == 0xa1 && opcode.has_rex2 && !(opcode.rex & REX_W)) { /* jmpabs */
+		*meaning = direct_branch(KIND_JUMP, false,
+					 encoding_number(row, opcode.end, 8, ORDER_LITTLE));
+		return row->length == opcode.end + 8;
+	}
+	*meaning = decode_computed(&opcode);
+	return true;
+}
