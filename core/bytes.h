@@ -30,7 +30,7 @@ struct meaning {
 	enum kind kind; /* never KIND_DATA or KIND_INVALID */
 	bool conditional;
 	bool indirect;	     /* never set on a return */
-	bool newer_hint;     /* a nop that a later extension put to use: KIND_OTHER is right too */
+	bool may_be_other;   /* a nop that some disassemblers take for a newer hint */
 	uint8_t target_bits; /* how many low bits of the target are certain; 0 for the machine's
 				width */
 	uint64_t target;     /* of a call or jump that is not indirect */

@@ -87,6 +87,18 @@ bool judge_is_local(const struct function *function, const struct meaning *truth
 	       offset < function->end - function->start;
 }
 
+struct claim claim_of_meaning(const struct function *function, const struct meaning *truth)
+{
+	return (struct claim){
+		.kinds = 1U << truth->kind,
+		.indirect = truth->indirect,
+		.conditional = truth->conditional,
+		.has_target = meaning_is_direct(truth),
+		.target = truth->target & low_bits(function->machine.bits),
+		.local = judge_is_local(function, truth),
+	};
+}
+
 static bool target_is_right(const struct function *function, const struct meaning *truth,
 			    const struct claim *claim)
 {
@@ -116,7 +128,7 @@ static bool says(const struct claim *claim, enum fault field)
 enum fault judge_claim(const struct function *function, const struct insn *insn,
 		       const struct meaning *truth, const struct claim *claim)
 {
-	const unsigned int kinds = 1U << truth->kind | (truth->newer_hint ? 1U << KIND_OTHER : 0);
+	const unsigned int kinds = 1U << truth->kind | (truth->may_be_other ? 1U << KIND_OTHER : 0);
 
 	if (!(claim->kinds & kinds))
 		return FAULT_KIND;
@@ -200,8 +212,22 @@ bool judge_keeps_operands(const struct insn *insn, const struct meaning *truth, 
 	       take_tokens(&shown, after);
 }
 
+/* "0,401008 <pump+0x8>,0(%r1)", but not "r1, <illegal shifter operand>". */
+static bool names_address(struct slice operands)
+{
+	const char *name = slice_find(operands, " <");
+	struct slice before, token = { 0 };
+	uint64_t address;
+
+	if (!name)
+		return false;
+	for (before = slice_between(operands.text, name); before.length;)
+		token = take_token(&before);
+	slice_take(&token, "0x");
+	return slice_take_hex(&token, &address) && !token.length;
+}
+
 bool judge_has_unknown_address(const struct insn *insn, const struct meaning *truth)
 {
-	return truth->kind == KIND_OTHER && !insn->row && slice_ends_with(insn->operands, ">") &&
-	       slice_find(insn->operands, " <");
+	return truth->kind == KIND_OTHER && !insn->row && names_address(insn->operands);
 }

@@ -51,6 +51,9 @@ struct claim {
 
 struct claim claim_of_insn(const struct insn *insn);
 
+/* The claim that is right about a row of `function`. */
+struct claim claim_of_meaning(const struct function *function, const struct meaning *truth);
+
 /* The first thing that is wrong with a claim about `insn`, a row of `function`. */
 enum fault judge_claim(const struct function *function, const struct insn *insn,
 		       const struct meaning *truth, const struct claim *claim);

@@ -8,8 +8,9 @@ enum {
 	OPCODE_BSR = 0x34,
 
 	ZERO_REGISTER = 31,
-	WORD_NOP = 0x47ff041f,	/* bis zero,zero,zero */
-	WORD_FNOP = 0x5fff041f, /* cpys $f31,$f31,$f31 */
+	OPERATE_UNUSED = 0xe000, /* bits that the register form of the operate format ignores */
+	WORD_NOP = 0x47ff041f,	 /* bis zero,zero,zero */
+	WORD_FNOP = 0x5fff041f,	 /* cpys $f31,$f31,$f31 */
 };
 
 static bool is_nop(uint32_t word)
@@ -17,7 +18,7 @@ static bool is_nop(uint32_t word)
 	const bool is_unop =
 		bit_field(word, 31, 26) == OPCODE_LDQ_U && bit_field(word, 25, 21) == ZERO_REGISTER;
 
-	return is_unop || word == WORD_NOP || word == WORD_FNOP;
+	return is_unop || (word & ~(uint32_t)OPERATE_UNUSED) == WORD_NOP || word == WORD_FNOP;
 }
 
 bool alpha_decode(struct decoder *decoder, struct meaning *meaning)

@@ -10,8 +10,10 @@ enum {
 	PREFIX_REP = 0xf3,
 
 	REX_B = 0x01,
+	REX_R = 0x04,
 	REX_W = 0x08,
 	REX2_B4 = 0x10,
+	REX2_R4 = 0x40,
 	REX2_MAP_0F = 0x80,
 };
 
@@ -22,6 +24,7 @@ struct opcode {
 	uint8_t modrm;	/* the byte at `end`, whatever it is */
 	uint8_t repeat; /* the last of f2 and f3, or 0 */
 	uint8_t rex;	/* a REX prefix, or the payload of REX2 */
+	bool has_rex;	/* either */
 	bool has_rex2;
 	bool has_operand_size;
 };
@@ -50,13 +53,14 @@ static struct opcode read_opcode(const struct encoding *row, bool long_mode)
 
 		if (!is_rex && !is_legacy_prefix(byte))
 			break;
+		opcode.has_rex = is_rex;
 		opcode.rex = is_rex ? byte & 15 : 0; /* it counts only just before the opcode */
 		opcode.has_operand_size |= byte == PREFIX_OPERAND_SIZE;
 		if (byte == PREFIX_REP || byte == PREFIX_REPNE)
 			opcode.repeat = byte;
 	}
 	if (long_mode && byte_at(row, at) == PREFIX_REX2) {
-		opcode.has_rex2 = true;
+		opcode.has_rex = opcode.has_rex2 = true;
 		opcode.rex = byte_at(row, at + 1);
 		opcode.value = opcode.rex & REX2_MAP_0F ? MAP_0F : 0;
 		at += 2;
@@ -82,14 +86,14 @@ static struct meaning decode_hint(const struct opcode *opcode)
 	case 0x0f18: /* prefetch; prefetchrst2 and prefetchit came later */
 		if (in_memory && reg < 4)
 			return no_branch(false);
-		meaning.newer_hint = in_memory && reg != 5;
+		meaning.may_be_other = in_memory && reg != 5;
 		break;
 	case 0x0f1a: /* MPX, which not every disassembler has */
 	case 0x0f1b:
-		meaning.newer_hint = in_memory || opcode->repeat || opcode->has_operand_size;
+		meaning.may_be_other = in_memory || opcode->repeat || opcode->has_operand_size;
 		break;
 	case 0x0f1c: /* cldemote */
-		meaning.newer_hint = in_memory && reg == 0;
+		meaning.may_be_other = in_memory && reg == 0;
 		break;
 	case 0x0f1e: /* rdssp, endbr64, endbr32 */
 		if (repeated && ((!in_memory && reg == 1) || (opcode->modrm & 0xfe) == 0xfa))
@@ -118,14 +122,29 @@ static bool decode_relative(const struct encoding *row, const struct opcode *opc
 	return true;
 }
 
+/* Exchanging the accumulator with itself does nothing, unless that clears its upper half. */
+static struct meaning decode_exchange(const struct opcode *opcode)
+{
+	struct meaning meaning;
+
+	if (opcode->value == 0x87)
+		return no_branch(opcode->modrm == 0xc0 &&
+				 !(opcode->rex & (REX_R | REX_B | REX2_R4 | REX2_B4)) &&
+				 (opcode->has_operand_size || opcode->rex & REX_W));
+	meaning = no_branch(!(opcode->rex & REX_B) && opcode->repeat != PREFIX_REP); /* pause */
+	/* REX2 can name %r16, and binutils 2.36 prints a REX nop just as it prints 87 c0. */
+	meaning.may_be_other = opcode->has_rex && !opcode->has_operand_size;
+	return meaning;
+}
+
 static struct meaning decode_computed(const struct opcode *opcode)
 {
 	const unsigned int reg = bit_field(opcode->modrm, 5, 3);
 
 	switch (opcode->value) {
-	case 0x90: /* xchg of the accumulator with itself, unless it is pause */
-		return no_branch(!(opcode->rex & (REX_B | REX2_B4)) &&
-				 opcode->repeat != PREFIX_REP);
+	case 0x87:
+	case 0x90:
+		return decode_exchange(opcode);
 	case 0x9a: /* a far pointer's segment is looked up as the program runs */
 		return computed_branch(KIND_CALL, false);
 	case 0xea:
@@ -153,6 +172,8 @@ bool x86_decode(struct decoder *decoder, struct meaning *meaning)
 
 	if (opcode.end > row->length) /* prefixes on a row of their own */
 		return true;
+	if (opcode.has_rex2 && value == 0x0f) /* reserved, though LLVM reads on */
+		return false;
 	if (is_short_test || value >> 4 == 0x0f8) { /* jcc, loop, jrcxz */
 		*meaning = direct_branch(KIND_JUMP, true, 0);
 		return decode_relative(row, &opcode, opcode.end, is_short_test, meaning);
@@ -165,10 +186,10 @@ bool x86_decode(struct decoder *decoder, struct meaning *meaning)
 		*meaning = direct_branch(KIND_JUMP, true, 0);
 		return decode_relative(row, &opcode, opcode.end + 1, false, meaning);
 	}
-	if (value == 0xa1 && opcode.has_rex2 && !(opcode.rex & REX_W)) { /* jmpabs */
+	if (value == 0xa1 && opcode.has_rex2) { /* jmpabs, which is reserved with W */
 		*meaning = direct_branch(KIND_JUMP, false,
 					 encoding_number(row, opcode.end, 8, ORDER_LITTLE));
-		return row->length == opcode.end + 8;
+		return row->length == opcode.end + 8 && !(opcode.rex & REX_W);
 	}
 	*meaning = decode_computed(&opcode);
 	return true;

@@ -1,0 +1,56 @@
+/* What the judge found in one or more listings: counts, and the disagreements by mnemonic. */
+#ifndef RUNNER_VERDICT_H
+#define RUNNER_VERDICT_H
+
+#include "core/buffer.h"
+#include "core/judge.h"
+
+/* Disagreements that share an architecture, a mnemonic and a fault. The example is the first. */
+struct finding {
+	const struct arch *arch;
+	struct buffer mnemonic; /* without its prefixes */
+	enum fault fault;
+	uint64_t count;
+
+	struct buffer listing;
+	uint64_t line;
+	struct buffer row;   /* address, bytes and text */
+	struct buffer said;  /* "other" */
+	struct buffer truth; /* "conditional jump to 0x401008" */
+};
+
+/* A zeroed verdict is empty and ready. */
+struct verdict {
+	const char *listing; /* the name of what is being judged now, for examples; borrowed */
+	uint64_t rows[EVIDENCE_COUNT]; /* rows[EVIDENCE_FOUND] were judged */
+	uint64_t branches;	       /* among those */
+	uint64_t disagreements;
+	struct finding *findings; /* in the order in which they were met; at most FINDING_LIMIT */
+	size_t finding_count, capacity;
+	bool out_of_memory;
+};
+
+enum {
+	FINDING_LIMIT = 500
+};
+
+void verdict_free(struct verdict *verdict);
+
+/* Judges this xanno's own reading of a function, and its rows as the text format shows them. */
+void verdict_add_function(struct verdict *verdict, const struct function *function);
+
+/*
+ * Judges what anyone says of one row; see judge_decode() for `decoder`. `shown` is the formatted
+ * row, or has no text where that is not known.
+ */
+void verdict_add_row(struct verdict *verdict, struct decoder *decoder,
+		     const struct function *function, const struct insn *insn,
+		     const struct claim *claim, struct slice shown);
+
+/* Each finding with its example, in a few lines each. Nothing where there is none. */
+void verdict_print_findings(const struct verdict *verdict, struct buffer *out);
+
+/* "1204 instructions judged (310 branches), 2 not judged (2 data or invalid), no disagreement" */
+void verdict_print_counts(const struct verdict *verdict, struct buffer *out);
+
+#endif
