@@ -9,12 +9,12 @@
 
 enum mnemonic_flag {
 	CONDITIONAL = 1 << 0,
-	INDIRECT = 1 << 1, /* without it, a call or jump has its target as the last operand */
+	INDIRECT = 1 << 1,   /* without it, a call or jump has its target as the last operand */
 	LINK_FIRST = 1 << 2, /* a direct call whose first operand is the link register */
-	REFERS = 1 << 3, /* the last operand, where it is an address, is PC-relative data */
+	REFERS = 1 << 3,     /* the last operand, where it is an address, is PC-relative data */
 	FALSE_NAME = 1 << 4, /* objdump names the last operand as a place, and it is none */
 	IN_COMMENT = 1 << 5, /* the last operand is a distance, and the comment has the address */
-	PREFIX = 1 << 6, /* the mnemonic follows */
+	PREFIX = 1 << 6,     /* the mnemonic follows */
 };
 
 /*
@@ -40,11 +40,15 @@ struct arch_alias {
 struct arch {
 	const char *name;
 	const struct arch_alias *aliases; /* its own name too; ends with a NULL name */
-	uint16_t elf_machines[3]; /* ends with 0 */
-	const char *uname; /* what `uname -m` prints there */
+	uint16_t elf_machines[3];	  /* ends with 0 */
+	const char *uname;		  /* what `uname -m` prints there */
+	const char *llvm_option; /* without it, llvm-objdump calls newer instructions <unknown> */
+	unsigned int llvm_option_until; /* the last major version that needs it; 0 for all */
 
-	uint8_t longest_insn; /* in bytes */
-	uint8_t byte_groups; /* how many bytes objdump may print as one number: any of 1 | 2 | 4 | 8 */
+	uint8_t shortest_insn; /* in bytes */
+	uint8_t longest_insn;
+	uint8_t byte_groups; /* how many bytes objdump may print as one number: any of 1 | 2 | 4 | 8
+			      */
 	const char *comment_markers[4]; /* ends with NULL */
 
 	const struct mnemonic *mnemonics;

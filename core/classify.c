@@ -1,0 +1,171 @@
+#include "core/classify.h"
+
+#include "core/operands.h"
+
+static bool starts_comment(const struct arch *arch, struct slice text)
+{
+	for (const char *const *marker = arch->comment_markers; *marker; marker++)
+		if (text.text[0] == (*marker)[0] && slice_starts_with(text, *marker))
+			return true;
+	return false;
+}
+
+/*
+ *	b.eq	401010 <pump+0x10>  // b.none
+ *	call	401020 <run()::{lambda(int)#1}::operator()(int) const>
+ *
+ * A marker counts at the start of a word, and never inside a name.
+ */
+static size_t find_comment(const struct arch *arch, struct slice text)
+{
+	for (size_t at = 0; at < text.length;) {
+		const struct slice rest = slice_skip(text, at);
+
+		if (starts_comment(arch, rest))
+			return at;
+		if (rest.text[0] == '<') {
+			const char *close = slice_find_last(rest, '>');
+
+			if (!close)
+				break;
+			at = (size_t)(close - text.text);
+		}
+		while (at < text.length && !is_blank(text.text[at]))
+			at++;
+		while (at < text.length && is_blank(text.text[at]))
+			at++;
+	}
+	return text.length;
+}
+
+/* "{vex}" and "{rex2 0x0}": a note on the encoding, which stands where a prefix would. */
+static bool take_braced_prefix(struct slice *rest)
+{
+	const char *close = rest->text[0] == '{' ? memchr(rest->text, '}', rest->length) : NULL;
+
+	if (!close || close + 1 == slice_end(*rest))
+		return false;
+	*rest = slice_trim_start(slice_between(close + 1, slice_end(*rest)));
+	return true;
+}
+
+/* Sets the mnemonic, operands and comment, and returns the table's entry for the mnemonic. */
+static const struct spelling *split_words(struct insn *insn, const struct arch *arch,
+					  const struct lexicon *lexicon)
+{
+	const struct spelling *spelling = NULL;
+	struct slice rest = insn->text;
+
+	do {
+		while (take_braced_prefix(&rest))
+			;
+		insn->name = slice_take_word(&rest);
+		rest = slice_trim_start(rest);
+		spelling = lexicon_find(lexicon, insn->name);
+	} while (spelling && (spelling->row->flags & PREFIX) && rest.length &&
+		 !starts_comment(arch, rest));
+
+	const size_t comment = find_comment(arch, rest);
+
+	insn->mnemonic = slice_between(insn->text.text, slice_end(insn->name));
+	insn->operands = without_file_offset(slice_trim_end(slice_head(rest, comment)));
+	insn->comment = slice_skip(rest, comment);
+	return spelling;
+}
+
+static struct slice last_operand(struct slice operands)
+{
+	const char *comma = slice_find_last(operands, ',');
+
+	return comma ? slice_trim_start(slice_between(comma + 1, slice_end(operands))) : operands;
+}
+
+/*
+ *	adrp	x0, 412000 <filler+0xff8>
+ *	jsr	ra,(t12),120001004 <pump+0x4>
+ */
+static void mark_false_name(struct insn *insn)
+{
+	const char *name = slice_find(insn->operands, " <");
+
+	if (name && slice_ends_with(insn->operands, ">"))
+		insn->replaced = slice_between(name, slice_end(insn->operands));
+}
+
+static void find_place(struct insn *insn, const struct arch *arch, unsigned int flags)
+{
+	struct place place;
+
+	if (flags & FALSE_NAME) {
+		mark_false_name(insn);
+	} else if (flags & IN_COMMENT) {
+		if (insn_comment_address(insn, &insn->place))
+			insn->replaced = last_operand(insn->operands);
+	} else if (insn_is_direct(insn) || (flags & REFERS)) {
+		operands_end_in_address(insn->operands, &insn->place, &insn->replaced);
+	} else if (insn->comment.length && arch->pc_relative_operand && insn->kind != KIND_NOP &&
+		   insn_comment_address(insn, &place)) {
+		insn->replaced = arch->pc_relative_operand(insn);
+		if (insn->replaced.length)
+			insn->place = place;
+	}
+}
+
+static void classify_insn(struct insn *insn, const struct arch *arch, const struct lexicon *lexicon)
+{
+	if (!insn->text.length) {
+		insn->kind = KIND_DATA;
+		insn->mnemonic = insn->name = slice_of("(data)");
+		insn->operands = insn->bytes;
+		return;
+	}
+	if (starts_comment(arch, insn->text)) { /* @ <UNDEFINED> instruction: 0xffffffff */
+		insn->kind = KIND_INVALID;
+		insn->mnemonic = insn->name = slice_of("(bad)");
+		insn->comment = insn->text;
+		return;
+	}
+
+	const struct spelling *spelling = split_words(insn, arch, lexicon);
+
+	while (spelling && spelling->row->when && !spelling->row->when(insn))
+		spelling = spelling->next;
+
+	const unsigned int flags = spelling ? spelling->row->flags : 0;
+
+	if (spelling) {
+		insn->row = spelling->row;
+		insn->kind = spelling->row->kind;
+		insn->conditional = flags & CONDITIONAL;
+		insn->indirect = flags & INDIRECT;
+	}
+	find_place(insn, arch, flags);
+}
+
+/* The address under a relocation is a placeholder; the relocation has the real name. */
+static void relocate(struct insn *insn, const struct arch *arch,
+		     const struct relocation *relocation)
+{
+	int64_t offset = relocation->addend;
+
+	if (insn->relocated || !insn->place.has_address)
+		return;
+	if (arch->relocates ? !arch->relocates(insn, relocation, &offset) :
+			      !slice_starts_with(relocation->type, "R_"))
+		return;
+	insn->place = (struct place){ .symbol = relocation->symbol, .offset = offset };
+	insn->relocated = true;
+}
+
+void classify(struct function *function, const struct lexicon *lexicon)
+{
+	const struct arch *arch = function->machine.arch;
+
+	for (size_t i = 0; i < function->count; i++)
+		classify_insn(&function->insns[i], arch, lexicon);
+	for (size_t i = 0; i < function->relocation_count; i++)
+		relocate(&function->insns[function->relocations[i].row], arch,
+			 &function->relocations[i]);
+	if (arch->refine)
+		arch->refine(function);
+}

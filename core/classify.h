@@ -1,0 +1,10 @@
+/* The reader of words: from each row's text to its kind and its place. */
+#ifndef CORE_CLASSIFY_H
+#define CORE_CLASSIFY_H
+
+#include "core/lexicon.h"
+
+/* Fills in the fields that insn.h lists under classify(). The lexicon is the function's arch's. */
+void classify(struct function *function, const struct lexicon *lexicon);
+
+#endif

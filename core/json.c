@@ -1,0 +1,123 @@
+#include "core/json.h"
+
+#include "core/wording.h"
+
+/* Each key is written with the comma before it and the colon after it. */
+#define KEY(name) ",\"" name "\":"
+
+void json_add_string(struct buffer *out, struct slice text)
+{
+	static const char escapes[256] = { ['"'] = '"', ['\\'] = '\\', ['\t'] = 't', ['\n'] = 'n' };
+
+	if (!buffer_reserve(out, 2 * text.length + 2))
+		return;
+
+	char *at = out->text + out->length;
+
+	*at++ = '"';
+	for (size_t i = 0; i < text.length; i++) {
+		const char escape = escapes[(uint8_t)text.text[i]];
+
+		if (escape) {
+			*at++ = '\\';
+			*at++ = escape;
+		} else {
+			*at++ = text.text[i];
+		}
+	}
+	*at++ = '"';
+	out->length = (size_t)(at - out->text);
+}
+
+static inline void add_text(struct buffer *out, const char *key, struct slice text)
+{
+	if (text.length) {
+		buffer_add_string(out, key);
+		json_add_string(out, text);
+	}
+}
+
+static inline void add_flag(struct buffer *out, const char *key, bool flag)
+{
+	if (flag) {
+		buffer_add_string(out, key);
+		buffer_add_string(out, "true");
+	}
+}
+
+static inline void add_number(struct buffer *out, const char *key, int64_t number)
+{
+	if (!number)
+		return;
+	buffer_add_string(out, key);
+	if (number < 0)
+		buffer_add_char(out, '-');
+	buffer_add_decimal(out, number < 0 ? 0 - (uint64_t)number : (uint64_t)number, 0);
+}
+
+static inline void add_address(struct buffer *out, const char *key, uint64_t address)
+{
+	buffer_add_string(out, key);
+	buffer_add_string(out, "\"0x");
+	buffer_add_hex(out, address, 0);
+	buffer_add_char(out, '"');
+}
+
+static void add_place(struct buffer *out, const struct insn *insn)
+{
+	const struct place *place = &insn->place;
+	const bool direct = insn_is_direct(insn);
+
+	if (place->has_address)
+		add_address(out, direct ? KEY("target") : KEY("ref"), place->address);
+	add_text(out, direct ? KEY("symbol") : KEY("ref_symbol"), place->symbol);
+	add_number(out, direct ? KEY("symbol_offset") : KEY("ref_offset"), place->offset);
+}
+
+/* `opening` is the object's start, up to the address; `scratch` is for the mnemonic. */
+static void add_record(struct buffer *out, const struct function *function, const struct insn *insn,
+		       struct slice opening, struct buffer *scratch)
+{
+	buffer_add(out, opening);
+	add_address(out, "\"address\":", insn->address);
+	buffer_add_string(out, KEY("offset"));
+	buffer_add_decimal(out, insn->address - function->origin, 0);
+	if (function->addresses_repeat) {
+		add_text(out, KEY("object"), function->object);
+		add_text(out, KEY("section"), function->section);
+	}
+	scratch->length = 0;
+	wording_add_mnemonic(scratch, insn);
+	add_text(out, KEY("mnemonic"), buffer_slice(scratch));
+	add_text(out, KEY("operands"), insn->operands);
+	add_text(out, KEY("kind"), slice_of(kind_name(insn->kind)));
+	add_flag(out, KEY("conditional"), insn->conditional);
+	add_flag(out, KEY("indirect"), insn->indirect);
+	if (place_is_known(&insn->place))
+		add_place(out, insn);
+	add_flag(out, KEY("local"), insn->local);
+	add_number(out, KEY("jump_sources"), insn->jump_sources);
+	add_text(out, KEY("file"), insn->file);
+	add_number(out, KEY("line"), insn->line);
+	buffer_add_string(out, "}\n");
+}
+
+void json_write(struct output *output, const struct function *function)
+{
+	struct buffer opening = { 0 };
+	struct buffer scratch = { 0 };
+
+	buffer_add_char(&opening, '{');
+	if (function->name.length) {
+		add_text(&opening, "\"function\":", function->name);
+		buffer_add_char(&opening, ',');
+	}
+	for (size_t i = 0; i < function->count; i++) {
+		add_record(&output->buffer, function, &function->insns[i], buffer_slice(&opening),
+			   &scratch);
+		output_end_row(output);
+	}
+	output->failed |= opening.failed || scratch.failed;
+	buffer_free(&opening);
+	buffer_free(&scratch);
+}

@@ -1,0 +1,27 @@
+/* An architecture's mnemonic table, spelled out and hashed. */
+#ifndef CORE_LEXICON_H
+#define CORE_LEXICON_H
+
+#include "core/arch.h"
+
+/* No mnemonic in a table is longer. */
+enum {
+	MNEMONIC_LIMIT = 23
+};
+
+/* One whole mnemonic of one row. */
+struct spelling {
+	char name[MNEMONIC_LIMIT];
+	uint8_t length;
+	const struct mnemonic *row;
+	const struct spelling *next; /* the same name in a later row */
+};
+
+/* The descriptor must outlive the lexicon. Returns NULL when memory runs out. */
+struct lexicon *lexicon_new(const struct arch *arch);
+void lexicon_free(struct lexicon *lexicon);
+
+/* The first row's entry for this name, or NULL. */
+const struct spelling *lexicon_find(const struct lexicon *lexicon, struct slice name);
+
+#endif

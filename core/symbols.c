@@ -1,0 +1,223 @@
+#include "core/symbols.h"
+
+#include "core/clean.h"
+
+#include <stdlib.h>
+
+bool symbol_is_label(struct slice name)
+{
+	if (slice_starts_with(name, ".L") || slice_starts_with(name, "$L") ||
+	    slice_starts_with(name, "$xrv"))
+		return true;
+	/* Mapping symbols: "$x", "$d", "$t.12". */
+	return name.length >= 2 && name.text[0] == '$' && is_letter(name.text[1]) &&
+	       (name.length == 2 || name.text[2] == '.');
+}
+
+bool symbol_is_section(struct slice name, struct slice section)
+{
+	return slice_equal(name, section) || slice_is(name, ".text") || slice_is(name, ".data") ||
+	       slice_starts_with(name, ".text.");
+}
+
+bool symbol_matches(struct slice name, struct slice wanted)
+{
+	if (!wanted.length || name.length < wanted.length ||
+	    !slice_equal(slice_head(name, wanted.length), wanted))
+		return false;
+
+	const struct slice rest = slice_skip(name, wanted.length);
+
+	/* A PLT stub is not the function, and "run()::{lambda()#1}" is not "run". */
+	if (!rest.length || slice_ends_with(rest, "@plt"))
+		return !rest.length;
+	return rest.text[0] == '@' || (rest.text[0] == '(' && !slice_find(rest, ")::"));
+}
+
+bool function_is_named(const struct function *function, struct slice wanted)
+{
+	for (size_t i = 0; i < function->alias_count; i++)
+		if (symbol_matches(function->aliases[i], wanted))
+			return true;
+	return symbol_matches(function->name, wanted);
+}
+
+static struct slice keep_name(struct symbols *symbols, struct slice name)
+{
+	symbols->scratch.length = 0;
+	clean_add_name(&symbols->scratch, name);
+	return arena_copy(&symbols->names, buffer_slice(&symbols->scratch));
+}
+
+bool symbols_add(struct symbols *symbols, const struct symbol *symbol)
+{
+	if (!symbol->name.length || symbol_is_label(symbol->name))
+		return true;
+
+	struct symbol *items =
+		array_reserve(symbols->items, &symbols->capacity, symbols->count, sizeof(*items));
+
+	if (!items)
+		return false;
+	symbols->items = items;
+
+	struct symbol *copy = &items[symbols->count];
+
+	*copy = *symbol;
+	copy->name = keep_name(symbols, symbol->name);
+	copy->section = keep_name(symbols, symbol->section);
+	copy->order = symbols->count++;
+	return !symbols->names.failed && !symbols->scratch.failed;
+}
+
+static int compare_numbers(uint64_t a, uint64_t b)
+{
+	return (a > b) - (a < b);
+}
+
+static int compare_spaces(const struct symbol *a, const struct symbol *b)
+{
+	return a->file != b->file ? compare_numbers(a->file, b->file) :
+				    slice_compare(a->section, b->section);
+}
+
+/* A total order, because qsort() is not stable. */
+static int compare_symbols(const void *left, const void *right)
+{
+	const struct symbol *a = left;
+	const struct symbol *b = right;
+	int order = compare_spaces(a, b);
+
+	if (!order)
+		order = compare_numbers(a->address, b->address);
+	if (!order)
+		order = compare_numbers(b->size, a->size);
+	if (!order)
+		order = compare_numbers(a->binding, b->binding);
+	return order ? order : compare_numbers(a->order, b->order);
+}
+
+static uint64_t last_covered(const struct symbol *symbol)
+{
+	const uint64_t reach = (symbol->size ? symbol->size : SYMBOL_REACH) - 1;
+
+	return reach > UINT64_MAX - symbol->address ? UINT64_MAX : symbol->address + reach;
+}
+
+void symbols_sort(struct symbols *symbols)
+{
+	if (symbols->count)
+		qsort(symbols->items, symbols->count, sizeof(*symbols->items), compare_symbols);
+	for (size_t i = 0; i < symbols->count; i++) {
+		struct symbol *symbol = &symbols->items[i];
+		const struct symbol *before =
+			i && !compare_spaces(symbol - 1, symbol) ? symbol - 1 : NULL;
+
+		symbol->first =
+			before && before->address == symbol->address ? before->first : symbol;
+		symbol->outer = symbol->first;
+		symbol->last = last_covered(symbol->first);
+		if (before && before->outer->size && symbol->address <= before->outer->last) {
+			symbol->outer = before->outer;
+			if (symbol->last > symbol->outer->last)
+				symbol->last = symbol->outer->last;
+		}
+	}
+}
+
+void symbols_free(struct symbols *symbols)
+{
+	free(symbols->items);
+	arena_free(&symbols->names);
+	buffer_free(&symbols->scratch);
+	*symbols = (struct symbols){ 0 };
+}
+
+/* How many symbols have a space that compares below `limit` with the key's. */
+static size_t count_spaces_below(const struct symbols *symbols, const struct symbol *key, int limit)
+{
+	size_t low = 0;
+
+	for (size_t high = symbols->count; low < high;) {
+		const size_t middle = low + (high - low) / 2;
+
+		if (compare_spaces(&symbols->items[middle], key) < limit)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+static struct symbol_span find_space(const struct symbols *symbols, const struct symbol *key)
+{
+	const size_t start = count_spaces_below(symbols, key, 0);
+
+	return (struct symbol_span){ symbols->items + start,
+				     count_spaces_below(symbols, key, 1) - start };
+}
+
+struct symbol_span symbols_span(const struct symbols *symbols, uint32_t file, struct slice section)
+{
+	if (!symbols || !symbols->count)
+		return (struct symbol_span){ 0 };
+
+	const struct symbol_span own =
+		find_space(symbols, &(struct symbol){ .file = file, .section = section });
+
+	return own.count ? own : find_space(symbols, &(struct symbol){ 0 });
+}
+
+static size_t count_up_to(struct symbol_span span, uint64_t address)
+{
+	size_t low = 0;
+
+	for (size_t high = span.count; low < high;) {
+		const size_t middle = low + (high - low) / 2;
+
+		if (span.items[middle].address <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+const struct symbol *symbols_covering(struct symbol_span span, uint64_t address)
+{
+	const size_t count = count_up_to(span, address);
+
+	if (!count)
+		return NULL;
+
+	const struct symbol *nearest = span.items[count - 1].first;
+
+	if (address <= nearest->last)
+		return nearest;
+	return address <= nearest->outer->last ? nearest->outer : NULL;
+}
+
+const struct symbol *symbols_above(struct symbol_span span, uint64_t address)
+{
+	const size_t count = count_up_to(span, address);
+
+	return count < span.count ? &span.items[count] : NULL;
+}
+
+void symbols_name_places(struct symbol_span span, struct function *function)
+{
+	for (size_t i = 0; span.count && i < function->count; i++) {
+		struct place *place = &function->insns[i].place;
+
+		if (!place->has_address ||
+		    (place->symbol.length && !symbol_is_section(place->symbol, function->section)))
+			continue;
+
+		const struct symbol *symbol = symbols_covering(span, place->address);
+
+		if (symbol) {
+			place->symbol = symbol->name;
+			place->offset = (int64_t)(place->address - symbol->address);
+		}
+	}
+}
