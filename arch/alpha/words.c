@@ -1,0 +1,49 @@
+/* Alpha as objdump words it. */
+#include "arch/alpha/alpha.h"
+#include "core/arch.h"
+
+/*
+ * The last operand of jsr, jcr and jmp is a 14-bit hint for the branch predictor. objdump prints
+ * it as an address and names it, but the processor goes where the register says.
+ */
+static const struct mnemonic mnemonics[] = {
+	{ "bsr", KIND_CALL, LINK_FIRST, NULL },
+	{ "[jsr|jcr|jsr_coroutine]", KIND_CALL, INDIRECT | FALSE_NAME, NULL },
+	{ "ret", KIND_RET, 0, NULL },
+
+	{ "br", KIND_JUMP, 0, NULL },
+	{ "b[eq|ne|lt|le|ge|gt|lbc|lbs]", KIND_JUMP, CONDITIONAL, NULL },
+	{ "fb[eq|ne|lt|le|ge|gt]", KIND_JUMP, CONDITIONAL, NULL },
+	{ "jmp", KIND_JUMP, INDIRECT | FALSE_NAME, NULL },
+
+	{ "[nop|unop|fnop]", KIND_NOP, 0, NULL },
+};
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the descriptor fixes the type. */
+static bool relocates(const struct insn *insn, const struct relocation *relocation, int64_t *offset)
+{
+	(void)insn;
+	(void)offset;
+	return slice_ends_with(relocation->type, "BRADDR") ||
+	       slice_ends_with(relocation->type, "BRSGP");
+}
+
+static const struct arch_alias aliases[] = {
+	{ "alpha", 64, ORDER_LITTLE },
+	{ "elf64-alpha", 64, ORDER_LITTLE },
+	{ NULL, 0, ORDER_UNKNOWN },
+};
+
+const struct arch alpha_arch = {
+	.name = "alpha",
+	.aliases = aliases,
+	.elf_machines = { 0x9026 },
+	.uname = "alpha",
+	.shortest_insn = 4,
+	.longest_insn = 4,
+	.byte_groups = 1,
+	.mnemonics = mnemonics,
+	.mnemonic_count = ARRAY_SIZE(mnemonics),
+	.relocates = relocates,
+	.bytes = &alpha_bytes,
+};

@@ -1,0 +1,52 @@
+/* AArch64 as objdump words it. */
+#include "arch/arm64/arm64.h"
+#include "core/arch.h"
+#include "core/operands.h"
+
+/* GNU says cs and cc where LLVM says hs and lo. */
+#define CONDITION "[eq|ne|cs|hs|cc|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le]"
+#define AUTHENTICATED "[|aa|ab|aaz|abz]"
+
+static const struct mnemonic mnemonics[] = {
+	{ "bl", KIND_CALL, 0, NULL },
+	{ "blr" AUTHENTICATED, KIND_CALL, INDIRECT, NULL },
+	{ "ret[|aa|ab]", KIND_RET, 0, NULL },
+
+	{ "b", KIND_JUMP, 0, NULL },
+	{ "[b|bc].[al|nv]", KIND_JUMP, 0, NULL }, /* both mean "always" */
+	{ "[b|bc]." CONDITION, KIND_JUMP, CONDITIONAL, NULL },
+	{ "[cb|tb][z|nz]", KIND_JUMP, CONDITIONAL, NULL },
+	{ "br" AUTHENTICATED, KIND_JUMP, INDIRECT, NULL },
+
+	{ "nop", KIND_NOP, 0, NULL },
+
+	{ "[adr|ldr|ldrsw|prfm]", KIND_OTHER, REFERS, NULL },
+	/* objdump names whatever lies at the start of the page, not the object that is meant. */
+	{ "adrp", KIND_OTHER, FALSE_NAME, NULL },
+};
+
+/* Instructions are little-endian even where data is not. */
+static const struct arch_alias aliases[] = {
+	{ "arm64", 64, ORDER_LITTLE },
+	{ "aarch64", 64, ORDER_LITTLE },
+	{ "elf64-littleaarch64", 64, ORDER_LITTLE },
+	{ "elf64-bigaarch64", 64, ORDER_LITTLE },
+	{ "elf64-aarch64", 64, ORDER_LITTLE },
+	{ NULL, 0, ORDER_UNKNOWN },
+};
+
+const struct arch arm64_arch = {
+	.name = "arm64",
+	.aliases = aliases,
+	.elf_machines = { 183 },
+	.uname = "aarch64",
+	.llvm_option = "--mattr=+v8.8a",
+	.llvm_option_until = 14,
+	.shortest_insn = 4,
+	.longest_insn = 4,
+	.byte_groups = 1 | 2 | 4,
+	.comment_markers = { "//", ";" },
+	.mnemonics = mnemonics,
+	.mnemonic_count = ARRAY_SIZE(mnemonics),
+	.bytes = &arm64_bytes,
+};

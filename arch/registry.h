@@ -1,0 +1,10 @@
+/* Every architecture that xanno reads. */
+#ifndef ARCH_REGISTRY_H
+#define ARCH_REGISTRY_H
+
+#include "core/arch.h"
+
+/* Ends with NULL. */
+extern const struct arch *const arch_registry[];
+
+#endif

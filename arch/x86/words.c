@@ -1,0 +1,137 @@
+/* x86 as objdump words it, in AT&T and Intel syntax. */
+#include "arch/x86/x86.h"
+#include "core/arch.h"
+#include "core/operands.h"
+
+#define CONDITION "[o|no|b|ae|e|ne|be|a|s|ns|p|np|l|ge|le|g]"
+#define HINT "[|,pt|,pn]"
+#define SIZE "[|w|l|d|q]" /* older binutils, -M suffix and LLVM spell out the operand size */
+
+/* "call 401000 <drain>", but not "call *0x402000" or "call rax". */
+static bool is_direct(const struct insn *insn)
+{
+	return insn->operands.length && hex_value(insn->operands.text[0]) >= 0 &&
+	       insn_ends_in_address(insn);
+}
+
+/* The two-byte nop. */
+static bool exchanges_ax_with_itself(const struct insn *insn)
+{
+	const struct slice first = operand_at(insn->operands, 0);
+
+	return (slice_is(first, "%ax") || slice_is(first, "ax")) &&
+	       slice_equal(first, operand_at(insn->operands, 1));
+}
+
+static const struct mnemonic mnemonics[] = {
+	{ "call" SIZE, KIND_CALL, 0, is_direct },
+	{ "[call|lcall]" SIZE, KIND_CALL, INDIRECT, NULL },
+	{ "[ret|lret|retf]" SIZE, KIND_RET, 0, NULL },
+
+	{ "jmp" SIZE, KIND_JUMP, 0, is_direct },
+	{ "[jmp|ljmp]" SIZE, KIND_JUMP, INDIRECT, NULL },
+	{ "j" CONDITION HINT, KIND_JUMP, CONDITIONAL, NULL },
+	{ "j[|e|r]cxz" HINT, KIND_JUMP, CONDITIONAL, NULL },
+	{ "loop[|e|ne]" SIZE HINT, KIND_JUMP, CONDITIONAL, NULL },
+	{ "xbegin" SIZE, KIND_JUMP, CONDITIONAL, NULL },
+
+	{ "nop" SIZE, KIND_NOP, 0, NULL },
+	{ "xchg[|w]", KIND_NOP, 0, exchanges_ax_with_itself },
+
+	{ "[lock|xacquire|xrelease]", KIND_OTHER, PREFIX, NULL },
+	{ "rep[|z|nz|e|ne]", KIND_OTHER, PREFIX, NULL },
+	{ "[bnd|notrack]", KIND_OTHER, PREFIX, NULL },
+	{ "[cs|ds|es|fs|gs|ss]", KIND_OTHER, PREFIX, NULL },
+	{ "[addr|data][16|32]", KIND_OTHER, PREFIX, NULL },
+	{ "rex[|64]", KIND_OTHER, PREFIX, NULL },
+	{ "rex.[|W][|R][|X][|B]", KIND_OTHER, PREFIX, NULL },
+};
+
+/*
+ *	orb    $0x2,0xff7(%rip)        # 402004 <tally+0x4>
+ *	mov    eax,DWORD PTR [rip+0xff7]        # 402000 <tally>
+ */
+static struct slice pc_relative_operand(const struct insn *insn)
+{
+	const struct slice operands = insn->operands;
+	const char *ip = slice_find(operands, "ip");
+
+	if (!ip || ip - operands.text < 2)
+		return (struct slice){ 0 };
+
+	const struct slice rest = slice_between(ip, slice_end(operands));
+	const char *close = slice_find(rest, "]");
+
+	if (ip[-2] == '[' && close)
+		return slice_between(ip - 1, close);
+	if (ip - operands.text < 3 || ip[-3] != '(' || !slice_starts_with(rest, "ip)"))
+		return (struct slice){ 0 };
+
+	const char *start = ip - 3;
+
+	while (start > operands.text && (hex_value(start[-1]) >= 0 || strchr("x-", start[-1])))
+		start--;
+	return slice_between(start, ip + strlen("ip)"));
+}
+
+/* The field counts from the end of the instruction, so a call of drain says "drain-0x4". */
+static bool relocates(const struct insn *insn, const struct relocation *relocation, int64_t *offset)
+{
+	const struct slice type = relocation->type;
+	const uint64_t field_size = slice_ends_with(type, "PC8") ? 1 : 4;
+	uint64_t end = insn->address + insn->size;
+
+	/* In "movq $tally,0x0(%rip)", these fill the immediate. */
+	if (!slice_starts_with(type, "R_") || slice_ends_with(type, "_32") ||
+	    slice_ends_with(type, "_32S") || slice_ends_with(type, "_NONE"))
+		return false;
+	/* An empty field points at the end of its instruction. */
+	if (!insn->size)
+		end = insn_is_direct(insn) ? relocation->address + field_size : insn->place.address;
+	*offset = (int64_t)((uint64_t)*offset + (end - relocation->address));
+	return true;
+}
+
+static bool fuses(const struct insn *first, const struct insn *jump)
+{
+	static const char *const names[] = { "cmp", "test", "add", "sub", "and", "inc", "dec" };
+
+	if (!jump->conditional || jump->name.text[0] != 'j' || slice_find(jump->name, "cxz") ||
+	    first->mnemonic.length != first->name.length)
+		return false;
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		struct slice suffix = first->name;
+
+		if (slice_take(&suffix, names[i]) &&
+		    (!suffix.length || (suffix.length == 1 && strchr("bwlq", suffix.text[0]))))
+			return true;
+	}
+	return false;
+}
+
+static const struct arch_alias x86_64_aliases[] = {
+	{ "x86_64", 64, ORDER_LITTLE },
+	{ "x86-64", 64, ORDER_LITTLE },
+	{ "amd64", 64, ORDER_LITTLE },
+	{ "elf64-x86-64", 64, ORDER_LITTLE },
+	{ "elf64-x86-64-freebsd", 64, ORDER_LITTLE },
+	{ "elf32-x86-64", 64, ORDER_LITTLE }, /* x32 runs 64-bit code */
+	{ NULL, 0, ORDER_UNKNOWN },
+};
+
+const struct arch x86_64_arch = {
+	.name = "x86_64",
+	.aliases = x86_64_aliases,
+	.elf_machines = { 62 },
+	.uname = "x86_64",
+	.shortest_insn = 1,
+	.longest_insn = 15,
+	.byte_groups = 1,
+	.comment_markers = { "#" },
+	.mnemonics = mnemonics,
+	.mnemonic_count = ARRAY_SIZE(mnemonics),
+	.pc_relative_operand = pc_relative_operand,
+	.relocates = relocates,
+	.fuses = fuses,
+	.bytes = &x86_bytes,
+};
