@@ -1,0 +1,177 @@
+# 'make' builds build/xanno, and 'make help' lists the other targets.
+
+VERSION := 0.1.0
+
+BUILD ?= build
+PREFIX ?= /usr/local
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+ifdef CROSS_COMPILE
+CC := $(CROSS_COMPILE)gcc
+AR := $(CROSS_COMPILE)ar
+endif
+
+ifeq ($(V),1)
+step =
+else
+step = @printf '  %-5s %s\n' '$(1)' '$@';
+MAKEFLAGS += --no-print-directory
+endif
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla \
+	-Wstrict-prototypes -Wmissing-prototypes -Wold-style-definition -Wwrite-strings \
+	-Wcast-qual $(if $(filter 1,$(WERROR)),-Werror)
+
+# core/ and arch/ see ISO C alone; the rest sees POSIX and glibc too.
+LANGUAGE := -std=c11 -I. -I$(BUILD)/embedded
+SYSTEM := -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DXANNO_VERSION='"$(VERSION)"'
+
+CORE_SOURCES := $(sort $(wildcard core/*.c core/*/*.c arch/*.c arch/*/*.c))
+ifdef FOREIGN
+# Only what annotates a listing, which needs no library but libc.
+RUNNER_SOURCES := $(sort $(wildcard runner/system/*.c runner/view/*.c runner/foreign/*.c)) \
+	runner/subject/batch.c runner/subject/subject.c
+SYSTEM += -DFOREIGN_BUILD
+else
+RUNNER_SOURCES := $(sort $(filter-out runner/foreign/%,$(wildcard runner/*/*.c)))
+LIBRARIES = $(shell $(PKG_CONFIG) --libs libelf jansson inih)
+endif
+LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(CORE_SOURCES) $(RUNNER_SOURCES))
+
+UNIT_SOURCES := $(filter-out tests/unit/support.c,$(sort $(wildcard tests/unit/*.c)))
+UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
+TEST_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
+FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
+EMBEDDED := $(patsubst %,$(BUILD)/embedded/%.inc,$(wildcard $(addprefix core/*/*.,css html js)))
+
+# runner/subject/host.c lists the same.
+HOSTS := s390x aarch64 alpha powerpc
+FOREIGN_CFLAGS ?= -O2
+# A static Alpha program crashes at its start if the linker relaxes it.
+FOREIGN_LDFLAGS_alpha := -Wl,--no-relax
+
+XANNO := $(BUILD)/xanno
+export XANNO_BUILD := $(abspath $(BUILD))
+
+all: $(XANNO) ## build the program
+
+help: ## list these targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' GNUmakefile | expand -t 16
+
+# Building
+
+$(XANNO): $(BUILD)/runner/main.o $(BUILD)/libxanno.a
+	$(call step,LINK) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) $(LDLIBS)
+
+$(BUILD)/libxanno.a: $(LIBRARY_OBJECTS) $(BUILD)/members
+	$(call step,AR) rm -f $@ && $(AR) qcs $@ $(LIBRARY_OBJECTS)
+
+$(BUILD)/runner/%.o $(BUILD)/tests/%.o: private LANGUAGE += $(SYSTEM)
+$(BUILD)/%.o: %.c $(BUILD)/settings | $(EMBEDDED)
+	@mkdir -p $(@D)
+	$(call step,CC) $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# A file's bytes, as the initialiser of an array.
+$(BUILD)/embedded/%.inc: %
+	@mkdir -p $(@D)
+	$(call step,EMBED) od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
+
+# These change only with their contents: new flags rebuild everything, and a removed source relinks.
+remember = @mkdir -p $(@D); echo '$(subst ',,$(1))' | cmp -s - $@ || echo '$(subst ',,$(1))' >$@
+$(BUILD)/settings: FORCE
+	$(call remember,$(VERSION) $(CC) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS))
+$(BUILD)/members: FORCE
+	$(call remember,$(LIBRARY_OBJECTS))
+
+$(BUILD)/arch/registry.o: $(BUILD)/embedded/arches.def
+$(BUILD)/runner/main.o: $(BUILD)/embedded/commands.def
+$(BUILD)/embedded/arches.def: FORCE
+	$(call remember,$(shell sed -n 's/^const struct arch \(.*\)_arch = .*/ARCH(\1)/p' $(CORE_SOURCES)))
+$(BUILD)/embedded/commands.def: FORCE
+	$(call remember,$(shell sed -n 's/^const struct command \(.*\)_command = .*/COMMAND(\1)/p' $(RUNNER_SOURCES) | sort))
+
+$(UNIT_TESTS): %: %.o $(BUILD)/tests/unit/support.o $(BUILD)/libxanno.a
+	$(call step,LINK) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) \
+		$(shell $(PKG_CONFIG) --libs check) $(LDLIBS)
+
+$(TEST_TOOLS) $(FUZZERS): %: %.o $(BUILD)/libxanno.a
+	$(call step,LINK) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) $(LDLIBS)
+
+# Without its compiler a host has no build, not even a stale one, and 'xanno hosts' says so.
+$(HOSTS:%=host-%): host-%:
+	@if command -v $*-linux-gnu-gcc >/dev/null; then \
+		$(MAKE) FOREIGN=1 BUILD=$(BUILD)/$* CC=$*-linux-gnu-gcc AR=$*-linux-gnu-ar \
+			CFLAGS='$(FOREIGN_CFLAGS)' CPPFLAGS= LDLIBS= \
+			LDFLAGS='-static $(FOREIGN_LDFLAGS_$*)'; \
+	else rm -f $(BUILD)/$*/xanno; fi
+
+hosts: $(HOSTS:%=host-%) ## cross-build the program for the foreign hosts
+
+tests: $(XANNO) $(UNIT_TESTS) $(TEST_TOOLS)
+fuzzers: $(FUZZERS)
+
+clean: ## remove the build folder
+	rm -rf $(BUILD)
+
+# Checking
+
+check: tests hosts ## run the unit tests, command-line tests, goldens and foreign hosts
+	@tests/run $(UNIT_TESTS) tests/cli/*.sh goldens hosts
+
+check-hosts: $(XANNO) hosts ## compare the foreign hosts with this one
+	$(XANNO) hosts
+
+check-slow: tests hosts ## run the tests that are too slow for 'make check'
+	@tests/run tests/slow/*.sh
+
+check-sanitized: ## run the tests under ASan and UBSan
+	$(MAKE) BUILD=$(BUILD)/sanitized tests \
+		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+	@XANNO_BUILD=$(XANNO_BUILD)/sanitized tests/run \
+		$(UNIT_SOURCES:%.c=$(BUILD)/sanitized/%) tests/cli/*.sh goldens
+
+check-real: $(XANNO) ## verify Debian's libraries for each architecture
+	scripts/check-real
+
+check-native: $(XANNO) host-s390x host-aarch64 ## compare with the foreign hosts' own objdump
+	scripts/check-native
+
+check-browser: $(XANNO) ## test the HTML page in Chromium
+	tests/browser/run
+
+mutate: $(BUILD)/tests/tools/mutate ## list the mnemonic rows that no test would miss
+	$<
+
+fuzz: ## run libFuzzer on each reader, for FUZZ_SECONDS in all
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang LDFLAGS=-fsanitize=fuzzer fuzzers \
+		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+	scripts/fuzz $(FUZZ_SECONDS)
+
+bench: $(XANNO) ## time the program beside objdump
+	scripts/bench
+
+lint: $(EMBEDDED) $(BUILD)/embedded/arches.def $(BUILD)/embedded/commands.def ## run clang-format, clang-tidy and shellcheck
+	scripts/lint $(LANGUAGE) $(SYSTEM)
+
+# Keeping the corpus
+
+bless: $(XANNO) ## write the goldens (of CASES='PATTERN...')
+	set -f; $(XANNO) bless $(CASES)
+
+regen: $(XANNO) ## add the listings of OBJDUMP=PROG
+	set -f; $(XANNO) regen --objdump '$(or $(OBJDUMP),objdump)' $(CASES)
+
+bisect: $(XANNO) ## find the commit between GOOD=REV and BAD=REV that changed the output
+	set -f; $(XANNO) bisect '$(or $(GOOD),$(error give GOOD=REV))' '$(or $(BAD),HEAD)' $(CASES)
+
+corpus: ## rebuild the corpus's objects from their sources
+	set -f; scripts/rebuild-corpus $(CASES)
+
+FORCE:
+.PHONY: all help hosts $(HOSTS:%=host-%) tests fuzzers clean check check-hosts check-slow \
+	check-sanitized check-real check-native check-browser mutate fuzz bench lint bless regen \
+	bisect corpus FORCE
+.DELETE_ON_ERROR:
+.SECONDARY: $(EMBEDDED)
+
+-include $(wildcard $(foreach top,core arch runner tests,$(BUILD)/$(top)/*.d $(BUILD)/$(top)/*/*.d))

@@ -1,0 +1,115 @@
+/* xanno check: the corpus against the goldens. */
+#include "runner/corpus/golden.h"
+#include "runner/report/results.h"
+#include "runner/report/unified.h"
+#include "runner/system/file.h"
+#include "runner/system/memory.h"
+
+#include <errno.h>
+
+/* "To accept it: build/xanno bless arm64/cbz-tbz", fit to paste where this run was started. */
+static void add_remedy(struct buffer *out, const struct arguments *arguments, const char *lead,
+		       const char *option, const char *pattern)
+{
+	static const char *const passed_on[] = { "root", "subject" };
+	struct words command = { 0 };
+
+	words_add(&command, program_invocation_name);
+	words_add(&command, "bless");
+	for (size_t i = 0; i < ARRAY_SIZE(passed_on); i++)
+		if (option_given(arguments, passed_on[i]))
+			words_addf(&command, "--%s=%s", passed_on[i],
+				   option_value(arguments, passed_on[i]));
+	if (option)
+		words_add(&command, option);
+	words_add(&command, pattern);
+	buffer_printf(out, "%s: ", lead);
+	shell_add_words(out, &command);
+	buffer_add_char(out, '\n');
+	words_free(&command);
+}
+
+static void check_golden(struct results *results, const struct arguments *arguments,
+			 const struct corpus *corpus, const struct golden *golden,
+			 const struct outcome *outcome)
+{
+	const char *label = corpus_relative(corpus, golden->path);
+	struct buffer expected = { 0 };
+	struct result *failure = NULL;
+
+	if (!outcome_succeeded(outcome)) {
+		char *what = outcome_describe(outcome);
+
+		results_fail(results, golden->name, "annotate %s", what);
+		free(what);
+		return;
+	}
+	if (!file_read(golden->path, &expected))
+		failure = results_fail(results, golden->name, "%s %s", label,
+				       errno == ENOENT ? "is missing" : "cannot be read");
+	else if (!slice_equal(buffer_slice(&expected), buffer_slice(&outcome->out)))
+		failure = results_fail(
+			results, golden->name, "the output differs from its golden%s",
+			slice_find(buffer_slice(&expected), "\r\n") ?
+				", which has CRLF line ends; check it out again with core.autocrlf off" :
+				"");
+	else
+		results_pass(results, golden->name);
+	if (failure) {
+		unified_diff(&failure->detail, label, buffer_slice(&expected), "output",
+			     buffer_slice(&outcome->out));
+		add_remedy(&failure->detail, arguments, "To accept it", NULL,
+			   golden->corpus_case->name);
+	}
+	buffer_free(&expected);
+}
+
+static void check_orphans(struct results *results, const struct arguments *arguments,
+			  const struct corpus *corpus, const struct goldens *goldens)
+{
+	struct words orphans = { 0 };
+
+	goldens_find_orphans(goldens, corpus, &orphans);
+	for (size_t i = 0; i < orphans.count; i++) {
+		const char *name = corpus_relative(corpus, orphans.items[i]) + strlen("golden/");
+		char *folder = xslicedup(slice_between(name, strrchr(name, '/')));
+		struct result *failure = results_fail(
+			results, name, "an orphan golden: no listing or view calls for it");
+
+		add_remedy(&failure->detail, arguments, "To remove it", "--prune", folder);
+		free(folder);
+	}
+	words_free(&orphans);
+}
+
+static enum status run(const struct arguments *arguments)
+{
+	struct subject subject = subject_of(arguments);
+	struct results results = { 0 };
+	struct jobs jobs = { 0 };
+	struct goldens goldens;
+	struct corpus corpus;
+
+	corpus_open(&corpus, arguments, 0, CORPUS_TO_READ);
+	goldens_list(&goldens, &corpus);
+	goldens_annotate(&goldens, &subject, &jobs);
+	for (size_t i = 0; i < goldens.count; i++)
+		check_golden(&results, arguments, &corpus, &goldens.items[i],
+			     &jobs.items[i].outcome);
+	check_orphans(&results, arguments, &corpus, &goldens);
+	jobs_free(&jobs);
+	goldens_free(&goldens);
+	corpus_free(&corpus);
+	subject_free(&subject);
+	return results_finish(&results, arguments);
+}
+
+const struct command check_command = {
+	.name = "check",
+	.operands = "[PATTERN...]",
+	.summary = "compare the corpus's output with the goldens",
+	.details = "Annotates each listing of the corpus, in each of its views, and compares the\n"
+		   "result with its golden. A PATTERN is an ARCH, or a glob on ARCH/CASE.\n",
+	.options = { corpus_options, subject_options, results_options, jobs_options },
+	.run = run,
+};

@@ -1,0 +1,64 @@
+/* One case of the corpus: its folder, and what its case.ini says. docs/corpus.md has the format. */
+#ifndef RUNNER_CORPUS_CASE_H
+#define RUNNER_CORPUS_CASE_H
+
+#include "runner/system/words.h"
+
+#define LISTING_SUFFIX ".objdump"
+#define DEFAULT_VIEW "default"
+
+enum {
+	CASE_FORMAT = 1
+};
+
+enum origin {
+	ORIGIN_UNKNOWN,
+	ORIGIN_CAPTURED,
+	ORIGIN_EDITED,
+	ORIGIN_TYPED,
+};
+
+/* One for each .objdump file, whether or not case.ini speaks of it. */
+struct case_listing {
+	char *name; /* "gnu-2.40+intel" */
+	char *path;
+	struct words tools; /* each version that prints this text */
+	struct words flags; /* objdump's */
+	enum origin origin;
+};
+
+struct case_view {
+	char *name;
+	char *listing;
+	struct words flags; /* annotate's, checked, with files' names made into paths */
+};
+
+struct corpus_case {
+	char *name; /* "arm64/cbz-tbz" */
+	char *arch;
+	char *folder; /* absolute */
+	struct {
+		struct case_listing *items;
+		size_t count;
+		size_t capacity;
+	} listings;
+	struct {
+		struct case_view *items;
+		size_t count;
+		size_t capacity;
+	} views; /* other than the default one, which every listing has */
+};
+
+/* Reads ROOT/corpus/ARCH/NAME. Dies, naming the file and line, if anything is wrong with it. */
+void case_load(struct corpus_case *corpus_case, const char *root, const char *arch,
+	       const char *name);
+void case_free(struct corpus_case *corpus_case);
+
+/* NULL if the case has none of that name. */
+struct case_listing *case_find_listing(const struct corpus_case *corpus_case, const char *name);
+
+/* Whether a case, listing or view may be called this: letters, digits and "._+-", no dot or dash
+ * first. */
+bool case_name_is_valid(const char *name);
+
+#endif

@@ -1,0 +1,192 @@
+#include "runner/corpus/corpus.h"
+
+#include "arch/registry.h"
+#include "runner/system/file.h"
+#include "runner/system/memory.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+
+const struct option_spec corpus_options[] = {
+	{ "root", 0, "DIR", "the folder that holds corpus/ and golden/" },
+	{ 0 },
+};
+
+static bool has_folder(const char *root, const char *tree, const char *name)
+{
+	char *path = xasprintf("%s/%s/%s", root, tree, name);
+	const bool exists = folder_exists(path);
+
+	free(path);
+	return exists;
+}
+
+/* Many projects have a folder called corpus. */
+static bool is_root(const char *folder)
+{
+	if (!has_folder(folder, "corpus", ""))
+		return false;
+	for (const struct arch *const *arch = arch_registry; *arch; arch++)
+		if (has_folder(folder, "corpus", (*arch)->name))
+			return true;
+	return has_folder(folder, "golden", "");
+}
+
+static char *nearest_root(void)
+{
+	char *folder = realpath(".", NULL);
+
+	for (char *slash; folder && (slash = strrchr(folder, '/')); *slash = '\0')
+		if (is_root(folder))
+			return folder;
+	free(folder);
+	return NULL;
+}
+
+/* Found from the program's own place, so that an installed tree may be moved. */
+static char *installed_root(void)
+{
+	char *folder = own_folder();
+	char *path = xasprintf("%s/../share/xanno", folder);
+	char *root = is_root(path) ? realpath(path, NULL) : NULL;
+
+	free(folder);
+	free(path);
+	return root;
+}
+
+void corpus_find(struct corpus *corpus, const struct arguments *arguments, enum corpus_use use)
+{
+	const char *given = option_value(arguments, "root");
+	char *root = given ? realpath(given, NULL) : nearest_root();
+
+	if (given && !root)
+		die("%s: %s", given, strerror(errno));
+
+	char *installed = installed_root();
+
+	*corpus = (struct corpus){ .root = root ? root : installed };
+	corpus->is_installed = installed && strcmp(corpus->root, installed) == 0;
+	if (root)
+		free(installed);
+	if (!corpus->root)
+		die("no corpus here or in a folder above; give its place with --root");
+	if (corpus->is_installed && use == CORPUS_TO_WRITE)
+		die("%s is the installed corpus, which is never written; copy it and give the copy with --root",
+		    corpus->root);
+}
+
+/* A shell completes "corpus/arm64/cbz-tbz/", and people say "aarch64" for all of arm64. */
+static void add_pattern(struct corpus *corpus, const char *text)
+{
+	struct slice pattern = slice_of(text);
+	struct machine machine;
+
+	slice_take(&pattern, "./");
+	if (!slice_take(&pattern, "corpus/"))
+		slice_take(&pattern, "golden/");
+	if (slice_ends_with(pattern, "/"))
+		pattern.length--;
+	if (arch_find_name(arch_registry, pattern, &machine))
+		pattern = slice_of(machine.arch->name);
+	words_addf(&corpus->patterns, "%.*s", SLICE_ARGS(pattern));
+}
+
+static bool matches(const char *pattern, const char *name)
+{
+	return fnmatch(pattern, name, FNM_LEADING_DIR) == 0;
+}
+
+bool corpus_selects(const struct corpus *corpus, const char *name)
+{
+	for (size_t i = 0; i < corpus->patterns.count; i++)
+		if (matches(corpus->patterns.items[i], name))
+			return true;
+	return !corpus->patterns.count;
+}
+
+void corpus_list(const struct corpus *corpus, const char *tree, struct words *names)
+{
+	char *top = xasprintf("%s/%s", corpus->root, tree);
+	struct words arches = { 0 };
+
+	folder_list(top, &arches);
+	for (size_t i = 0; i < arches.count; i++) {
+		char *folder = xasprintf("%s/%s", top, arches.items[i]);
+		struct words entries = { 0 };
+
+		folder_list(folder, &entries);
+		for (size_t j = 0; j < entries.count; j++)
+			words_addf(names, "%s/%s", arches.items[i], entries.items[j]);
+		words_free(&entries);
+		free(folder);
+	}
+	words_free(&arches);
+	free(top);
+}
+
+static void load_case(struct corpus *corpus, const char *name)
+{
+	const char *slash = strchr(name, '/');
+	struct machine machine;
+
+	if (!has_folder(corpus->root, "corpus", name)) {
+		if (slice_ends_with(slice_of(name), LISTING_SUFFIX))
+			die("corpus/%s: a listing belongs in a case's folder, corpus/ARCH/CASE/",
+			    name);
+		return;
+	}
+	if (!arch_find_name(arch_registry, slice_between(name, slash), &machine))
+		die("corpus/%s: its folder names no known architecture; 'xanno --help' lists them",
+		    name);
+
+	char *arch = xslicedup(slice_between(name, slash));
+
+	case_load(LIST_ADD(&corpus->cases), corpus->root, arch, slash + 1);
+	free(arch);
+}
+
+void corpus_open(struct corpus *corpus, const struct arguments *arguments, size_t first_pattern,
+		 enum corpus_use use)
+{
+	struct words names = { 0 };
+
+	corpus_find(corpus, arguments, use);
+	for (size_t i = first_pattern; i < arguments->operands.count; i++)
+		add_pattern(corpus, arguments->operands.items[i]);
+	corpus_list(corpus, "corpus", &names);
+	for (size_t i = 0; i < names.count; i++)
+		if (corpus_selects(corpus, names.items[i]))
+			load_case(corpus, names.items[i]);
+
+	/* The goldens of a case that was removed can still be selected, to be pruned. */
+	corpus_list(corpus, "golden", &names);
+	for (size_t i = 0; i < corpus->patterns.count; i++) {
+		size_t j = 0;
+
+		while (j < names.count && !matches(corpus->patterns.items[i], names.items[j]))
+			j++;
+		if (j == names.count)
+			die("no case matches '%s'; a pattern is ARCH or a glob on ARCH/CASE",
+			    corpus->patterns.items[i]);
+	}
+	words_free(&names);
+	if (!corpus->cases.count && !option_given(arguments, "prune"))
+		die("%s/corpus: no case is selected, so there is nothing to do", corpus->root);
+}
+
+void corpus_free(struct corpus *corpus)
+{
+	for (size_t i = 0; i < corpus->cases.count; i++)
+		case_free(&corpus->cases.items[i]);
+	free(corpus->cases.items);
+	words_free(&corpus->patterns);
+	free(corpus->root);
+}
+
+const char *corpus_relative(const struct corpus *corpus, const char *path)
+{
+	struct slice rest = slice_of(path);
+
+	return slice_take(&rest, corpus->root) && slice_take(&rest, "/") ? rest.text : path;
+}

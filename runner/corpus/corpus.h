@@ -1,0 +1,47 @@
+/* Finds the corpus, and loads the cases that a command's patterns select. */
+#ifndef RUNNER_CORPUS_CORPUS_H
+#define RUNNER_CORPUS_CORPUS_H
+
+#include "runner/corpus/case.h"
+#include "runner/system/command.h"
+
+enum corpus_use {
+	CORPUS_TO_READ, /* may fall back on the installed copy */
+	CORPUS_TO_WRITE,
+};
+
+struct corpus {
+	char *root; /* absolute; holds corpus/ and golden/ */
+	bool is_installed;
+	struct words patterns; /* each as a glob on ARCH/CASE; none selects all */
+	struct {
+		struct corpus_case *items;
+		size_t count;
+		size_t capacity;
+	} cases; /* in byte order */
+};
+
+/* --root */
+extern const struct option_spec corpus_options[];
+
+/* Finds the root, and loads nothing. Dies if there is none. */
+void corpus_find(struct corpus *corpus, const struct arguments *arguments, enum corpus_use use);
+
+/*
+ * The same, and loads the cases that the operands select, from `first_pattern` on. Dies on a
+ * broken case, and on a pattern that matches no case and no golden.
+ */
+void corpus_open(struct corpus *corpus, const struct arguments *arguments, size_t first_pattern,
+		 enum corpus_use use);
+void corpus_free(struct corpus *corpus);
+
+/* Whether the patterns select "ARCH/CASE". */
+bool corpus_selects(const struct corpus *corpus, const char *name);
+
+/* Adds "ARCH/NAME" for each entry of each folder in ROOT/tree, which is "corpus" or "golden". */
+void corpus_list(const struct corpus *corpus, const char *tree, struct words *names);
+
+/* A path under the root without the root, for reports. Points into `path`. */
+const char *corpus_relative(const struct corpus *corpus, const char *path);
+
+#endif

@@ -1,0 +1,98 @@
+#include "runner/corpus/golden.h"
+
+#include "runner/system/file.h"
+#include "runner/system/memory.h"
+
+static void add_golden(struct goldens *goldens, const struct corpus *corpus, struct golden golden)
+{
+	golden.name = xasprintf("%s/%s.%s", golden.corpus_case->name, golden.listing->name,
+				golden.view ? golden.view->name : DEFAULT_VIEW);
+	golden.path = xasprintf("%s/golden/%s.txt", corpus->root, golden.name);
+	*LIST_ADD(goldens) = golden;
+}
+
+void goldens_list(struct goldens *goldens, const struct corpus *corpus)
+{
+	*goldens = (struct goldens){ 0 };
+	for (size_t c = 0; c < corpus->cases.count; c++) {
+		const struct corpus_case *corpus_case = &corpus->cases.items[c];
+
+		for (size_t l = 0; l < corpus_case->listings.count; l++) {
+			struct golden golden = { .corpus_case = corpus_case,
+						 .listing = &corpus_case->listings.items[l] };
+
+			add_golden(goldens, corpus, golden);
+			for (size_t v = 0; v < corpus_case->views.count; v++) {
+				golden.view = &corpus_case->views.items[v];
+				if (strcmp(golden.view->listing, golden.listing->name) == 0)
+					add_golden(goldens, corpus, golden);
+			}
+		}
+	}
+}
+
+void goldens_free(struct goldens *goldens)
+{
+	for (size_t i = 0; i < goldens->count; i++) {
+		free(goldens->items[i].name);
+		free(goldens->items[i].path);
+	}
+	free(goldens->items);
+}
+
+struct job golden_job(const struct golden *golden)
+{
+	return (struct job){
+		.arch = golden->corpus_case->arch,
+		.flags = golden->view ? &golden->view->flags : NULL,
+		.path = golden->listing->path,
+	};
+}
+
+void goldens_annotate(const struct goldens *goldens, const struct subject *subject,
+		      struct jobs *jobs)
+{
+	for (size_t i = 0; i < goldens->count; i++)
+		*LIST_ADD(jobs) = golden_job(&goldens->items[i]);
+	subject_run(subject, jobs);
+	if (jobs->count && jobs->items[0].outcome.ending == ENDING_NOT_STARTED)
+		die("%s would not start: %s", subject->name, strerror(jobs->items[0].outcome.code));
+}
+
+static void add_if_orphan(const struct goldens *goldens, char *path, struct words *orphans)
+{
+	size_t i = 0;
+
+	while (i < goldens->count && strcmp(goldens->items[i].path, path) != 0)
+		i++;
+	if (i == goldens->count)
+		words_add(orphans, path);
+	free(path);
+}
+
+void goldens_find_orphans(const struct goldens *goldens, const struct corpus *corpus,
+			  struct words *orphans)
+{
+	struct words names = { 0 };
+
+	corpus_list(corpus, "golden", &names);
+	for (size_t i = 0; i < names.count; i++) {
+		const char *name = names.items[i];
+
+		if (!corpus_selects(corpus, name) ||
+		    slice_starts_with(slice_of(name), BASELINE_FOLDER "/"))
+			continue;
+
+		char *path = xasprintf("%s/golden/%s", corpus->root, name);
+		struct words files = { 0 };
+
+		if (!folder_exists(path))
+			words_add(orphans, path);
+		folder_list(path, &files);
+		for (size_t j = 0; j < files.count; j++)
+			add_if_orphan(goldens, xasprintf("%s/%s", path, files.items[j]), orphans);
+		words_free(&files);
+		free(path);
+	}
+	words_free(&names);
+}

@@ -1,0 +1,41 @@
+/* The goldens that the selected cases call for, and those on disk that nothing calls for. */
+#ifndef RUNNER_CORPUS_GOLDEN_H
+#define RUNNER_CORPUS_GOLDEN_H
+
+#include "runner/corpus/corpus.h"
+#include "runner/subject/subject.h"
+
+/* golden/perf/ holds baselines, which belong to no case. */
+#define BASELINE_FOLDER "perf"
+
+/* It borrows from the corpus. */
+struct golden {
+	const struct corpus_case *corpus_case;
+	const struct case_listing *listing;
+	const struct case_view *view; /* NULL for the default one */
+	char *name;		      /* "arm64/cbz-tbz/gnu-2.40.default" */
+	char *path;
+};
+
+struct goldens {
+	struct golden *items;
+	size_t count;
+	size_t capacity;
+};
+
+/* By case, then by listing, each listing's default view first. */
+void goldens_list(struct goldens *goldens, const struct corpus *corpus);
+void goldens_free(struct goldens *goldens);
+
+/* The job whose output belongs in this golden. */
+struct job golden_job(const struct golden *golden);
+
+/* Adds one job for each golden, in order, and runs them. Dies if the subject would not start. */
+void goldens_annotate(const struct goldens *goldens, const struct subject *subject,
+		      struct jobs *jobs);
+
+/* Adds the path of each selected file under golden/ that is none of these. */
+void goldens_find_orphans(const struct goldens *goldens, const struct corpus *corpus,
+			  struct words *orphans);
+
+#endif

@@ -1,0 +1,170 @@
+#include "runner/elf/elf_read.h"
+
+#include "arch/registry.h"
+#include "runner/system/memory.h"
+
+#include <gelf.h>
+#include <sys/stat.h>
+
+struct member {
+	Elf *elf;
+	GElf_Ehdr header;
+	size_t section_names;
+	uint32_t index; /* among the archive's ELF members */
+	uint64_t file_size;
+};
+
+static bool refuse_damaged(struct error *error, const char *what)
+{
+	return error_set(error, 0, "this ELF file is truncated or corrupt: %s", what);
+}
+
+/* The symbol's section if that is part of the program, or NULL. */
+static const char *section_of(const struct member *member, size_t index)
+{
+	GElf_Shdr header;
+
+	if (!gelf_getshdr(elf_getscn(member->elf, index), &header) ||
+	    !(header.sh_flags & SHF_ALLOC))
+		return NULL;
+	return elf_strptr(member->elf, member->section_names, header.sh_name);
+}
+
+static void add_symbol(const struct member *member, const GElf_Sym *entry, const char *name,
+		       const char *section, struct symbols *symbols)
+{
+	const int type = GELF_ST_TYPE(entry->st_info);
+	const int binding = GELF_ST_BIND(entry->st_info);
+	struct symbol symbol = {
+		.name = slice_of(name),
+		.address = entry->st_value,
+		.size = entry->st_size,
+		.binding = binding == STB_LOCAL ? BINDING_LOCAL :
+			   binding == STB_WEAK	? BINDING_WEAK :
+						  BINDING_GLOBAL,
+	};
+	struct machine machine;
+
+	if (type == STT_SECTION || type == STT_FILE || type == STT_TLS)
+		return;
+	/* Where no instruction can start at an odd address, that bit selects an instruction set. */
+	if ((type == STT_FUNC || type == STT_GNU_IFUNC) &&
+	    arch_find_elf(arch_registry, member->header.e_machine, &machine) &&
+	    machine.arch->shortest_insn > 1)
+		symbol.address &= ~(uint64_t)1;
+	if (member->header.e_type == ET_REL) {
+		symbol.file = member->index;
+		symbol.section = slice_of(section);
+	}
+	if (!symbols_add(symbols, &symbol))
+		must(NULL);
+}
+
+static bool read_symbols(const struct member *member, Elf_Scn *table, const GElf_Shdr *header,
+			 struct symbols *symbols, struct error *error)
+{
+	Elf_Data *data = elf_getdata(table, NULL);
+	const int extended = elf_scnshndx(table);
+	Elf_Data *indexes =
+		extended > 0 ? elf_getdata(elf_getscn(member->elf, (size_t)extended), NULL) : NULL;
+	Elf32_Word index = 0;
+	GElf_Sym entry;
+
+	if (!data)
+		return refuse_damaged(error, elf_errmsg(-1));
+	for (int i = 0; gelf_getsymshndx(data, indexes, i, &entry, &index); i++) {
+		if (entry.st_shndx != SHN_XINDEX)
+			index = entry.st_shndx < SHN_LORESERVE ? entry.st_shndx : SHN_UNDEF;
+
+		const char *name = elf_strptr(member->elf, header->sh_link, entry.st_name);
+		const char *section = section_of(member, index);
+
+		if (name && section)
+			add_symbol(member, &entry, name, section, symbols);
+	}
+	return true;
+}
+
+static bool read_sections(const struct member *member, struct elf_facts *facts,
+			  struct symbols *symbols, struct error *error)
+{
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(member->elf, section));) {
+		GElf_Shdr header;
+
+		if (!gelf_getshdr(section, &header))
+			return refuse_damaged(error, elf_errmsg(-1));
+		if (header.sh_type == SHT_NOBITS)
+			continue;
+		if (header.sh_offset > member->file_size ||
+		    header.sh_size > member->file_size - header.sh_offset)
+			return refuse_damaged(error, "a section lies past its end");
+		if ((header.sh_flags & SHF_EXECINSTR) && header.sh_size)
+			*LIST_ADD(&facts->code) =
+				(struct code_range){ header.sh_addr,
+						     header.sh_addr + header.sh_size };
+		if ((header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM) &&
+		    !read_symbols(member, section, &header, symbols, error))
+			return false;
+	}
+	return true;
+}
+
+static bool read_member(struct member *member, struct elf_facts *facts, struct symbols *symbols,
+			struct error *error)
+{
+	const GElf_Ehdr *header = gelf_getehdr(member->elf, &member->header);
+	size_t section_count = 0;
+
+	if (!header || elf_getshdrnum(member->elf, &section_count) != 0)
+		return refuse_damaged(error, "its header cannot be read");
+	if (header->e_shoff && !section_count)
+		return refuse_damaged(error, "its section table lies past its end");
+	if (elf_getshdrstrndx(member->elf, &member->section_names) != 0)
+		return refuse_damaged(error, elf_errmsg(-1));
+	if (member->index == 0) {
+		facts->elf_machine = header->e_machine;
+		facts->relocatable = header->e_type == ET_REL;
+		arch_find_elf(arch_registry, header->e_machine, &facts->machine);
+		facts->machine.bits = header->e_ident[EI_CLASS] == ELFCLASS32 ? 32 : 64;
+		facts->machine.order =
+			header->e_ident[EI_DATA] == ELFDATA2MSB ? ORDER_BIG : ORDER_LITTLE;
+	}
+	return read_sections(member, facts, symbols, error);
+}
+
+bool elf_read(int fd, struct elf_facts *facts, struct symbols *symbols, struct error *error)
+{
+	struct member member = { 0 };
+	struct stat status = { 0 };
+
+	*facts = (struct elf_facts){ 0 };
+	fstat(fd, &status);
+	member.file_size = (uint64_t)status.st_size;
+	elf_version(EV_CURRENT);
+
+	Elf *file = elf_begin(fd, ELF_C_READ, NULL);
+
+	if (elf_kind(file) != ELF_K_AR) {
+		member.elf = file;
+		read_member(&member, facts, symbols, error);
+	} else {
+		for (Elf_Cmd next = ELF_C_READ;
+		     !error_is_set(error) && (member.elf = elf_begin(fd, next, file));) {
+			if (elf_kind(member.elf) == ELF_K_ELF &&
+			    read_member(&member, facts, symbols, error))
+				member.index++;
+			next = elf_next(member.elf);
+			elf_end(member.elf);
+		}
+		facts->relocatable = true;
+		if (!member.index)
+			error_set(error, 0, "this archive holds no whole ELF file");
+	}
+	elf_end(file);
+	return !error_is_set(error);
+}
+
+void elf_facts_free(struct elf_facts *facts)
+{
+	free(facts->code.items);
+}

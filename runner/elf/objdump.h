@@ -1,0 +1,34 @@
+/* Which objdump a program is, and how to call it so that it prints the same text everywhere. */
+#ifndef RUNNER_ELF_OBJDUMP_H
+#define RUNNER_ELF_OBJDUMP_H
+
+#include "core/arch.h"
+#include "runner/system/child.h"
+#include "runner/system/words.h"
+
+#define DEFAULT_OBJDUMP "objdump"
+
+struct objdump {
+	const char *program; /* borrowed */
+	bool is_llvm;
+	unsigned int major;
+	char name[32]; /* "gnu-2.40", "llvm-19"; empty if it does not say */
+};
+
+/* Asks the program (NULL for the default) for its version. Dies if it would not start. */
+struct objdump objdump_identify(const char *program);
+
+/* Adds the program and the options that it needs for this architecture. */
+void objdump_start_command(struct words *argv, const struct objdump *objdump,
+			   const struct arch *arch);
+
+/* Adds a file's name so that objdump cannot take it for an option or a response file. */
+void objdump_add_file(struct words *argv, const char *path);
+
+/* A task for that command line, with the locale and colours pinned and debuginfod off. */
+struct task objdump_task(const struct words *argv);
+
+/* Sets the error for a run that failed, or that succeeded and printed no instruction. */
+void objdump_explain(const char *program, const struct outcome *outcome, struct error *error);
+
+#endif

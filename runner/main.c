@@ -1,0 +1,73 @@
+/* The xanno command: finds the subcommand, and runs it. */
+#include "runner/system/command.h"
+#include "runner/system/file.h"
+#include "runner/view/listing_file.h"
+
+#define COMMAND(name) extern const struct command name##_command;
+#include "commands.def"
+#undef COMMAND
+
+static const struct command *const commands[] = {
+#ifdef FOREIGN_BUILD
+	&annotate_command,
+	&batch_command,
+#else
+#define COMMAND(name) &name##_command,
+#include "commands.def"
+#endif
+};
+
+static void print_usage(FILE *stream)
+{
+	struct buffer arches = { 0 };
+
+	fputs("usage: xanno COMMAND [OPTION...] [ARGUMENT...]\n"
+	      "       xanno --help | --version\n\n"
+	      "Annotates objdump's output, and proves the result right.\n\n",
+	      stream);
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		if (commands[i]->summary)
+			fprintf(stream, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
+	add_arch_names(&arches);
+	fprintf(stream, "\nArchitectures:\n  %s\n\n", buffer_string(&arches));
+	fputs("'xanno COMMAND --help' lists a command's options. The exit status is 0 when all\n"
+	      "is well, 1 for a difference or a failed check, and 2 for any other trouble.\n",
+	      stream);
+	buffer_free(&arches);
+}
+
+static enum status run_command(int argc, char **argv)
+{
+	struct arguments arguments;
+	size_t i = 0;
+
+	while (i < ARRAY_SIZE(commands) && strcmp(argv[0], commands[i]->name) != 0)
+		i++;
+	if (i == ARRAY_SIZE(commands))
+		die("unknown command '%s'; see 'xanno --help'", argv[0]);
+	arguments_parse(&arguments, commands[i], argc, argv);
+
+	const enum status status = commands[i]->run(&arguments);
+
+	arguments_free(&arguments);
+	return status;
+}
+
+int main(int argc, char **argv)
+{
+	enum status status = STATUS_OK;
+
+	if (argc < 2) {
+		print_usage(stderr);
+		return STATUS_TROUBLE;
+	}
+	if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0)
+		print_usage(stdout);
+	else if (strcmp(argv[1], "--version") == 0)
+		puts("xanno " XANNO_VERSION);
+	else
+		status = run_command(argc - 1, argv + 1);
+	if (fflush(stdout) != 0 || ferror(stdout))
+		die_of_stdout();
+	return (int)status;
+}

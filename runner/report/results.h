@@ -1,0 +1,44 @@
+/* The results of a run of checks, told to a person, as TAP, or as JUnit XML. */
+#ifndef RUNNER_REPORT_RESULTS_H
+#define RUNNER_REPORT_RESULTS_H
+
+#include "runner/system/command.h"
+
+enum result_state {
+	RESULT_PASSED,
+	RESULT_FAILED,
+	RESULT_SKIPPED,
+};
+
+struct result {
+	char *name; /* "ARCH/CASE/WHAT" */
+	enum result_state state;
+	char *reason;	      /* one line; NULL for a pass */
+	struct buffer detail; /* whole lines, such as a unified diff; the caller may add to it */
+};
+
+/* A zeroed list is empty. */
+struct results {
+	struct result *items;
+	size_t count;
+	size_t capacity;
+	struct buffer opening; /* whole lines that go before the failures */
+	struct buffer closing; /* and after them, above the totals */
+};
+
+/* --tap and --junit */
+extern const struct option_spec results_options[];
+
+/* The result that these return is valid until the next is added. */
+void results_pass(struct results *results, const char *name);
+PRINTF_LIKE(3, 4)
+struct result *results_fail(struct results *results, const char *name, const char *format, ...);
+PRINTF_LIKE(3, 4)
+void results_skip(struct results *results, const char *name, const char *format, ...);
+
+size_t results_count(const struct results *results, enum result_state state);
+
+/* Prints them as the options ask, ending with "N passed, N failed", and frees them. */
+enum status results_finish(struct results *results, const struct arguments *arguments);
+
+#endif

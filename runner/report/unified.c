@@ -1,0 +1,32 @@
+#include "runner/report/unified.h"
+
+#include "runner/system/child.h"
+#include "runner/system/cleanup.h"
+#include "runner/system/file.h"
+#include "runner/system/memory.h"
+#include "runner/system/message.h"
+
+void unified_diff(struct buffer *out, const char *old_label, struct slice old_text,
+		  const char *new_label, struct slice new_text)
+{
+	static const char *const environment[] = { "LC_ALL=C", NULL };
+	char *old_path = xasprintf("%s/old", scratch_folder());
+	struct words argv = { 0 };
+	struct outcome outcome;
+
+	file_replace(old_path, old_text);
+	words_split(&argv, "diff --unified --text");
+	words_addf(&argv, "--label=%s", old_label);
+	words_addf(&argv, "--label=%s", new_label);
+	words_add(&argv, old_path);
+	words_add(&argv, "-");
+	child_run(
+		&(struct task){ .argv = argv.items, .environment = environment, .input = new_text },
+		&outcome);
+	if (outcome.ending != ENDING_EXITED || outcome.code > 1)
+		die("diff %s; install diffutils", outcome_describe(&outcome));
+	buffer_add(out, buffer_slice(&outcome.out));
+	outcome_free(&outcome);
+	words_free(&argv);
+	free(old_path);
+}

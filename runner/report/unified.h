@@ -1,0 +1,11 @@
+/* The difference between two texts, by diffutils. */
+#ifndef RUNNER_REPORT_UNIFIED_H
+#define RUNNER_REPORT_UNIFIED_H
+
+#include "core/buffer.h"
+
+/* Adds a unified diff. Dies if diff would not run. */
+void unified_diff(struct buffer *out, const char *old_label, struct slice old_text,
+		  const char *new_label, struct slice new_text);
+
+#endif

@@ -1,0 +1,16 @@
+/*
+ * Many jobs through one process, because an emulator takes longer to start than a listing takes
+ * to annotate. Both ends are the same source, so this protocol is internal and may change.
+ */
+#ifndef RUNNER_SUBJECT_BATCH_H
+#define RUNNER_SUBJECT_BATCH_H
+
+#include "runner/subject/subject.h"
+
+/* The input of `xanno batch`: each word of each job with a NUL after it, and an empty word last. */
+void batch_add_job(struct buffer *input, const struct job *job);
+
+/* Takes the next answer, "STATUS LENGTH\n" and that much text, off the front of its output. */
+bool batch_take_answer(struct slice *output, uint64_t *status, struct slice *text);
+
+#endif

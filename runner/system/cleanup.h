@@ -1,0 +1,25 @@
+/* What must not outlive xanno, however it ends: child processes and scratch files. */
+#ifndef RUNNER_SYSTEM_CLEANUP_H
+#define RUNNER_SYSTEM_CLEANUP_H
+
+#include <sys/types.h>
+
+/* The most children that may run at once. */
+enum {
+	CHILD_LIMIT = 256
+};
+
+/* A tracked process group is killed at exit, and on a signal that ends xanno. */
+void cleanup_track(pid_t group);
+void cleanup_untrack(pid_t group);
+
+/* For a forked child: what the parent tracks is not its own. */
+void cleanup_disown(void);
+
+/* Cleans up now, for a process that will leave through _exit(). */
+void cleanup_run(void);
+
+/* A private folder under TMPDIR, made on the first call and removed with all in it at the end. */
+const char *scratch_folder(void);
+
+#endif

@@ -1,0 +1,46 @@
+#include "runner/system/memory.h"
+
+#include "runner/system/message.h"
+
+#include <stdarg.h>
+
+void *must(void *allocated)
+{
+	if (!allocated)
+		die("out of memory");
+	return allocated;
+}
+
+void *xcalloc(size_t count, size_t size)
+{
+	return must(calloc(count ? count : 1, size));
+}
+
+char *xstrdup(const char *string)
+{
+	return must(strdup(string));
+}
+
+char *xslicedup(struct slice slice)
+{
+	return must(strndup(slice.length ? slice.text : "", slice.length));
+}
+
+char *xasprintf(const char *format, ...)
+{
+	va_list arguments;
+	char *text = NULL;
+
+	va_start(arguments, format);
+	const int length = vasprintf(&text, format, arguments);
+	va_end(arguments);
+	return must(length < 0 ? NULL : text);
+}
+
+void *list_grow(void *items, size_t *capacity, size_t count, size_t item_size)
+{
+	char *grown = must(array_reserve(items, capacity, count, item_size));
+
+	memset(grown + count * item_size, 0, item_size);
+	return grown;
+}

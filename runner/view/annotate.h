@@ -1,0 +1,14 @@
+/* The work of `xanno annotate`, which the runner also does for itself as a subject. */
+#ifndef RUNNER_VIEW_ANNOTATE_H
+#define RUNNER_VIEW_ANNOTATE_H
+
+#include "core/output.h"
+#include "runner/system/command.h"
+
+extern const struct command annotate_command;
+
+/* `argv` starts with "annotate", and may be reordered. Messages go to stderr. Flushes the output.
+ */
+enum status annotate_words(const struct words *argv, struct output *output);
+
+#endif

@@ -1,0 +1,28 @@
+/* A view: the options that say what to show of a listing and how. A case.ini may hold these. */
+#ifndef RUNNER_VIEW_VIEW_H
+#define RUNNER_VIEW_VIEW_H
+
+#include "core/text.h"
+#include "runner/system/command.h"
+
+/* In the order of --format's choices. */
+enum format {
+	FORMAT_TEXT,
+	FORMAT_JSON,
+};
+
+struct view {
+	enum format format;
+	struct text_options text;
+	struct words functions; /* none for all */
+	const char *symbols_path;
+};
+
+/* An option whose argument is "FILE" reads that file. None may name a program. */
+extern const struct option_spec view_options[];
+
+/* Dies on a mistake. The arguments must outlive the view. */
+void view_parse(struct view *view, const struct arguments *arguments);
+void view_free(struct view *view);
+
+#endif

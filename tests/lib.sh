@@ -1,0 +1,103 @@
+# shellcheck shell=bash
+# What the command-line tests share. A script sources this, defines functions named test_*, and
+# ends with run_tests. Each test runs under 'set -e' in an empty folder of its own.
+# 'tests/cli/check.sh orphan' runs only those with "orphan" in their names.
+
+top=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=${XANNO_BUILD:-$top/build}
+xanno=$build/xanno
+readonly top build xanno
+readonly skip_status=77
+
+xanno() {
+	"$xanno" "$@"
+}
+
+fail() {
+	printf '%s\n' "$@"
+	exit 1
+}
+
+skip() {
+	printf '%s\n' "$*"
+	exit "$skip_status"
+}
+
+# need PROGRAM GROUP: skips without the program, except in CI.
+need() {
+	command -v "$1" >/dev/null && return
+	[[ ${CI:-} != true ]] || fail "$1 is not installed"
+	skip "$1 is not installed; run 'scripts/setup $2'"
+}
+
+# run STATUS COMMAND...: runs it with its output in ./out and ./err, and expects that status.
+run() {
+	local wanted=$1 status=0
+	shift
+	"$@" >out 2>err || status=$?
+	((status == wanted)) || fail "status $status, not $wanted, from: $*" "$(cat out err)"
+}
+
+# has FILE TEXT, lacks FILE TEXT
+has() {
+	grep -qaF -- "$2" "$1" || fail "$1 lacks: $2" "$(head -n 40 "$1")"
+}
+
+lacks() {
+	[[ -f $1 ]] || fail "there is no $1"
+	! grep -qaF -- "$2" "$1" || fail "$1 has: $2" "$(head -n 40 "$1")"
+}
+
+# is FILE: it holds exactly what stdin does.
+is() {
+	diff -u - "$1"
+}
+
+# refuses TEXT COMMAND...: status 2, and one message with that text in it.
+refuses() {
+	local text=$1
+	shift
+	run 2 "$@"
+	has err "$text"
+	[[ $(wc -l <err) == 1 && $(<err) == "xanno: "* ]] || fail "not one message:" "$(<err)"
+}
+
+# copy_cases ARCH/CASE...: makes this folder the root of a corpus with those cases.
+copy_cases() {
+	local name tree
+	for name; do
+		for tree in corpus golden; do
+			mkdir -p "$tree/${name%/*}"
+			cp -r "$top/$tree/$name" "$tree/$name"
+		done
+	done
+}
+
+run_tests() {
+	local name status passed=0 failed=0 skipped=0
+	scratch=$(mktemp -d)
+	trap 'rm -rf "$scratch"' EXIT
+	for name in $(compgen -A function test_); do
+		[[ $name == *"${1:-}"* ]] || continue
+		mkdir "$scratch/$name"
+		(
+			set -eEo pipefail
+			trap 'echo "line $LINENO failed: $BASH_COMMAND"' ERR
+			cd "$scratch/$name"
+			"$name"
+		) >"$scratch/$name.log" 2>&1 </dev/null
+		status=$?
+		if ((status == 0)); then
+			((++passed))
+		elif ((status == skip_status)); then
+			((++skipped))
+			echo "SKIP $name: $(tail -n 1 "$scratch/$name.log")"
+		else
+			((++failed))
+			echo "FAIL $name"
+			sed 's/^/    /' "$scratch/$name.log"
+		fi
+	done
+	echo "$passed passed, $failed failed, $skipped skipped"
+	((failed == 0 && passed + skipped > 0))
+}
