@@ -13,7 +13,6 @@ wrong_answers() {
 }
 
 test_every_answer_holds() {
-	need jq hosts
 	cat "$top"/tests/expected/*.tsv >answers
 	wrong_answers answers >out
 	is out </dev/null
@@ -21,7 +20,6 @@ test_every_answer_holds() {
 
 test_each_kind_of_wrong_answer_is_caught() {
 	local listing=alpha/excerpt-bsr/gnu-2.40.objdump
-	need jq hosts
 	printf "$listing\t%s\n" $'*\trecords=3' $'0x120001000\tkind=jump\tsymbol=\tlocal=true' \
 		$'0x120001002\tlocal=' 0x120001004 >answers
 	wrong_answers answers >out
