@@ -42,6 +42,7 @@ struct arch {
 	const struct arch_alias *aliases; /* its own name too; ends with a NULL name */
 	uint16_t elf_machines[3];	  /* ends with 0 */
 	const char *uname;		  /* what `uname -m` prints there */
+	const char *own_objdump; /* a cross objdump, where the multi-arch one lacks the target */
 	const char *llvm_option; /* without it, llvm-objdump calls newer instructions <unknown> */
 	unsigned int llvm_option_until; /* the last major version that needs it; 0 for all */
 

@@ -1,5 +1,6 @@
 #include "runner/elf/objdump.h"
 
+#include "runner/system/file.h"
 #include "runner/system/memory.h"
 #include "runner/system/message.h"
 
@@ -17,6 +18,42 @@ struct task objdump_task(const struct words *argv)
 	return (struct task){ .argv = argv->items,
 			      .environment = pinned,
 			      .seconds = OBJDUMP_TIME_LIMIT };
+}
+
+/* That is where scripts/build-binutils puts its programs. */
+static void search_built_tools(void)
+{
+	const char *path = getenv("PATH");
+	char *folder = own_folder();
+	char *longer = xasprintf("%s:%s/tools/bin", path ? path : "/usr/bin:/bin", folder);
+
+	setenv("PATH", longer, 1);
+	free(longer);
+	free(folder);
+}
+
+const char *objdump_choose(const char *chosen, const struct arch *arch)
+{
+	static bool searched;
+
+	if (chosen && strcmp(chosen, DEFAULT_OBJDUMP) != 0)
+		return chosen;
+	if (!arch->own_objdump)
+		return DEFAULT_OBJDUMP;
+	if (!searched)
+		search_built_tools();
+	searched = true;
+	return arch->own_objdump;
+}
+
+char *objdump_absence(const char *chosen, const struct arch *arch)
+{
+	const char *program = objdump_choose(chosen, arch);
+
+	if (program != arch->own_objdump || program_exists(program))
+		return NULL;
+	return xasprintf("%s needs %s, which is not installed; run scripts/setup corpus",
+			 arch->name, program);
 }
 
 /*

@@ -15,6 +15,15 @@ struct objdump {
 	char name[32]; /* "gnu-2.40", "llvm-19"; empty if it does not say */
 };
 
+/*
+ * The program that reads this architecture: `chosen`, unless that is NULL or plain "objdump".
+ * A descriptor's own objdump is looked for in PATH, then in tools/bin beside xanno.
+ */
+const char *objdump_choose(const char *chosen, const struct arch *arch);
+
+/* A reason to skip the architecture if its own objdump is needed and absent, or NULL. Free it. */
+char *objdump_absence(const char *chosen, const struct arch *arch);
+
 /* Asks the program (NULL for the default) for its version. Dies if it would not start. */
 struct objdump objdump_identify(const char *program);
 
