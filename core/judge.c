@@ -54,8 +54,10 @@ const char *fault_name(enum fault fault)
 		[FAULT_CONDITION] = "wrong condition",
 		[FAULT_TARGET] = "wrong target",
 		[FAULT_LOCAL] = "wrong locality",
+		[FAULT_ARROW] = "wrong arrow or offset",
 		[FAULT_OPERANDS] = "lost operand",
 		[FAULT_UNKNOWN_ADDRESS] = "an address that neither reader knows",
+		[FAULT_STRAY_ROW] = "not in the listing",
 	};
 
 	return names[fault];
@@ -143,6 +145,40 @@ enum fault judge_claim(const struct function *function, const struct insn *insn,
 	if (says(claim, FAULT_LOCAL) && !locality_is_right(function, *truth, claim))
 		return FAULT_LOCAL;
 	return FAULT_NONE;
+}
+
+/* "↓ cbz x0, 1c", or "↑ jmp 2+1" for the second byte of the row at 2. */
+static bool ends_in_offset(struct slice shown, uint64_t offset)
+{
+	size_t start = shown.length;
+	uint64_t label = 0, distance = 0;
+
+	while (start && (hex_value(shown.text[start - 1]) >= 0 || shown.text[start - 1] == '+'))
+		start--;
+	shown = slice_skip(shown, start);
+	if (!slice_take_hex(&shown, &label))
+		return false;
+	if (slice_take(&shown, "+") && !slice_take_hex(&shown, &distance))
+		return false;
+	return label + distance == offset;
+}
+
+bool judge_shows_branch(const struct function *function, const struct insn *insn,
+			const struct claim *claim, struct slice shown)
+{
+	struct slice word = slice_take_word(&shown);
+
+	if (slice_ends_with(word, ":")) /* a label */
+		word = slice_take_word(&shown);
+	if (claim->local)
+		return slice_is(word, claim->target > insn->address ? "↓" : "↑") &&
+		       ends_in_offset(shown, claim->target - function->origin);
+	if (claim->kinds & 1U << KIND_RET)
+		return slice_is(word, "←");
+	if (claim->kinds & (1U << KIND_CALL | 1U << KIND_JUMP))
+		return slice_is(word, "→");
+	return !slice_is(word, "↓") && !slice_is(word, "↑") && !slice_is(word, "←") &&
+	       !slice_is(word, "→");
 }
 
 static bool is_word_character(char c)

@@ -31,11 +31,19 @@ enum fault {
 	FAULT_CONDITION,
 	FAULT_TARGET,
 	FAULT_LOCAL,
+	FAULT_ARROW,	       /* see judge_shows_branch() */
 	FAULT_OPERANDS,	       /* see judge_keeps_operands() */
 	FAULT_UNKNOWN_ADDRESS, /* see judge_has_unknown_address() */
+	FAULT_STRAY_ROW,       /* a subject has a row that the listing lacks */
 };
 
 const char *fault_name(enum fault fault);
+
+/* Whether the meaning was read right, and the formatted row is at fault. */
+static inline bool fault_is_in_text(enum fault fault)
+{
+	return fault == FAULT_ARROW || fault == FAULT_OPERANDS;
+}
 
 /* What a subject says of one row. */
 struct claim {
@@ -60,6 +68,13 @@ enum fault judge_claim(const struct function *function, const struct insn *insn,
 
 /* Whether `truth` is a jump to somewhere in `function`. */
 bool judge_is_local(const struct function *function, const struct meaning *truth);
+
+/*
+ * Whether `shown`, a row of the default text format, has the arrow that a right claim calls for
+ * and, for a local jump, ends in its target's offset.
+ */
+bool judge_shows_branch(const struct function *function, const struct insn *insn,
+			const struct claim *claim, struct slice shown);
 
 /*
  * Whether `shown`, a formatted row, still has the mnemonic and each operand that objdump printed.

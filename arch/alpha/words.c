@@ -17,6 +17,9 @@ static const struct mnemonic mnemonics[] = {
 	{ "jmp", KIND_JUMP, INDIRECT | FALSE_NAME, NULL },
 
 	{ "[nop|unop|fnop]", KIND_NOP, 0, NULL },
+
+	/* PALcode's own transfers are no part of the architecture, but carry the same hint. */
+	{ "hw_[jmp|jsr][|/stall]", KIND_OTHER, FALSE_NAME, NULL },
 };
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the descriptor fixes the type. */

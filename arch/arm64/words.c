@@ -7,20 +7,32 @@
 #define CONDITION "[eq|ne|cs|hs|cc|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le]"
 #define AUTHENTICATED "[|aa|ab|aaz|abz]"
 
+/* "hint #0x0" is how -M no-aliases spells nop. */
+static bool is_hint_zero(const struct insn *insn)
+{
+	uint64_t number = 0;
+
+	return operand_number(insn, 0, &number) && !number;
+}
+
 static const struct mnemonic mnemonics[] = {
 	{ "bl", KIND_CALL, 0, NULL },
 	{ "blr" AUTHENTICATED, KIND_CALL, INDIRECT, NULL },
-	{ "ret[|aa|ab]", KIND_RET, 0, NULL },
+	{ "ret[|aa|ab|aasppcr|absppcr]", KIND_RET, 0, NULL },
+	{ "ret[aa|ab]sppc", KIND_RET, REFERS,
+	  NULL }, /* the label is where the address was signed */
 
 	{ "b", KIND_JUMP, 0, NULL },
 	{ "[b|bc].[al|nv]", KIND_JUMP, 0, NULL }, /* both mean "always" */
 	{ "[b|bc]." CONDITION, KIND_JUMP, CONDITIONAL, NULL },
 	{ "[cb|tb][z|nz]", KIND_JUMP, CONDITIONAL, NULL },
+	{ "cb[|b|h][eq|ne|gt|ge|lt|le|hi|hs|lo|ls]", KIND_JUMP, CONDITIONAL, NULL },
 	{ "br" AUTHENTICATED, KIND_JUMP, INDIRECT, NULL },
 
 	{ "nop", KIND_NOP, 0, NULL },
+	{ "hint", KIND_NOP, 0, is_hint_zero },
 
-	{ "[adr|ldr|ldrsw|prfm]", KIND_OTHER, REFERS, NULL },
+	{ "[adr|ldr|ldrsw|prfm|autiasppc|autibsppc]", KIND_OTHER, REFERS, NULL },
 	/* objdump names whatever lies at the start of the page, not the object that is meant. */
 	{ "adrp", KIND_OTHER, FALSE_NAME, NULL },
 };

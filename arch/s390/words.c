@@ -13,10 +13,11 @@ static bool ends_in_register(const struct insn *insn, const char *name)
 	return slice_ends_with(insn->operands, name);
 }
 
-/* Register 0 in a branch's address field means "do not branch". */
+/* Register 0 in a branch's address field means "do not branch". LLVM 19 prints it as "0". */
 static bool goes_nowhere(const struct insn *insn)
 {
-	return ends_in_register(insn, "%r0");
+	return ends_in_register(insn, "%r0") || operand_is(insn, 1, "0") ||
+	       slice_is(insn->operands, "0");
 }
 
 static bool goes_to_r14(const struct insn *insn)
@@ -84,6 +85,9 @@ static const struct mnemonic mnemonics[] = {
 	{ "st[|g|h]rl", KIND_OTHER, REFERS, NULL },
 	{ "c[|l][|g|gf|h|gh]rl", KIND_OTHER, REFERS, NULL },
 	{ "[la|ex|pfd]rl", KIND_OTHER, REFERS, NULL },
+
+	/* Branch prediction preload names a branch and its target, and goes to neither. */
+	{ "[bpp|bprp]", KIND_OTHER, 0, NULL },
 };
 
 /* The field counts from the start of the instruction, so a call of drain says "drain+0x2". */

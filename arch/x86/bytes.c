@@ -1,6 +1,8 @@
 /* The branch and nop encodings of x86, in 64-bit and 32-bit mode. */
 #include "arch/x86/x86.h"
+#include "core/arch.h"
 
+#define ELF_MACHINE_X86_64 62
 #define MAP_0F 0x0f00 /* added to an opcode of the two-byte map */
 
 enum {
@@ -166,7 +168,9 @@ static struct meaning decode_computed(const struct opcode *opcode)
 bool x86_decode(struct decoder *decoder, struct meaning *meaning)
 {
 	const struct encoding *row = &decoder->row;
-	const struct opcode opcode = read_opcode(row, decoder->machine.bits == 64);
+	/* Not the width of an address: x32 has 32-bit addresses and 64-bit code. */
+	const bool long_mode = decoder->machine.arch->elf_machines[0] == ELF_MACHINE_X86_64;
+	const struct opcode opcode = read_opcode(row, long_mode);
 	const unsigned int value = opcode.value;
 	const bool is_short_test = value >> 4 == 0x7 || (value >= 0xe0 && value <= 0xe3);
 

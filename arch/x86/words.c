@@ -14,29 +14,40 @@ static bool is_direct(const struct insn *insn)
 	       insn_ends_in_address(insn);
 }
 
-/* The two-byte nop. */
+/* "xchg %ax,%ax" is the two-byte nop. With %eax it would clear the upper half. */
 static bool exchanges_ax_with_itself(const struct insn *insn)
 {
-	const struct slice first = operand_at(insn->operands, 0);
+	struct slice first = operand_at(insn->operands, 0);
 
-	return (slice_is(first, "%ax") || slice_is(first, "ax")) &&
-	       slice_equal(first, operand_at(insn->operands, 1));
+	if (!slice_equal(first, operand_at(insn->operands, 1)))
+		return false;
+	slice_take(&first, "%");
+	return slice_is(first, "ax") || slice_is(first, "rax");
+}
+
+/* "lcall (bad)": a far branch through a register, which no processor has. */
+static bool has_bad_operand(const struct insn *insn)
+{
+	return slice_is(insn->operands, "(bad)");
 }
 
 static const struct mnemonic mnemonics[] = {
+	{ "[|l][call|jmp]" SIZE, KIND_INVALID, 0, has_bad_operand },
+
 	{ "call" SIZE, KIND_CALL, 0, is_direct },
 	{ "[call|lcall]" SIZE, KIND_CALL, INDIRECT, NULL },
 	{ "[ret|lret|retf]" SIZE, KIND_RET, 0, NULL },
 
 	{ "jmp" SIZE, KIND_JUMP, 0, is_direct },
+	{ "jmpabs", KIND_JUMP, 0, NULL }, /* see refine() */
 	{ "[jmp|ljmp]" SIZE, KIND_JUMP, INDIRECT, NULL },
 	{ "j" CONDITION HINT, KIND_JUMP, CONDITIONAL, NULL },
 	{ "j[|e|r]cxz" HINT, KIND_JUMP, CONDITIONAL, NULL },
 	{ "loop[|e|ne]" SIZE HINT, KIND_JUMP, CONDITIONAL, NULL },
 	{ "xbegin" SIZE, KIND_JUMP, CONDITIONAL, NULL },
 
-	{ "nop" SIZE, KIND_NOP, 0, NULL },
-	{ "xchg[|w]", KIND_NOP, 0, exchanges_ax_with_itself },
+	{ "nop[|w|l|d|q|/reserved]", KIND_NOP, 0, NULL },
+	{ "xchg[|w|q]", KIND_NOP, 0, exchanges_ax_with_itself },
 
 	{ "[lock|xacquire|xrelease]", KIND_OTHER, PREFIX, NULL },
 	{ "rep[|z|nz|e|ne]", KIND_OTHER, PREFIX, NULL },
@@ -92,6 +103,47 @@ static bool relocates(const struct insn *insn, const struct relocation *relocati
 	return true;
 }
 
+/* "jmpabs $0x401000", "jmpabs $-0x7f000000": the target is an immediate, and may be signed. */
+static void read_absolute_target(struct insn *insn)
+{
+	struct slice text = insn->operands;
+	uint64_t value = 0;
+
+	slice_take(&text, "$");
+
+	const bool negative = slice_take(&text, "-");
+
+	if (slice_take(&text, "0x") ? !slice_take_hex(&text, &value) :
+				      !slice_take_decimal(&text, &value))
+		return;
+	insn->place =
+		(struct place){ .has_address = true, .address = negative ? 0 - value : value };
+	insn->replaced = insn->operands;
+}
+
+static bool is_absolute_jump(const struct insn *insn)
+{
+	return insn->kind == KIND_JUMP && slice_is(insn->name, "jmpabs");
+}
+
+static void refine(struct function *function)
+{
+	for (size_t i = 0; i < function->count; i++) {
+		if (is_absolute_jump(&function->insns[i]))
+			read_absolute_target(&function->insns[i]);
+	}
+	for (size_t i = 0; i < function->relocation_count; i++) {
+		const struct relocation *relocation = &function->relocations[i];
+		struct insn *insn = &function->insns[relocation->row];
+
+		if (!is_absolute_jump(insn))
+			continue;
+		insn->place = (struct place){ .symbol = relocation->symbol,
+					      .offset = relocation->addend };
+		insn->relocated = true;
+	}
+}
+
 static bool fuses(const struct insn *first, const struct insn *jump)
 {
 	static const char *const names[] = { "cmp", "test", "add", "sub", "and", "inc", "dec" };
@@ -132,6 +184,7 @@ const struct arch x86_64_arch = {
 	.mnemonic_count = ARRAY_SIZE(mnemonics),
 	.pc_relative_operand = pc_relative_operand,
 	.relocates = relocates,
+	.refine = refine,
 	.fuses = fuses,
 	.bytes = &x86_bytes,
 };

@@ -1,9 +1,10 @@
 /* What the judge found in one or more listings: counts, and the disagreements by mnemonic. */
-#ifndef RUNNER_VERDICT_H
-#define RUNNER_VERDICT_H
+#ifndef RUNNER_JUDGE_VERDICT_H
+#define RUNNER_JUDGE_VERDICT_H
 
 #include "core/buffer.h"
 #include "core/judge.h"
+#include "runner/subject/record.h"
 
 /* Disagreements that share an architecture, a mnemonic and a fault. The example is the first. */
 struct finding {
@@ -24,10 +25,13 @@ struct verdict {
 	const char *listing; /* the name of what is being judged now, for examples; borrowed */
 	uint64_t rows[EVIDENCE_COUNT]; /* rows[EVIDENCE_FOUND] were judged */
 	uint64_t branches;	       /* among those */
+	uint64_t functions;
 	uint64_t disagreements;
-	struct finding *findings; /* in the order in which they were met; at most FINDING_LIMIT */
-	size_t finding_count, capacity;
-	bool out_of_memory;
+	struct {
+		struct finding *items;
+		size_t count;
+		size_t capacity;
+	} findings; /* in the order in which they were met; at most FINDING_LIMIT */
 };
 
 enum {
@@ -40,12 +44,18 @@ void verdict_free(struct verdict *verdict);
 void verdict_add_function(struct verdict *verdict, const struct function *function);
 
 /*
- * Judges what anyone says of one row; see judge_decode() for `decoder`. `shown` is the formatted
- * row, or has no text where that is not known.
+ * Judges what another xanno says of a function: the records from `*next` on, which this advances.
+ * A row that has no record is a disagreement, and so is a record that has no row.
  */
-void verdict_add_row(struct verdict *verdict, struct decoder *decoder,
-		     const struct function *function, const struct insn *insn,
-		     const struct claim *claim, struct slice shown);
+void verdict_add_records(struct verdict *verdict, const struct function *function,
+			 const struct records *records, size_t *next);
+
+/* For each record that is left after the last function. */
+void verdict_add_stray(struct verdict *verdict, const struct arch *arch,
+		       const struct record *record);
+
+/* Adds all that `part` holds. */
+void verdict_merge(struct verdict *verdict, const struct verdict *part);
 
 /* Each finding with its example, in a few lines each. Nothing where there is none. */
 void verdict_print_findings(const struct verdict *verdict, struct buffer *out);

@@ -1,19 +1,20 @@
-#include "runner/verdict.h"
+#include "runner/judge/verdict.h"
 
 #include "core/arch.h"
 #include "core/text.h"
+#include "runner/system/memory.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 enum {
-	EXAMPLE_LIMIT = 200
-}; /* a symbol's name may be 100 KB long */
+	EXAMPLE_LIMIT = 200, /* a symbol's name may be 100 KB long */
+	LOOKAHEAD = 16,	     /* how many records in a run may have no row */
+};
 
 void verdict_free(struct verdict *verdict)
 {
-	for (size_t i = 0; i < verdict->finding_count; i++) {
-		struct finding *finding = &verdict->findings[i];
+	for (size_t i = 0; i < verdict->findings.count; i++) {
+		struct finding *finding = &verdict->findings.items[i];
 
 		buffer_free(&finding->mnemonic);
 		buffer_free(&finding->listing);
@@ -21,7 +22,7 @@ void verdict_free(struct verdict *verdict)
 		buffer_free(&finding->said);
 		buffer_free(&finding->truth);
 	}
-	free(verdict->findings);
+	free(verdict->findings.items);
 }
 
 /* The text with single blanks, cut between two characters if it is very long. */
@@ -58,28 +59,21 @@ static void add_claim(struct buffer *out, const struct claim *claim)
 		buffer_printf(out, " to 0x%" PRIx64, claim->target);
 }
 
-/* The finding for this row's fault. NULL past the limit, or when memory runs out. */
+/* The finding for this row's fault. NULL past the limit. */
 static struct finding *finding_for(struct verdict *verdict, const struct arch *arch,
 				   struct slice mnemonic, enum fault fault)
 {
 	struct finding *finding;
 
-	for (size_t i = 0; i < verdict->finding_count; i++) {
-		finding = &verdict->findings[i];
+	for (size_t i = 0; i < verdict->findings.count; i++) {
+		finding = &verdict->findings.items[i];
 		if (finding->arch == arch && finding->fault == fault &&
 		    slice_equal(buffer_slice(&finding->mnemonic), mnemonic))
 			return finding;
 	}
-	if (verdict->finding_count == FINDING_LIMIT)
+	if (verdict->findings.count == FINDING_LIMIT)
 		return NULL;
-	finding = array_reserve(verdict->findings, &verdict->capacity, verdict->finding_count,
-				sizeof(*finding));
-	if (!finding) {
-		verdict->out_of_memory = true;
-		return NULL;
-	}
-	verdict->findings = finding;
-	finding += verdict->finding_count++;
+	finding = LIST_ADD(&verdict->findings);
 	*finding = (struct finding){ .arch = arch, .fault = fault };
 	buffer_add(&finding->mnemonic, mnemonic);
 	return finding;
@@ -101,14 +95,17 @@ static enum fault find_fault(const struct function *function, const struct insn 
 
 	if (fault != FAULT_NONE)
 		return fault;
-	if (shown.text && !judge_keeps_operands(insn, truth, shown))
+	if (!judge_shows_branch(function, insn, claim, shown))
+		return FAULT_ARROW;
+	if (!judge_keeps_operands(insn, truth, shown))
 		return FAULT_OPERANDS;
 	return judge_has_unknown_address(insn, truth) ? FAULT_UNKNOWN_ADDRESS : FAULT_NONE;
 }
 
-void verdict_add_row(struct verdict *verdict, struct decoder *decoder,
-		     const struct function *function, const struct insn *insn,
-		     const struct claim *claim, struct slice shown)
+/* `shown` is the row in the text format. */
+static void add_row(struct verdict *verdict, struct decoder *decoder,
+		    const struct function *function, const struct insn *insn,
+		    const struct claim *claim, struct slice shown)
 {
 	struct meaning truth;
 	const enum evidence evidence = judge_decode(decoder, insn, &truth);
@@ -135,7 +132,7 @@ void verdict_add_row(struct verdict *verdict, struct decoder *decoder,
 	finding->line = insn->input_line;
 	describe_row(&finding->row, insn);
 	add_claim(&finding->truth, &right);
-	if (fault == FAULT_OPERANDS)
+	if (fault_is_in_text(fault))
 		add_excerpt(&finding->said, shown);
 	else
 		add_claim(&finding->said, claim);
@@ -163,8 +160,7 @@ static bool judge_lines(void *context, struct slice text)
 		const struct insn *insn = &reader->function->insns[reader->lines - 2];
 		const struct claim claim = claim_of_insn(insn);
 
-		verdict_add_row(reader->verdict, &reader->decoder, reader->function, insn, &claim,
-				line);
+		add_row(reader->verdict, &reader->decoder, reader->function, insn, &claim, line);
 	}
 	return true;
 }
@@ -175,79 +171,94 @@ void verdict_add_function(struct verdict *verdict, const struct function *functi
 	struct output output = { .write = judge_lines, .context = &reader };
 
 	text_write(&output, function, &(struct text_options){ 0 });
-	verdict->out_of_memory |= !output_flush(&output);
+	if (!output_flush(&output))
+		must(NULL);
+	verdict->functions++;
 	buffer_free(&output.buffer);
 }
 
-static const char *plural(uint64_t count)
+void verdict_add_stray(struct verdict *verdict, const struct arch *arch,
+		       const struct record *record)
 {
-	return count == 1 ? "" : "s";
-}
+	struct finding *finding = finding_for(verdict, arch, record->mnemonic, FAULT_STRAY_ROW);
 
-static void print_finding(const struct finding *finding, struct buffer *out)
-{
-	buffer_printf(out, "%s ", finding->arch->name);
-	add_excerpt(out, buffer_slice(&finding->mnemonic));
-	buffer_printf(out, ": %s in %" PRIu64 " row%s\n", fault_name(finding->fault),
-		      finding->count, plural(finding->count));
-	buffer_printf(out, "  %.*s:%" PRIu64 ": %.*s\n",
-		      SLICE_ARGS(buffer_slice(&finding->listing)), finding->line,
-		      SLICE_ARGS(buffer_slice(&finding->row)));
-	if (finding->fault == FAULT_UNKNOWN_ADDRESS) {
-		buffer_add_string(
-			out,
-			"  it needs a row in the mnemonic table, and a format in the byte decoder if it branches\n");
+	verdict->disagreements++;
+	if (!finding || finding->count++)
 		return;
-	}
-	buffer_printf(out, "  %s %.*s\n",
-		      finding->fault == FAULT_OPERANDS ? "shown as: " : "read as:  ",
-		      SLICE_ARGS(buffer_slice(&finding->said)));
-	buffer_printf(out, "  bytes say: %.*s\n", SLICE_ARGS(buffer_slice(&finding->truth)));
+	buffer_add_string(&finding->listing, verdict->listing ? verdict->listing : "");
+	buffer_printf(&finding->row, "%" PRIx64 ":  ", record->address);
+	add_excerpt(&finding->row, record->shown);
 }
 
-void verdict_print_findings(const struct verdict *verdict, struct buffer *out)
+/* The record of a row, or NULL. Those that stand before it have no row. */
+static const struct record *take_record(struct verdict *verdict, const struct function *function,
+					uint64_t address, const struct records *records,
+					size_t *next)
 {
-	uint64_t left = verdict->disagreements;
-
-	for (size_t i = 0; i < verdict->finding_count; i++) {
-		print_finding(&verdict->findings[i], out);
-		left -= verdict->findings[i].count;
+	for (size_t i = *next; i < records->count && i - *next < LOOKAHEAD; i++) {
+		if (records->items[i].address != address)
+			continue;
+		while (*next < i)
+			verdict_add_stray(verdict, function->machine.arch,
+					  &records->items[(*next)++]);
+		return &records->items[(*next)++];
 	}
-	if (left)
-		buffer_printf(out, "and %" PRIu64 " more row%s with other mnemonics\n", left,
-			      plural(left));
+	return NULL;
 }
 
-void verdict_print_counts(const struct verdict *verdict, struct buffer *out)
+static struct claim claim_of_record(const struct record *record)
 {
-	static const char *const reasons[EVIDENCE_COUNT] = {
-		[EVIDENCE_NOT_CODE] = "data or invalid",
-		[EVIDENCE_NO_BYTES] = "without bytes",
-		[EVIDENCE_NO_MACHINE] = "of unknown width or byte order",
-		[EVIDENCE_UNDECODED] = "with bytes that do not decode",
+	return (struct claim){
+		.kinds = 1U << record->kind,
+		.indirect = record->indirect,
+		.conditional = record->conditional,
+		.has_target = record->target.has_address,
+		.target = record->target.address,
+		.local = record->local,
 	};
-	const uint64_t judged = verdict->rows[EVIDENCE_FOUND];
-	const char *separator = " (";
-	uint64_t unjudged = 0;
+}
 
-	for (size_t i = EVIDENCE_FOUND + 1; i < EVIDENCE_COUNT; i++)
-		unjudged += verdict->rows[i];
-	buffer_printf(out,
-		      "%" PRIu64 " instruction%s judged (%" PRIu64 " branch%s), %" PRIu64
-		      " not judged",
-		      judged, plural(judged), verdict->branches, verdict->branches == 1 ? "" : "es",
-		      unjudged);
-	for (size_t i = EVIDENCE_FOUND + 1; i < EVIDENCE_COUNT; i++) {
-		if (verdict->rows[i]) {
-			buffer_printf(out, "%s%" PRIu64 " %s", separator, verdict->rows[i],
-				      reasons[i]);
-			separator = ", ";
-		}
+void verdict_add_records(struct verdict *verdict, const struct function *function,
+			 const struct records *records, size_t *next)
+{
+	struct decoder decoder = { .machine = function->machine };
+
+	for (size_t i = 0; i < function->count; i++) {
+		const struct insn *insn = &function->insns[i];
+		const struct record *record =
+			take_record(verdict, function, insn->address, records, next);
+		const struct claim claim = record ? claim_of_record(record) : (struct claim){ 0 };
+
+		add_row(verdict, &decoder, function, insn, &claim,
+			record ? record->shown : (struct slice){ 0 });
 	}
-	buffer_add_string(out, unjudged ? "), " : ", ");
-	if (verdict->disagreements)
-		buffer_printf(out, "%" PRIu64 " disagreement%s\n", verdict->disagreements,
-			      plural(verdict->disagreements));
-	else
-		buffer_add_string(out, "no disagreement\n");
+	verdict->functions++;
+}
+
+static void merge_finding(struct verdict *verdict, const struct finding *part)
+{
+	struct finding *finding =
+		finding_for(verdict, part->arch, buffer_slice(&part->mnemonic), part->fault);
+
+	if (!finding)
+		return;
+	if (!finding->count) {
+		finding->line = part->line;
+		buffer_add(&finding->listing, buffer_slice(&part->listing));
+		buffer_add(&finding->row, buffer_slice(&part->row));
+		buffer_add(&finding->said, buffer_slice(&part->said));
+		buffer_add(&finding->truth, buffer_slice(&part->truth));
+	}
+	finding->count += part->count;
+}
+
+void verdict_merge(struct verdict *verdict, const struct verdict *part)
+{
+	for (size_t i = 0; i < EVIDENCE_COUNT; i++)
+		verdict->rows[i] += part->rows[i];
+	verdict->branches += part->branches;
+	verdict->functions += part->functions;
+	verdict->disagreements += part->disagreements;
+	for (size_t i = 0; i < part->findings.count; i++)
+		merge_finding(verdict, &part->findings.items[i]);
 }

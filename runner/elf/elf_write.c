@@ -1,4 +1,4 @@
-#include "runner/elf_write.h"
+#include "runner/elf/elf_write.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 /* Writes the least ELF executable that objdump and perf accept, for any machine. */
-#ifndef RUNNER_ELF_WRITE_H
-#define RUNNER_ELF_WRITE_H
+#ifndef RUNNER_ELF_ELF_WRITE_H
+#define RUNNER_ELF_ELF_WRITE_H
 
 #include "core/error.h"
 #include "core/sweep.h"

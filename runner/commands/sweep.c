@@ -1,0 +1,204 @@
+/* xanno sweep: every branch encoding, through an objdump, verified. */
+#include "arch/registry.h"
+#include "runner/judge/sweep_run.h"
+#include "runner/judge/verify.h"
+#include "runner/system/cleanup.h"
+#include "runner/system/file.h"
+#include "runner/system/memory.h"
+
+static const struct option_spec sweep_options[] = {
+	{ "arch", 0, "ARCH", "sweep only this architecture (repeatable)" },
+	{ "objdump", 0, "PROG", "disassemble with PROG, GNU's or LLVM's (default: objdump)" },
+	{ "keep", 0, "DIR", "leave the ELF files and their listings in DIR" },
+	{ "list", 0, NULL, "list each architecture's flavours, and run nothing" },
+	{ 0 },
+};
+
+struct sweeper {
+	struct objdump objdump;
+	struct subject subject;
+	const char *folder;
+	bool keeps;
+	bool may_skip; /* no architecture was asked for by name */
+
+	struct verdict all;
+	bool troubled;
+};
+
+/* Writes the listing where the subject can read it. `paths` owns what the trial borrows. */
+static void add_trial(const struct sweeper *sweeper, const struct sweep_listing *listing,
+		      struct trials *trials, struct words *paths)
+{
+	words_addf(paths, "%s/%s.objdump", sweeper->folder, listing->name);
+
+	const char *path = paths->items[paths->count - 1];
+
+	file_replace(path, buffer_slice(&listing->outcome.out));
+	*LIST_ADD(trials) = (struct trial){
+		.request = { .path = path, .machine = listing->machine },
+		.name = sweeper->keeps ? path : listing->name,
+	};
+}
+
+static bool was_disassembled(const struct sweeper *sweeper, const struct sweep_listing *listing)
+{
+	struct error error = { 0 };
+
+	if (outcome_succeeded(&listing->outcome) && listing->outcome.out.length)
+		return true;
+	objdump_explain(sweeper->objdump.program, &listing->outcome, &error);
+	complain_about(listing->name, &error);
+	return false;
+}
+
+/* A listing that was cut short, or that has no branch in it, proves nothing. */
+static bool report_trial(struct sweeper *sweeper, const struct sweep_listing *listing,
+			 const struct trial *trial)
+{
+	const struct verdict *verdict = &trial->verdict;
+	struct buffer counts = { 0 };
+
+	if (trial->failed)
+		return false;
+	verdict_merge(&sweeper->all, verdict);
+	verdict_print_counts(verdict, &counts);
+	printf("%s: %s", listing->name, buffer_string(&counts));
+	fflush(stdout);
+	buffer_free(&counts);
+	if (verdict->functions < listing->function_count)
+		complain("%s: %s listed only %zu of the %zu functions", listing->name,
+			 sweeper->objdump.program, (size_t)verdict->functions,
+			 listing->function_count);
+	else if (!verdict->branches)
+		complain("%s: %s printed no branch with its bytes", listing->name,
+			 sweeper->objdump.program);
+	return verdict->functions >= listing->function_count && verdict->branches;
+}
+
+static bool verify_listings(struct sweeper *sweeper, const struct sweep_listings *listings)
+{
+	struct trials trials = { 0 };
+	struct words paths = { 0 };
+	bool fine = true;
+
+	for (size_t i = 0; i < listings->count; i++)
+		if (!was_disassembled(sweeper, &listings->items[i]))
+			return false;
+	for (size_t i = 0; i < listings->count; i++)
+		add_trial(sweeper, &listings->items[i], &trials, &paths);
+	trials_run(&trials, &sweeper->subject);
+	for (size_t i = 0; i < listings->count; i++)
+		fine &= report_trial(sweeper, &listings->items[i], &trials.items[i]);
+	trials_free(&trials);
+	words_free(&paths);
+	return fine;
+}
+
+static void sweep_arch(struct sweeper *sweeper, const struct arch *arch)
+{
+	struct sweep_listings listings;
+	char *reason = sweep_disassemble(&listings, arch, &sweeper->objdump, sweeper->folder,
+					 sweeper->subject.parallel);
+
+	if (!reason) {
+		sweeper->troubled |= !verify_listings(sweeper, &listings);
+	} else if (sweeper->may_skip) {
+		say("%s: skipped: %s\n", arch->name, reason);
+	} else {
+		complain("%s: %s; name another with --objdump", arch->name, reason);
+		sweeper->troubled = true;
+	}
+	free(reason);
+	sweep_listings_free(&listings);
+}
+
+static bool is_selected(const struct words *names, const struct arch *arch)
+{
+	bool selected = !names->count;
+
+	for (size_t i = 0; i < names->count; i++)
+		selected |= machine_named(names->items[i]).arch == arch;
+	return selected;
+}
+
+static enum status list_flavours(const struct words *names)
+{
+	for (const struct arch *const *arch = arch_registry; *arch; arch++)
+		for (size_t i = 0; is_selected(names, *arch) && i < (*arch)->bytes->flavour_count;
+		     i++)
+			printf("%s %s\n", (*arch)->name, (*arch)->bytes->flavours[i].name);
+	return STATUS_OK;
+}
+
+static enum status finish(const struct sweeper *sweeper)
+{
+	struct buffer out = { 0 };
+
+	if (!sweeper->all.functions && !sweeper->troubled)
+		die("%s reads none of the architectures; name another with --objdump",
+		    sweeper->objdump.program);
+	verdict_print_findings(&sweeper->all, &out);
+	if (sweeper->all.functions) {
+		buffer_printf(&out,
+			      "%s: ", sweeper->objdump.name[0] ? sweeper->objdump.name : "in all");
+		verdict_print_counts(&sweeper->all, &out);
+	}
+	print_clean(stdout, buffer_slice(&out));
+	buffer_free(&out);
+	if (sweeper->all.disagreements)
+		return STATUS_DIFFERENT;
+	return sweeper->troubled ? STATUS_TROUBLE : STATUS_OK;
+}
+
+static enum status sweep_selected(const struct arguments *arguments, const struct words *names)
+{
+	const char *keep = option_value(arguments, "keep");
+
+	if (keep && !*keep)
+		die_of_usage(arguments, "--keep needs a folder's name");
+
+	struct sweeper sweeper = {
+		.subject = subject_of(arguments),
+		.objdump = objdump_identify(option_value(arguments, "objdump")),
+		.folder = keep ? keep : scratch_folder(),
+		.keeps = keep,
+		.may_skip = !names->count,
+	};
+
+	for (const struct arch *const *arch = arch_registry; *arch; arch++)
+		if (is_selected(names, *arch))
+			sweep_arch(&sweeper, *arch);
+
+	const enum status status = finish(&sweeper);
+
+	verdict_free(&sweeper.all);
+	subject_free(&sweeper.subject);
+	return status;
+}
+
+static enum status run(const struct arguments *arguments)
+{
+	struct words names = { 0 };
+
+	expect_operands(arguments, 0, 0);
+	option_values(arguments, "arch", &names);
+
+	const enum status status = option_given(arguments, "list") ?
+					   list_flavours(&names) :
+					   sweep_selected(arguments, &names);
+
+	words_free(&names);
+	return status;
+}
+
+const struct command sweep_command = {
+	.name = "sweep",
+	.operands = "",
+	.summary = "verify every branch encoding, as an objdump prints it",
+	.details =
+		"Writes each architecture's branch encodings, their neighbours and a probe of the\n"
+		"other opcodes to an ELF file, disassembles that, and verifies the listing.\n"
+		"Without --arch, it skips the architectures that this objdump lacks.\n",
+	.options = { sweep_options, subject_options, jobs_options },
+	.run = run,
+};

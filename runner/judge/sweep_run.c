@@ -1,0 +1,150 @@
+#include "runner/judge/sweep_run.h"
+
+#include "core/bytes.h"
+#include "runner/elf/elf_write.h"
+#include "runner/system/file.h"
+#include "runner/system/memory.h"
+#include "runner/system/message.h"
+
+/* Far more than any sweep prints. */
+#define LISTING_LIMIT (UINT64_C(1) << 30)
+
+static void write_elf(const char *path, struct machine machine, const struct sweep *sweep)
+{
+	const struct sweep_flavour *flavour = sweep->flavour;
+	struct elf_image_symbol *symbols = xcalloc(2 * sweep->function_count, sizeof(*symbols));
+	struct elf_image image = {
+		.elf_machine =
+			flavour->elf_machine ? flavour->elf_machine : machine.arch->elf_machines[0],
+		.bits = machine.bits,
+		.order = machine.order,
+		.flags = flavour->elf_flags,
+		.address = SWEEP_BASE,
+		.code = sweep->code,
+		.size = sweep->size,
+		.symbols = symbols,
+		.extra = flavour->attributes,
+	};
+	struct words names = { 0 };
+	struct error error = { 0 };
+
+	for (size_t i = 0; i < sweep->function_count; i++) {
+		const size_t end =
+			i + 1 < sweep->function_count ? sweep->starts[i + 1] : sweep->size;
+		const uint64_t address = SWEEP_BASE + sweep->starts[i];
+
+		words_addf(&names, "part%zu", i);
+		symbols[image.symbol_count++] =
+			(struct elf_image_symbol){ .name = slice_of(names.items[i]),
+						   .address = address,
+						   .size = end - sweep->starts[i],
+						   .other = flavour->symbol_other };
+		if (flavour->mapping_symbol)
+			symbols[image.symbol_count++] = (struct elf_image_symbol){
+				.name = slice_of(flavour->mapping_symbol),
+				.address = address,
+				.is_label = true
+			};
+	}
+	folder_make_parents(path);
+	if (!elf_write(path, &image, &error))
+		die("%s: %s", path, error.message);
+	words_free(&names);
+	free(symbols);
+}
+
+static struct machine machine_of(const struct arch *arch, const struct sweep_flavour *flavour)
+{
+	const struct arch *const alone[] = { arch, NULL };
+	struct machine machine = { 0 };
+
+	arch_find_name(alone, slice_of(arch->name), &machine);
+	return (struct machine){ arch, flavour->bits ? flavour->bits : machine.bits,
+				 flavour->order };
+}
+
+static void prepare(struct sweep_listing *listing, struct words *argv, const struct arch *arch,
+		    const struct sweep_flavour *flavour, const struct objdump *objdump,
+		    const char *folder)
+{
+	char *path = xasprintf("%s/%s+%s.elf", folder, arch->name, flavour->name);
+	struct sweep sweep;
+
+	if (!sweep_build(&sweep, flavour))
+		must(NULL);
+	*listing = (struct sweep_listing){
+		.name = xasprintf("%s+%s", arch->name, flavour->name),
+		.machine = machine_of(arch, flavour),
+		.encodings = sweep.encodings,
+		.function_count = sweep.function_count,
+	};
+	write_elf(path, listing->machine, &sweep);
+
+	objdump_start_command(argv, objdump, arch);
+	words_add(argv, "-d");
+	words_add(argv, "-z");
+	for (const char *const *flag = objdump->is_llvm ? flavour->llvm_flags : flavour->gnu_flags;
+	     *flag; flag++)
+		words_add(argv, *flag);
+	objdump_add_file(argv, path);
+	sweep_free(&sweep);
+	free(path);
+}
+
+/* An objdump that lacks a target refuses each of its flavours. */
+static char *reason_to_skip(const struct sweep_listings *listings, const struct objdump *objdump)
+{
+	if (!listings->count)
+		return xasprintf("%s has no such target", objdump->program);
+	for (size_t i = 0; i < listings->count; i++) {
+		const struct outcome *outcome = &listings->items[i].outcome;
+
+		if (outcome->ending != ENDING_EXITED || !outcome->code)
+			return NULL;
+	}
+
+	char *what = outcome_describe(&listings->items[0].outcome);
+	char *reason = xasprintf("%s %s", objdump->program, what);
+
+	free(what);
+	return reason;
+}
+
+char *sweep_disassemble(struct sweep_listings *listings, const struct arch *arch,
+			const struct objdump *objdump, const char *folder, unsigned int parallel)
+{
+	const size_t most = arch->bytes->flavour_count;
+	struct words *commands = xcalloc(most, sizeof(*commands));
+	struct task *tasks = xcalloc(most, sizeof(*tasks));
+	struct outcome *outcomes = xcalloc(most, sizeof(*outcomes));
+
+	*listings = (struct sweep_listings){ 0 };
+	for (size_t i = 0; i < most; i++) {
+		const struct sweep_flavour *flavour = &arch->bytes->flavours[i];
+		const size_t at = listings->count;
+
+		if (objdump->is_llvm ? flavour->gnu_only : flavour->llvm_only)
+			continue;
+		prepare(LIST_ADD(listings), &commands[at], arch, flavour, objdump, folder);
+		tasks[at] = objdump_task(&commands[at]);
+		tasks[at].file_size_limit = LISTING_LIMIT;
+	}
+	children_run(tasks, outcomes, listings->count, parallel, arch->name);
+	for (size_t i = 0; i < listings->count; i++) {
+		listings->items[i].outcome = outcomes[i];
+		words_free(&commands[i]);
+	}
+	free(commands);
+	free(tasks);
+	free(outcomes);
+	return reason_to_skip(listings, objdump);
+}
+
+void sweep_listings_free(struct sweep_listings *listings)
+{
+	for (size_t i = 0; i < listings->count; i++) {
+		free(listings->items[i].name);
+		outcome_free(&listings->items[i].outcome);
+	}
+	free(listings->items);
+}

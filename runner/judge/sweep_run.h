@@ -1,0 +1,31 @@
+/* Takes an architecture's sweep through an objdump. */
+#ifndef RUNNER_JUDGE_SWEEP_RUN_H
+#define RUNNER_JUDGE_SWEEP_RUN_H
+
+#include "core/sweep.h"
+#include "runner/elf/objdump.h"
+
+/* One flavour, disassembled. */
+struct sweep_listing {
+	char *name; /* "x86_64+intel" */
+	struct machine machine;
+	size_t encodings;
+	size_t function_count;
+	struct outcome outcome; /* objdump's; `out` is the listing */
+};
+
+struct sweep_listings {
+	struct sweep_listing *items;
+	size_t count;
+	size_t capacity;
+};
+
+/*
+ * Writes FOLDER/NAME.elf for each flavour that suits this objdump, and disassembles them. Returns
+ * NULL, or why this objdump cannot read the architecture at all; the caller frees that.
+ */
+char *sweep_disassemble(struct sweep_listings *listings, const struct arch *arch,
+			const struct objdump *objdump, const char *folder, unsigned int parallel);
+void sweep_listings_free(struct sweep_listings *listings);
+
+#endif

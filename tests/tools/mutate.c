@@ -1,0 +1,219 @@
+/*
+ * Shows that the tests have teeth: deletes each row of each mnemonic table in turn, in a copy in
+ * memory, and lists the rows whose loss neither the corpus nor the sweep would notice.
+ */
+#include "arch/registry.h"
+#include "core/text.h"
+#include "runner/corpus/corpus.h"
+#include "runner/judge/sweep_run.h"
+#include "runner/judge/verify.h"
+#include "runner/system/cleanup.h"
+#include "runner/system/file.h"
+#include "runner/system/memory.h"
+
+#include <errno.h>
+
+/* A listing, and what the whole table makes of it. */
+struct witness {
+	struct buffer listing;
+	struct machine machine;
+	bool has_golden; /* then a change of its text is noticed, and not only a disagreement */
+	struct buffer text;
+	uint64_t disagreements;
+};
+
+struct witnesses {
+	struct witness *items;
+	size_t count;
+	size_t capacity;
+};
+
+struct tally {
+	size_t rows;
+	size_t by_corpus;
+	size_t by_sweep;
+};
+
+/* Returns the number of disagreements, and adds the text of a listing that has a golden. */
+static uint64_t replay(const struct witness *witness, const struct arch *arch, struct buffer *text)
+{
+	const struct arch *const registry[] = { arch, NULL };
+	const struct listing_options options = {
+		.registry = registry,
+		.machine = { arch, witness->machine.bits, witness->machine.order },
+	};
+	struct slice rest = buffer_slice(&witness->listing);
+	struct listing *listing = must(listing_open(stream_of_slice(&rest), &options));
+	struct output output = { 0 };
+	struct verdict verdict = { 0 };
+	struct error error = { 0 };
+
+	for (const struct function *function; (function = listing_next(listing, &error));) {
+		verdict_add_function(&verdict, function);
+		if (witness->has_golden)
+			text_write(&output, function, &(struct text_options){ 0 });
+	}
+	listing_close(listing);
+	verdict_free(&verdict);
+	*text = output.buffer;
+	return verdict.disagreements + error_is_set(&error);
+}
+
+/* The first witness that tells this table from the real one, or NULL. */
+static const struct witness *first_to_notice(const struct witnesses *witnesses,
+					     const struct arch *mutant)
+{
+	for (size_t i = 0; i < witnesses->count; i++) {
+		const struct witness *witness = &witnesses->items[i];
+		struct buffer text;
+		const bool noticed =
+			replay(witness, mutant, &text) > witness->disagreements ||
+			!slice_equal(buffer_slice(&text), buffer_slice(&witness->text));
+
+		buffer_free(&text);
+		if (noticed)
+			return witness;
+	}
+	return NULL;
+}
+
+static void add_case(struct witnesses *witnesses, const struct corpus_case *corpus_case)
+{
+	for (size_t i = 0; i < corpus_case->listings.count; i++) {
+		const char *path = corpus_case->listings.items[i].path;
+		struct witness *witness = LIST_ADD(witnesses);
+
+		witness->machine = machine_named(corpus_case->arch);
+		witness->has_golden = true;
+		if (!file_read(path, &witness->listing))
+			die("%s: %s", path, strerror(errno));
+	}
+}
+
+static void add_sweep(struct witnesses *witnesses, const struct arch *arch, const char *program,
+		      unsigned int parallel)
+{
+	const struct objdump objdump = objdump_identify(program);
+	struct sweep_listings listings;
+	char *reason = sweep_disassemble(&listings, arch, &objdump, scratch_folder(), parallel);
+
+	if (reason)
+		say("%s: no sweep: %s\n", arch->name, reason);
+	for (size_t i = 0; !reason && i < listings.count; i++) {
+		struct witness *witness = LIST_ADD(witnesses);
+
+		witness->machine = listings.items[i].machine;
+		buffer_add(&witness->listing, buffer_slice(&listings.items[i].outcome.out));
+	}
+	free(reason);
+	sweep_listings_free(&listings);
+}
+
+/* A copy of the descriptor without the row at `gone`. Its table goes into `rows`. */
+static struct arch without_row(const struct arch *arch, size_t gone, struct mnemonic *rows)
+{
+	struct arch mutant = *arch;
+
+	mutant.mnemonics = rows;
+	mutant.mnemonic_count = 0;
+	for (size_t i = 0; i < arch->mnemonic_count; i++)
+		if (i != gone)
+			rows[mutant.mnemonic_count++] = arch->mnemonics[i];
+	return mutant;
+}
+
+static void mutate_rows(struct tally *tally, const struct arch *arch,
+			const struct witnesses *witnesses)
+{
+	struct mnemonic *rows = xcalloc(arch->mnemonic_count, sizeof(*rows));
+	struct arch mutant = without_row(arch, SIZE_MAX, rows);
+
+	/* The control: were a whole copy noticed, every deletion would seem to be. */
+	if (first_to_notice(witnesses, &mutant))
+		die("%s reads differently through a copy of its table", arch->name);
+	for (size_t i = 0; i < arch->mnemonic_count; i++) {
+		mutant = without_row(arch, i, rows);
+
+		const struct witness *witness = first_to_notice(witnesses, &mutant);
+
+		tally->rows++;
+		if (!witness)
+			printf("%s: nothing notices the loss of row %zu, %s (%s)\n", arch->name,
+			       i + 1, arch->mnemonics[i].spellings,
+			       kind_name(arch->mnemonics[i].kind));
+		else if (witness->has_golden)
+			tally->by_corpus++;
+		else
+			tally->by_sweep++;
+	}
+	free(rows);
+}
+
+static void mutate_arch(struct tally *tally, const struct arch *arch, const struct corpus *corpus,
+			const struct arguments *arguments)
+{
+	struct witnesses witnesses = { 0 };
+	struct words programs = { 0 };
+
+	for (size_t i = 0; i < corpus->cases.count; i++)
+		if (machine_named(corpus->cases.items[i].arch).arch == arch)
+			add_case(&witnesses, &corpus->cases.items[i]);
+	words_add(&programs, DEFAULT_OBJDUMP);
+	option_values(arguments, "objdump", &programs);
+	for (size_t i = 0; i < programs.count; i++)
+		add_sweep(&witnesses, arch, programs.items[i], option_jobs(arguments));
+	for (size_t i = 0; i < witnesses.count; i++) {
+		struct witness *witness = &witnesses.items[i];
+
+		witness->disagreements = replay(witness, arch, &witness->text);
+	}
+	mutate_rows(tally, arch, &witnesses);
+	for (size_t i = 0; i < witnesses.count; i++) {
+		buffer_free(&witnesses.items[i].listing);
+		buffer_free(&witnesses.items[i].text);
+	}
+	free(witnesses.items);
+	words_free(&programs);
+}
+
+static enum status run(const struct arguments *arguments)
+{
+	const char *name = option_value(arguments, "arch");
+	const struct arch *only = name ? machine_named(name).arch : NULL;
+	struct tally tally = { 0 };
+	struct corpus corpus;
+
+	corpus_open(&corpus, arguments, 0, CORPUS_TO_READ);
+	for (const struct arch *const *arch = arch_registry; *arch; arch++)
+		if (!only || only == *arch)
+			mutate_arch(&tally, *arch, &corpus, arguments);
+	corpus_free(&corpus);
+
+	const size_t unmissed = tally.rows - tally.by_corpus - tally.by_sweep;
+
+	printf("%zu rows deleted: %zu noticed by the corpus, %zu more by the sweep, %zu by nothing\n",
+	       tally.rows, tally.by_corpus, tally.by_sweep, unmissed);
+	return unmissed ? STATUS_DIFFERENT : STATUS_OK;
+}
+
+int main(int argc, char **argv)
+{
+	static const struct option_spec options[] = {
+		{ "arch", 0, "ARCH", "mutate only this architecture's table" },
+		{ "objdump", 0, "PROG", "sweep with PROG as well as with objdump (repeatable)" },
+		{ 0 },
+	};
+	static const struct command command = {
+		.name = "mutate",
+		.operands = "[PATTERN...]",
+		.options = { options, corpus_options, jobs_options },
+	};
+	struct arguments arguments;
+
+	arguments_parse(&arguments, &command, argc, argv);
+
+	const enum status status = run(&arguments);
+
+	arguments_free(&arguments);
+	return (int)status;
+}
