@@ -12,10 +12,10 @@ struct arena_block {
 	char text[];
 };
 
-static bool add_block(struct arena *arena, size_t least)
+bool arena_add_block(struct arena *arena, size_t least)
 {
 	const size_t size = least > BLOCK_SIZE ? least : BLOCK_SIZE;
-	struct arena_block *block = malloc(sizeof(*block) + size);
+	struct arena_block *block = malloc(sizeof(*block) + size + SLACK);
 
 	if (!block) {
 		arena->failed = true;
@@ -27,19 +27,6 @@ static bool add_block(struct arena *arena, size_t least)
 	arena->next = block->text;
 	arena->room = size;
 	return true;
-}
-
-char *arena_allocate(struct arena *arena, size_t size)
-{
-	if (size >= arena->room && !add_block(arena, size))
-		return NULL;
-
-	char *text = arena->next;
-
-	arena->next += size;
-	arena->room -= size;
-	arena->total += size;
-	return text;
 }
 
 struct slice arena_copy(struct arena *arena, struct slice text)

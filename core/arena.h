@@ -2,7 +2,7 @@
 #ifndef CORE_ARENA_H
 #define CORE_ARENA_H
 
-#include "core/slice.h"
+#include "core/chunk.h"
 
 struct arena {
 	struct arena_block *blocks;
@@ -12,8 +12,22 @@ struct arena {
 	bool failed;  /* memory ran out; stays set */
 };
 
+bool arena_add_block(struct arena *arena, size_t least);
+
 /* These return NULL, or an empty slice, when memory runs out. */
-char *arena_allocate(struct arena *arena, size_t size);
+static inline char *arena_allocate(struct arena *arena, size_t size)
+{
+	if (size >= arena->room && !arena_add_block(arena, size))
+		return NULL;
+
+	char *text = arena->next;
+
+	arena->next += size;
+	arena->room -= size;
+	arena->total += size;
+	return text;
+}
+
 struct slice arena_copy(struct arena *arena, struct slice text);
 
 /* Drops all the text, and keeps a block for the next use. */

@@ -14,7 +14,7 @@ bool buffer_grow(struct buffer *buffer, size_t extra)
 {
 	const size_t most = SIZE_MAX / 4;
 	const size_t capacity = (buffer->length + extra) * 2 + 64;
-	char *text = extra < most && buffer->length < most ? realloc(buffer->text, capacity) : NULL;
+	char *text = extra < most && buffer->length < most ? realloc(buffer->text, capacity + SLACK) : NULL;
 
 	if (!text) {
 		buffer->failed = true;
@@ -23,14 +23,6 @@ bool buffer_grow(struct buffer *buffer, size_t extra)
 	buffer->text = text;
 	buffer->capacity = capacity;
 	return true;
-}
-
-void buffer_add_blanks(struct buffer *buffer, size_t count)
-{
-	if (count && buffer_reserve(buffer, count)) {
-		memset(buffer->text + buffer->length, ' ', count);
-		buffer->length += count;
-	}
 }
 
 static inline size_t count_digits(uint64_t value, unsigned int base)

@@ -5,8 +5,8 @@
 #ifndef CORE_BUFFER_H
 #define CORE_BUFFER_H
 
+#include "core/chunk.h"
 #include "core/error.h"
-#include "core/slice.h"
 
 struct buffer {
 	char *text; /* not terminated; see buffer_string() */
@@ -54,7 +54,24 @@ static inline void buffer_add_char(struct buffer *buffer, char c)
 		buffer->text[buffer->length++] = c;
 }
 
-void buffer_add_blanks(struct buffer *buffer, size_t count);
+static inline void buffer_add_blanks(struct buffer *buffer, size_t count)
+{
+	if (!buffer_reserve(buffer, count))
+		return;
+	memset(buffer->text + buffer->length, ' ', 32); /* into the slack; a fixed size needs no call */
+	if (count > 32)
+		memset(buffer->text + buffer->length, ' ', count);
+	buffer->length += count;
+}
+
+/* A faster buffer_add(), for text that has slack after it: any from an arena or a buffer. */
+static inline void buffer_add_kept(struct buffer *buffer, struct slice slice)
+{
+	if (slice.text && buffer_reserve(buffer, slice.length)) {
+		chunk_copy(buffer->text + buffer->length, slice);
+		buffer->length += slice.length;
+	}
+}
 
 /* Numbers, padded on the left with blanks to `width`. Hex has no "0x". */
 void buffer_add_hex(struct buffer *buffer, uint64_t value, size_t width);

@@ -1,6 +1,11 @@
 #include "core/classify.h"
 
+#include "core/chunk.h"
 #include "core/operands.h"
+
+/* For rows that have no mnemonic. Like all of a row's text, they have slack. */
+static const char data_name[2 * SLACK] = "(data)";
+static const char invalid_name[2 * SLACK] = "(bad)";
 
 static bool starts_comment(const struct arch *arch, struct slice text)
 {
@@ -18,7 +23,11 @@ static bool starts_comment(const struct arch *arch, struct slice text)
  */
 static size_t find_comment(const struct arch *arch, struct slice text)
 {
-	for (size_t at = 0; at < text.length;) {
+	const char *const *marker = arch->comment_markers;
+
+	while (*marker && !memchr(text.text, **marker, text.length))
+		marker++;
+	for (size_t at = 0; *marker && at < text.length;) {
 		const struct slice rest = slice_skip(text, at);
 
 		if (starts_comment(arch, rest))
@@ -49,6 +58,12 @@ static bool take_braced_prefix(struct slice *rest)
 	return true;
 }
 
+/* A test of the length comes first, because half of all operands end in a bracket. */
+static bool may_end_in_file_offset(struct slice operands)
+{
+	return operands.length > strlen("0x0 (Offset: 0x0)") && slice_ends_with(operands, ")");
+}
+
 /* Sets the mnemonic, operands and comment, and returns the table's entry for the mnemonic. */
 static const struct spelling *split_words(struct insn *insn, const struct arch *arch,
 					  const struct lexicon *lexicon)
@@ -59,8 +74,9 @@ static const struct spelling *split_words(struct insn *insn, const struct arch *
 	do {
 		while (take_braced_prefix(&rest))
 			;
-		insn->name = slice_take_word(&rest);
-		rest = slice_trim_start(rest);
+		insn->name = slice_head(rest, chunk_span(rest, false));
+		rest = slice_skip(rest, insn->name.length);
+		rest = slice_skip(rest, chunk_span(rest, true));
 		spelling = lexicon_find(lexicon, insn->name);
 	} while (spelling && (spelling->row->flags & PREFIX) && rest.length &&
 		 !starts_comment(arch, rest));
@@ -68,7 +84,9 @@ static const struct spelling *split_words(struct insn *insn, const struct arch *
 	const size_t comment = find_comment(arch, rest);
 
 	insn->mnemonic = slice_between(insn->text.text, slice_end(insn->name));
-	insn->operands = without_file_offset(slice_trim_end(slice_head(rest, comment)));
+	insn->operands = comment < rest.length ? slice_trim_end(slice_head(rest, comment)) : rest;
+	if (may_end_in_file_offset(insn->operands))
+		insn->operands = without_file_offset(insn->operands);
 	insn->comment = slice_skip(rest, comment);
 	return spelling;
 }
@@ -115,13 +133,13 @@ static void classify_insn(struct insn *insn, const struct arch *arch, const stru
 {
 	if (!insn->text.length) {
 		insn->kind = KIND_DATA;
-		insn->mnemonic = insn->name = slice_of("(data)");
+		insn->mnemonic = insn->name = slice_of(data_name);
 		insn->operands = insn->bytes;
 		return;
 	}
-	if (starts_comment(arch, insn->text)) { /* @ <UNDEFINED> instruction: 0xffffffff */
+	if (!is_letter(insn->text.text[0]) && starts_comment(arch, insn->text)) { /* @ <UNDEFINED> instruction: 0xffffffff */
 		insn->kind = KIND_INVALID;
-		insn->mnemonic = insn->name = slice_of("(bad)");
+		insn->mnemonic = insn->name = slice_of(invalid_name);
 		insn->comment = insn->text;
 		return;
 	}

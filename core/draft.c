@@ -46,12 +46,9 @@ struct insn *draft_add_row(struct draft *draft, const struct line *row, uint64_t
 		function->insns = insns;
 	}
 
-	static const struct insn blank;
 	struct insn *insn = &function->insns[function->count++];
 
-	*insn = blank;
-	insn->address = row->address;
-	insn->input_line = input_line;
+	insn_start(insn, row->address, input_line);
 	insn->size = draft->last_byte_count = row->byte_count;
 	if (row->byte_count || row->text.length)
 		insn->text = copy_columns(draft, row, &insn->bytes);

@@ -24,6 +24,18 @@ struct draft {
 	bool failed;		  /* memory ran out */
 };
 
+/* In short runs, because compilers clear a whole row with a string instruction that is slow to start. */
+static inline void insn_start(struct insn *insn, uint64_t address, uint64_t input_line)
+{
+	char *const bytes = (char *)insn;
+
+#pragma GCC unroll 8
+	for (size_t at = 0; at < sizeof(*insn); at += 64)
+		memset(bytes + at, 0, sizeof(*insn) - at < 64 ? sizeof(*insn) - at : 64);
+	insn->address = address;
+	insn->input_line = input_line;
+}
+
 void draft_reset(struct draft *draft);
 void draft_free(struct draft *draft);
 

@@ -131,6 +131,18 @@ bool input_next(struct input *input, struct slice *line, struct error *error)
 	return !input->cleaned.failed || error_out_of_memory(error);
 }
 
+struct slice input_ahead(const struct input *input)
+{
+	return slice_skip(buffer_slice(&input->window),
+			  input->plain ? input->start : input->window.length);
+}
+
+void input_skip(struct input *input, size_t length, uint64_t lines)
+{
+	input->searched = input->start += length;
+	input->line_number += lines;
+}
+
 void input_free(struct input *input)
 {
 	buffer_free(&input->window);

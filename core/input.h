@@ -36,6 +36,11 @@ struct input {
  * end, and with `error` set for a failed read, a line past the limit or a file that is not text.
  */
 bool input_next(struct input *input, struct slice *line, struct error *error);
+
+/* What is already read, if it needs no cleaning; and a way to pass over whole lines of that. */
+struct slice input_ahead(const struct input *input);
+void input_skip(struct input *input, size_t length, uint64_t lines);
+
 void input_free(struct input *input);
 
 /* The line without its indentation and "> " mail quoting. */

@@ -4,11 +4,16 @@
 
 #include <stdlib.h>
 
+struct slot {
+	uint64_t head;
+	const struct spelling *first; /* NULL in an empty slot */
+};
+
 struct lexicon {
 	struct spelling *spellings;
 	size_t count;
 	size_t capacity;
-	uint32_t *slots; /* 1 more than an index into `spellings`, or 0 */
+	struct slot *slots;
 	uint32_t mask;
 };
 
@@ -18,6 +23,11 @@ static const struct mnemonic common_rows[] = {
 	{ "[(bad)|<unknown>|<illegal>|.inst|.insn]", KIND_INVALID, 0, NULL },
 	{ "Address", KIND_INVALID, 0, NULL }, /* Address 0x1000 is out of bounds. */
 };
+
+static struct slice spelling_name(const struct spelling *spelling)
+{
+	return (struct slice){ spelling->name, spelling->length };
+}
 
 static bool append(struct spelling *spelling, const char *text, size_t length)
 {
@@ -70,29 +80,22 @@ static bool add_rows(struct lexicon *lexicon, const struct mnemonic *rows, size_
 	return true;
 }
 
-/* The slot that holds this name, or the empty one where it would go. */
-static inline uint32_t *find_slot(const struct lexicon *lexicon, struct slice name)
+/* The slot that holds this name, or the empty one where it would go. `head` is its first chunk. */
+static inline struct slot *find_slot(const struct lexicon *lexicon, struct slice name, uint64_t head)
 {
-	uint32_t hash = 2166136261U; /* FNV-1a */
+	for (uint32_t hash = (uint32_t)(head * UINT64_C(0x9e3779b97f4a7c15) >> 40);; hash++) {
+		struct slot *slot = &lexicon->slots[hash & lexicon->mask];
+		const struct spelling *first = slot->first;
 
-	for (size_t i = 0; i < name.length; i++)
-		hash = (hash ^ (uint8_t)name.text[i]) * 16777619U;
-	for (hash ^= hash >> 16;; hash++) {
-		uint32_t *slot = &lexicon->slots[hash & lexicon->mask];
-
-		if (!*slot)
-			return slot;
-
-		const struct spelling *spelling = &lexicon->spellings[*slot - 1];
-
-		if (slice_equal(name, (struct slice){ spelling->name, spelling->length }))
+		if (!first || (slot->head == head &&
+			       (name.length < 8 || slice_equal(name, spelling_name(first)))))
 			return slot;
 	}
 }
 
 static bool build_index(struct lexicon *lexicon)
 {
-	uint32_t size = 64;
+	uint32_t size = 1024;
 
 	while (size < lexicon->count * 4)
 		size *= 2;
@@ -103,11 +106,11 @@ static bool build_index(struct lexicon *lexicon)
 	/* Backwards, so that each chain comes out in the table's order. */
 	for (size_t i = lexicon->count; i > 0; i--) {
 		struct spelling *spelling = &lexicon->spellings[i - 1];
-		uint32_t *slot =
-			find_slot(lexicon, (struct slice){ spelling->name, spelling->length });
+		const uint64_t head = chunk_load(spelling->name);
+		struct slot *slot = find_slot(lexicon, spelling_name(spelling), head);
 
-		spelling->next = *slot ? &lexicon->spellings[*slot - 1] : NULL;
-		*slot = (uint32_t)i;
+		spelling->next = slot->first;
+		*slot = (struct slot){ head, spelling };
 	}
 	return true;
 }
@@ -134,7 +137,5 @@ void lexicon_free(struct lexicon *lexicon)
 
 const struct spelling *lexicon_find(const struct lexicon *lexicon, struct slice name)
 {
-	const uint32_t slot = *find_slot(lexicon, name);
-
-	return slot ? &lexicon->spellings[slot - 1] : NULL;
+	return find_slot(lexicon, name, chunk_head(chunk_load(name.text), name.length))->first;
 }

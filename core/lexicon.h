@@ -21,7 +21,7 @@ struct spelling {
 struct lexicon *lexicon_new(const struct arch *arch);
 void lexicon_free(struct lexicon *lexicon);
 
-/* The first row's entry for this name, or NULL. */
+/* The first row's entry for this name, or NULL. The name needs slack after it (chunk.h). */
 const struct spelling *lexicon_find(const struct lexicon *lexicon, struct slice name);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "core/arch.h"
 #include "core/operands.h"
+#include "core/shortcut.h"
 
 void reader_start(struct reader *reader, struct stream stream,
 		  const struct listing_options *options)
@@ -205,6 +206,8 @@ static bool add_row(struct reader *reader, const struct heading *heading, bool f
 		insn->file = reader->file_copy;
 		insn->line = reader->line_in_file;
 	}
+	if (insn)
+		shortcut_read_rows(reader);
 	return draft_check(draft, reader->input.line_number, error);
 }
 

@@ -24,7 +24,7 @@ static void add_words(struct buffer *out, struct slice text)
 void wording_add_mnemonic(struct buffer *out, const struct insn *insn)
 {
 	if (insn->mnemonic.length == insn->name.length)
-		buffer_add(out, insn->name);
+		buffer_add_kept(out, insn->name);
 	else
 		add_words(out, insn->mnemonic);
 }
@@ -69,16 +69,16 @@ void wording_add_operands(struct buffer *out, const struct function *function,
 			  const struct insn *insn, bool full_address)
 {
 	if (!insn->replaced.length) {
-		buffer_add(out, insn->operands);
+		buffer_add_kept(out, insn->operands);
 		return;
 	}
 	if (!insn->row || !(insn->row->flags & LINK_FIRST))
-		buffer_add(out, slice_between(insn->operands.text, insn->replaced.text));
+		buffer_add_kept(out, slice_between(insn->operands.text, insn->replaced.text));
 	if (insn->local)
 		add_local_target(out, function, insn, full_address);
 	else
 		wording_add_place(out, &insn->place);
-	buffer_add(out, slice_between(slice_end(insn->replaced), slice_end(insn->operands)));
+	buffer_add_kept(out, slice_between(slice_end(insn->replaced), slice_end(insn->operands)));
 }
 
 void wording_add_raw_operands(struct buffer *out, const struct insn *insn)
