@@ -1,0 +1,24 @@
+/* Pairs the rows of two readings of the same code. */
+#ifndef RUNNER_COMPARE_ALIGN_H
+#define RUNNER_COMPARE_ALIGN_H
+
+#include "runner/subject/record.h"
+
+/* One side is NULL for a row that only the other has. */
+struct pair {
+	const struct record *old;
+	const struct record *new;
+	bool split; /* one side gave the instruction's prefixes rows of their own, which are left
+		       out */
+};
+
+struct pairs {
+	struct pair *items;
+	size_t count;
+	size_t capacity;
+};
+
+/* By address, and where addresses repeat by section. The caller frees the items. */
+struct pairs align_records(const struct records *old, const struct records *new);
+
+#endif

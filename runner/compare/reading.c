@@ -1,0 +1,108 @@
+#include "runner/compare/reading.h"
+
+#include "runner/compare/align.h"
+#include "runner/system/memory.h"
+
+static void add_function(struct reading *reading, const struct function *function)
+{
+	struct decoder decoder = { .machine = function->machine };
+
+	records_add_function(&reading->records, function);
+	for (size_t i = 0; i < function->count; i++) {
+		const struct insn *insn = &function->insns[i];
+		struct truth *truth = LIST_ADD(&reading->truths);
+
+		truth->is_known = judge_decode(&decoder, insn, &truth->meaning) == EVIDENCE_FOUND;
+		truth->relocated = insn->relocated;
+		truth->encoding = decoder.row;
+		truth->machine = function->machine;
+		truth->start = function->start;
+		truth->end = function->end;
+		truth->replaced_length = insn->replaced.length;
+		if (insn->replaced.length)
+			truth->replaced_at = (size_t)(insn->replaced.text - insn->operands.text);
+	}
+}
+
+bool reading_load(struct reading *reading, const struct listing_request *request)
+{
+	struct listing_file *file = listing_file_open(request);
+
+	*reading = (struct reading){ 0 };
+	if (!file)
+		return false;
+	for (const struct function *function; (function = listing_file_next(file));)
+		add_function(reading, function);
+	for (size_t i = 0; i < reading->truths.count; i++)
+		reading->truths.items[i].record = &reading->records.items[i];
+	return listing_file_close(file);
+}
+
+void reading_free(struct reading *reading)
+{
+	records_free(&reading->records);
+	free(reading->truths.items);
+	*reading = (struct reading){ 0 };
+}
+
+const struct truth **reading_match(const struct reading *reading, const struct records *records)
+{
+	const struct truth **truths = xcalloc(records->count, sizeof(const struct truth *));
+
+	if (!reading)
+		return truths;
+
+	const struct pairs pairs = align_records(&reading->records, records);
+
+	for (size_t i = 0; i < pairs.count; i++) {
+		const struct pair *pair = &pairs.items[i];
+
+		if (!pair->old || !pair->new)
+			continue;
+
+		const struct truth *truth =
+			&reading->truths.items[pair->old - reading->records.items];
+
+		if (truth->is_known)
+			truths[pair->new - records->items] = truth;
+	}
+	free(pairs.items);
+	return truths;
+}
+
+static struct insn insn_of(const struct truth *truth)
+{
+	const struct record *own = truth->record;
+
+	return (struct insn){
+		.mnemonic = own->mnemonic,
+		.operands = own->operands,
+		.replaced = slice_head(slice_skip(own->operands, truth->replaced_at),
+				       truth->replaced_length),
+		.kind = own->kind,
+		.relocated = truth->relocated,
+	};
+}
+
+enum fault truth_judge(const struct truth *truth, const struct record *record, unsigned int unsaid)
+{
+	const struct function function = { .machine = truth->machine,
+					   .start = truth->start,
+					   .end = truth->end };
+	const struct insn insn = insn_of(truth);
+	const struct claim claim = {
+		.kinds = 1U << record->kind,
+		.unsaid = unsaid,
+		.indirect = record->indirect,
+		.conditional = record->conditional,
+		.has_target = record->target.has_address,
+		.target = record->target.address,
+		.local = record->local,
+	};
+	const enum fault fault = judge_claim(&function, &insn, &truth->meaning, &claim);
+
+	if (fault || !record->shown.length || unsaid & 1U << FAULT_OPERANDS)
+		return fault;
+	return judge_keeps_operands(&insn, &truth->meaning, record->shown) ? FAULT_NONE :
+									     FAULT_OPERANDS;
+}
