@@ -85,10 +85,18 @@ static void add_position(struct preamble *preamble, const struct line *line)
 	}
 }
 
+/* A row has one position, so a second one under the same heading is source text. */
+static bool awaits_position(const struct preamble *preamble)
+{
+	if (preamble->heading_count)
+		return !preamble->headings[preamble->heading_count - 1].has_position;
+	return !preamble->has_position;
+}
+
 void preamble_add(struct preamble *preamble, const struct line *line, uint64_t input_line)
 {
 	preamble->is_empty = false;
-	if (line->type == LINE_POSITION) {
+	if (line->type == LINE_POSITION && awaits_position(preamble)) {
 		add_position(preamble, line);
 		return;
 	}
