@@ -14,7 +14,9 @@ bool buffer_grow(struct buffer *buffer, size_t extra)
 {
 	const size_t most = SIZE_MAX / 4;
 	const size_t capacity = (buffer->length + extra) * 2 + 64;
-	char *text = extra < most && buffer->length < most ? realloc(buffer->text, capacity + SLACK) : NULL;
+	char *text = extra < most && buffer->length < most ?
+			     realloc(buffer->text, capacity + SLACK) :
+			     NULL;
 
 	if (!text) {
 		buffer->failed = true;
@@ -25,47 +27,53 @@ bool buffer_grow(struct buffer *buffer, size_t extra)
 	return true;
 }
 
-static inline size_t count_digits(uint64_t value, unsigned int base)
-{
-	size_t count = 1;
-
-	while (value /= base)
-		count++;
-	return count;
-}
-
 size_t hex_width(uint64_t value)
 {
-	return count_digits(value, 16);
+	return 16 - (size_t)__builtin_clzll(value | 1) / 4;
 }
 
 size_t decimal_width(uint64_t value)
 {
-	return count_digits(value, 10);
+	size_t count = 1;
+
+	while (value /= 10)
+		count++;
+	return count;
 }
 
-static inline void add_number(struct buffer *buffer, uint64_t value, unsigned int base,
-			      size_t width)
+void buffer_add_hex(struct buffer *buffer, uint64_t value, size_t width)
 {
-	const size_t digits = count_digits(value, base);
+	const size_t digits = hex_width(value);
 
 	if (width > digits)
 		buffer_add_blanks(buffer, width - digits);
 	if (!buffer_reserve(buffer, digits))
 		return;
-	for (size_t i = digits; i > 0; i--, value /= base)
-		buffer->text[buffer->length + i - 1] = "0123456789abcdef"[value % base];
-	buffer->length += digits;
-}
 
-void buffer_add_hex(struct buffer *buffer, uint64_t value, size_t width)
-{
-	add_number(buffer, value, 16, width);
+	char *const at = buffer->text + buffer->length;
+
+	/* Whole chunks are stored, and the zeros after the last digit fall in the slack. */
+	value <<= 64 - 4 * digits;
+	buffer->length += digits;
+	chunk_store(at, chunk_of_hex((uint32_t)(value >> 32)));
+	if (digits > 8)
+		chunk_store(at + 8, chunk_of_hex((uint32_t)value));
 }
 
 void buffer_add_decimal(struct buffer *buffer, uint64_t value, size_t width)
 {
-	add_number(buffer, value, 10, width);
+	const size_t digits = decimal_width(value);
+
+	if (width > digits)
+		buffer_add_blanks(buffer, width - digits);
+	if (!buffer_reserve(buffer, digits))
+		return;
+
+	char *at = buffer->text + (buffer->length += digits);
+
+	do
+		*--at = (char)('0' + value % 10);
+	while (value /= 10);
 }
 
 void buffer_printf(struct buffer *buffer, const char *format, ...)

@@ -58,7 +58,8 @@ static inline void buffer_add_blanks(struct buffer *buffer, size_t count)
 {
 	if (!buffer_reserve(buffer, count))
 		return;
-	memset(buffer->text + buffer->length, ' ', 32); /* into the slack; a fixed size needs no call */
+	memset(buffer->text + buffer->length, ' ',
+	       32); /* into the slack; a fixed size needs no call */
 	if (count > 32)
 		memset(buffer->text + buffer->length, ' ', count);
 	buffer->length += count;

@@ -7,8 +7,11 @@
 
 #include "core/slice.h"
 
-/* Arenas and buffers keep this much after their contents, so these may read and write past an end. */
-enum { SLACK = 64 };
+/* Arenas and buffers keep this much after their contents, so these may read and write past an end.
+ */
+enum {
+	SLACK = 64
+};
 
 #define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
 
@@ -20,6 +23,13 @@ static inline uint64_t chunk_load(const char *text)
 	return (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 |
 	       (uint64_t)b[4] << 32 | (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 |
 	       (uint64_t)b[7] << 56;
+}
+
+static inline void chunk_store(char *to, uint64_t chunk)
+{
+#pragma GCC unroll 8
+	for (unsigned int i = 0; i < 8; i++)
+		to[i] = (char)(uint8_t)(chunk >> 8 * i);
 }
 
 /* The top bit of each byte that is above the blank. */
@@ -37,7 +47,24 @@ static inline size_t chunk_first(uint64_t marks)
 /* The chunk's first `count` bytes, with zeros after them. */
 static inline uint64_t chunk_head(uint64_t chunk, size_t count)
 {
-	return count >= 8 ? chunk : chunk & ((UINT64_C(1) << 8 * count) - 1);
+	static const uint64_t masks[] = {
+		0,	    0xff,	  0xffff,	  0xffffff,
+		0xffffffff, 0xffffffffff, 0xffffffffffff, 0xffffffffffffff,
+		UINT64_MAX,
+	};
+
+	return chunk & masks[count < 8 ? count : 8];
+}
+
+/* The eight hex digits of a number, the most significant first. */
+static inline uint64_t chunk_of_hex(uint32_t number)
+{
+	uint64_t spread = number >> 16 | (uint64_t)(number & 0xffff) << 32;
+
+	spread = (spread >> 8 | spread << 16) & UINT64_C(0x00ff00ff00ff00ff);
+	spread = (spread >> 4 | spread << 8) & EACH_BYTE(0x0f);
+	return spread + EACH_BYTE('0') +
+	       ((spread + EACH_BYTE(6)) >> 4 & EACH_BYTE(1)) * ('a' - '0' - 10);
 }
 
 /* Of clean text with slack: the length of its first word, or with `blanks` of its first blanks. */

@@ -137,7 +137,8 @@ static void classify_insn(struct insn *insn, const struct arch *arch, const stru
 		insn->operands = insn->bytes;
 		return;
 	}
-	if (!is_letter(insn->text.text[0]) && starts_comment(arch, insn->text)) { /* @ <UNDEFINED> instruction: 0xffffffff */
+	if (!is_letter(insn->text.text[0]) &&
+	    starts_comment(arch, insn->text)) { /* @ <UNDEFINED> instruction: 0xffffffff */
 		insn->kind = KIND_INVALID;
 		insn->mnemonic = insn->name = slice_of(invalid_name);
 		insn->comment = insn->text;

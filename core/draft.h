@@ -24,7 +24,8 @@ struct draft {
 	bool failed;		  /* memory ran out */
 };
 
-/* In short runs, because compilers clear a whole row with a string instruction that is slow to start. */
+/* In short runs, because compilers clear a whole row with a string instruction that is slow to
+ * start. */
 static inline void insn_start(struct insn *insn, uint64_t address, uint64_t input_line)
 {
 	char *const bytes = (char *)insn;

@@ -9,24 +9,46 @@ void json_add_string(struct buffer *out, struct slice text)
 {
 	static const char escapes[256] = { ['"'] = '"', ['\\'] = '\\', ['\t'] = 't', ['\n'] = 'n' };
 
-	if (!buffer_reserve(out, 2 * text.length + 2))
-		return;
-
-	char *at = out->text + out->length;
-
-	*at++ = '"';
+	buffer_add_char(out, '"');
 	for (size_t i = 0; i < text.length; i++) {
 		const char escape = escapes[(uint8_t)text.text[i]];
 
-		if (escape) {
-			*at++ = '\\';
-			*at++ = escape;
-		} else {
-			*at++ = text.text[i];
-		}
+		if (escape)
+			buffer_add_char(out, '\\');
+		buffer_add_char(out, (char)(escape ? escape : text.text[i]));
 	}
-	*at++ = '"';
-	out->length = (size_t)(at - out->text);
+	buffer_add_char(out, '"');
+}
+
+/* Of text with slack. It may be wrong only by saying yes. */
+static inline bool needs_escapes(struct slice text)
+{
+	uint64_t found = 0;
+
+	for (size_t at = 0; at < text.length; at += 8) {
+		const uint64_t chunk = chunk_load(text.text + at);
+		const uint64_t below = (chunk - EACH_BYTE(' ')) |
+				       ((chunk ^ EACH_BYTE('"')) - EACH_BYTE(1)) |
+				       ((chunk ^ EACH_BYTE('\\')) - EACH_BYTE(1));
+
+		found |= chunk_head(below, text.length - at);
+	}
+	return found & EACH_BYTE(0x80);
+}
+
+/* For a row's own text, which has slack and seldom anything to escape. */
+static inline void add_row_text(struct buffer *out, const char *key, struct slice text)
+{
+	if (!text.length)
+		return;
+	buffer_add_string(out, key);
+	if (needs_escapes(text)) {
+		json_add_string(out, text);
+	} else if (buffer_reserve(out, text.length + 2)) {
+		out->text[out->length] = '"';
+		*chunk_copy(out->text + out->length + 1, text) = '"';
+		out->length += text.length + 2;
+	}
 }
 
 static inline void add_text(struct buffer *out, const char *key, struct slice text)
@@ -70,7 +92,7 @@ static void add_place(struct buffer *out, const struct insn *insn)
 
 	if (place->has_address)
 		add_address(out, direct ? KEY("target") : KEY("ref"), place->address);
-	add_text(out, direct ? KEY("symbol") : KEY("ref_symbol"), place->symbol);
+	add_row_text(out, direct ? KEY("symbol") : KEY("ref_symbol"), place->symbol);
 	add_number(out, direct ? KEY("symbol_offset") : KEY("ref_offset"), place->offset);
 }
 
@@ -78,7 +100,7 @@ static void add_place(struct buffer *out, const struct insn *insn)
 static void add_record(struct buffer *out, const struct function *function, const struct insn *insn,
 		       struct slice opening, struct buffer *scratch)
 {
-	buffer_add(out, opening);
+	buffer_add_kept(out, opening);
 	add_address(out, "\"address\":", insn->address);
 	buffer_add_string(out, KEY("offset"));
 	buffer_add_decimal(out, insn->address - function->origin, 0);
@@ -86,11 +108,18 @@ static void add_record(struct buffer *out, const struct function *function, cons
 		add_text(out, KEY("object"), function->object);
 		add_text(out, KEY("section"), function->section);
 	}
-	scratch->length = 0;
-	wording_add_mnemonic(scratch, insn);
-	add_text(out, KEY("mnemonic"), buffer_slice(scratch));
-	add_text(out, KEY("operands"), insn->operands);
-	add_text(out, KEY("kind"), slice_of(kind_name(insn->kind)));
+	if (insn->mnemonic.length == insn->name.length) {
+		add_row_text(out, KEY("mnemonic"), insn->name);
+	} else {
+		scratch->length = 0;
+		wording_add_mnemonic(scratch, insn);
+		add_text(out, KEY("mnemonic"), buffer_slice(scratch));
+	}
+	add_row_text(out, KEY("operands"), insn->operands);
+	if (insn->kind == KIND_OTHER)
+		buffer_add_string(out, KEY("kind") "\"other\"");
+	else
+		add_text(out, KEY("kind"), slice_of(kind_name(insn->kind)));
 	add_flag(out, KEY("conditional"), insn->conditional);
 	add_flag(out, KEY("indirect"), insn->indirect);
 	if (place_is_known(&insn->place))

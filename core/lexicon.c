@@ -81,7 +81,8 @@ static bool add_rows(struct lexicon *lexicon, const struct mnemonic *rows, size_
 }
 
 /* The slot that holds this name, or the empty one where it would go. `head` is its first chunk. */
-static inline struct slot *find_slot(const struct lexicon *lexicon, struct slice name, uint64_t head)
+static inline struct slot *find_slot(const struct lexicon *lexicon, struct slice name,
+				     uint64_t head)
 {
 	for (uint32_t hash = (uint32_t)(head * UINT64_C(0x9e3779b97f4a7c15) >> 40);; hash++) {
 		struct slot *slot = &lexicon->slots[hash & lexicon->mask];

@@ -39,18 +39,20 @@ bool operand_number(const struct insn *insn, size_t index, uint64_t *value)
 }
 
 /* Splits off the hex digits at the end, with their "0x" if they have one. */
-static bool take_last_hex(struct slice *text, uint64_t *value, bool *has_prefix)
+static inline bool take_last_hex(struct slice *text, uint64_t *value, bool *has_prefix)
 {
-	size_t start = text->length;
+	const size_t most = text->length < 17 ? text->length : 17;
+	uint64_t sum = 0;
+	size_t count = 0;
 
-	while (start && hex_value(text->text[start - 1]) >= 0)
-		start--;
-
-	struct slice digits = slice_skip(*text, start);
-
-	if (!slice_take_hex(&digits, value))
+	for (int digit;
+	     count < most && (digit = hex_value(text->text[text->length - 1 - count])) >= 0;
+	     count++)
+		sum |= (uint64_t)digit << (4 * count & 63);
+	if (count == 0 || count > 16)
 		return false;
-	text->length = start;
+	*value = sum;
+	text->length -= count;
 	*has_prefix = slice_ends_with(*text, "0x");
 	if (*has_prefix)
 		text->length -= 2;
