@@ -1,5 +1,6 @@
 /* xanno bless: write goldens from today's output. */
 #include "runner/corpus/golden.h"
+#include "runner/judge/verify_goldens.h"
 #include "runner/system/file.h"
 #include "runner/system/memory.h"
 
@@ -42,6 +43,23 @@ static void bless_golden(struct tally *tally, const struct corpus *corpus,
 	buffer_free(&old);
 }
 
+static bool passes_judge(struct tally *tally, const struct corpus *corpus,
+			 const struct trials *trials, const struct golden *golden)
+{
+	struct buffer findings = { 0 };
+	char *objection = golden_objection(trials, golden, &findings);
+	const bool passes = !objection;
+
+	if (objection) {
+		say("refused %s: %s\n", corpus_relative(corpus, golden->path), objection);
+		print_clean(stdout, buffer_slice(&findings));
+		tally->refused++;
+	}
+	buffer_free(&findings);
+	free(objection);
+	return passes;
+}
+
 static void remove_orphan(const struct corpus *corpus, char *path)
 {
 	if (remove(path) != 0)
@@ -75,14 +93,17 @@ static enum status run(const struct arguments *arguments)
 	struct subject subject = subject_of(arguments);
 	struct tally tally = { 0 };
 	struct jobs jobs = { 0 };
+	struct trials trials = { 0 };
 	struct goldens goldens;
 	struct corpus corpus;
 
 	corpus_open(&corpus, arguments, 0, CORPUS_TO_WRITE);
 	goldens_list(&goldens, &corpus);
 	goldens_annotate(&goldens, &subject, &jobs);
+	goldens_verify(&trials, &corpus, &goldens, &subject, &jobs);
 	for (size_t i = 0; i < goldens.count; i++)
-		bless_golden(&tally, &corpus, &goldens.items[i], &jobs.items[i].outcome);
+		if (passes_judge(&tally, &corpus, &trials, &goldens.items[i]))
+			bless_golden(&tally, &corpus, &goldens.items[i], &jobs.items[i].outcome);
 	handle_orphans(&tally, &corpus, &goldens, option_given(arguments, "prune"));
 	printf("%zu written, %zu unchanged", tally.written, tally.unchanged);
 	if (tally.removed)
@@ -90,6 +111,7 @@ static enum status run(const struct arguments *arguments)
 	if (tally.refused)
 		printf(", %zu refused", tally.refused);
 	putchar('\n');
+	trials_free(&trials);
 	jobs_free(&jobs);
 	goldens_free(&goldens);
 	corpus_free(&corpus);
@@ -101,9 +123,9 @@ const struct command bless_command = {
 	.name = "bless",
 	.operands = "[PATTERN...]",
 	.summary = "write goldens from today's output",
-	.details =
-		"Writes the selected goldens that are missing or differ, and names them. Read\n"
-		"the change before you commit it. A PATTERN is an ARCH, or a glob on ARCH/CASE.\n",
+	.details = "Writes the selected goldens that are missing or differ, and names them. Read\n"
+		   "the change before you commit it. Output that the bytes contradict is refused.\n"
+		   "A PATTERN is an ARCH, or a glob on ARCH/CASE.\n",
 	.options = { bless_options, corpus_options, subject_options, jobs_options },
 	.run = run,
 };

@@ -1,5 +1,6 @@
 /* xanno check: the corpus against the goldens. */
 #include "runner/corpus/golden.h"
+#include "runner/judge/verify_goldens.h"
 #include "runner/report/results.h"
 #include "runner/report/unified.h"
 #include "runner/system/file.h"
@@ -64,6 +65,22 @@ static void check_golden(struct results *results, const struct arguments *argume
 	buffer_free(&expected);
 }
 
+/* No golden can make up for a disagreement, so this offers no remedy. */
+static bool passes_judge(struct results *results, const struct trials *trials,
+			 const struct golden *golden)
+{
+	struct buffer findings = { 0 };
+	char *objection = golden_objection(trials, golden, &findings);
+	const bool passes = !objection;
+
+	if (objection)
+		buffer_add(&results_fail(results, golden->name, "%s", objection)->detail,
+			   buffer_slice(&findings));
+	buffer_free(&findings);
+	free(objection);
+	return passes;
+}
+
 static void check_orphans(struct results *results, const struct arguments *arguments,
 			  const struct corpus *corpus, const struct goldens *goldens)
 {
@@ -87,16 +104,20 @@ static enum status run(const struct arguments *arguments)
 	struct subject subject = subject_of(arguments);
 	struct results results = { 0 };
 	struct jobs jobs = { 0 };
+	struct trials trials = { 0 };
 	struct goldens goldens;
 	struct corpus corpus;
 
 	corpus_open(&corpus, arguments, 0, CORPUS_TO_READ);
 	goldens_list(&goldens, &corpus);
 	goldens_annotate(&goldens, &subject, &jobs);
+	goldens_verify(&trials, &corpus, &goldens, &subject, &jobs);
 	for (size_t i = 0; i < goldens.count; i++)
-		check_golden(&results, arguments, &corpus, &goldens.items[i],
-			     &jobs.items[i].outcome);
+		if (passes_judge(&results, &trials, &goldens.items[i]))
+			check_golden(&results, arguments, &corpus, &goldens.items[i],
+				     &jobs.items[i].outcome);
 	check_orphans(&results, arguments, &corpus, &goldens);
+	trials_free(&trials);
 	jobs_free(&jobs);
 	goldens_free(&goldens);
 	corpus_free(&corpus);
@@ -108,8 +129,10 @@ const struct command check_command = {
 	.name = "check",
 	.operands = "[PATTERN...]",
 	.summary = "compare the corpus's output with the goldens",
-	.details = "Annotates each listing of the corpus, in each of its views, and compares the\n"
-		   "result with its golden. A PATTERN is an ARCH, or a glob on ARCH/CASE.\n",
+	.details =
+		"Annotates each listing of the corpus, in each of its views, and compares the\n"
+		"result with its golden. A listing that has bytes is also verified against them.\n"
+		"A PATTERN is an ARCH, or a glob on ARCH/CASE.\n",
 	.options = { corpus_options, subject_options, results_options, jobs_options },
 	.run = run,
 };

@@ -15,7 +15,7 @@ static const struct option_spec sweep_options[] = {
 };
 
 struct sweeper {
-	struct objdump objdump;
+	const char *program; /* or NULL */
 	struct subject subject;
 	const char *folder;
 	bool keeps;
@@ -40,13 +40,13 @@ static void add_trial(const struct sweeper *sweeper, const struct sweep_listing 
 	};
 }
 
-static bool was_disassembled(const struct sweeper *sweeper, const struct sweep_listing *listing)
+static bool was_disassembled(const char *program, const struct sweep_listing *listing)
 {
 	struct error error = { 0 };
 
 	if (outcome_succeeded(&listing->outcome) && listing->outcome.out.length)
 		return true;
-	objdump_explain(sweeper->objdump.program, &listing->outcome, &error);
+	objdump_explain(program, &listing->outcome, &error);
 	complain_about(listing->name, &error);
 	return false;
 }
@@ -66,12 +66,10 @@ static bool report_trial(struct sweeper *sweeper, const struct sweep_listing *li
 	fflush(stdout);
 	buffer_free(&counts);
 	if (verdict->functions < listing->function_count)
-		complain("%s: %s listed only %zu of the %zu functions", listing->name,
-			 sweeper->objdump.program, (size_t)verdict->functions,
-			 listing->function_count);
+		complain("%s: objdump listed only %zu of the %zu functions", listing->name,
+			 (size_t)verdict->functions, listing->function_count);
 	else if (!verdict->branches)
-		complain("%s: %s printed no branch with its bytes", listing->name,
-			 sweeper->objdump.program);
+		complain("%s: objdump printed no branch with its bytes", listing->name);
 	return verdict->functions >= listing->function_count && verdict->branches;
 }
 
@@ -82,7 +80,7 @@ static bool verify_listings(struct sweeper *sweeper, const struct sweep_listings
 	bool fine = true;
 
 	for (size_t i = 0; i < listings->count; i++)
-		if (!was_disassembled(sweeper, &listings->items[i]))
+		if (!was_disassembled(listings->objdump.program, &listings->items[i]))
 			return false;
 	for (size_t i = 0; i < listings->count; i++)
 		add_trial(sweeper, &listings->items[i], &trials, &paths);
@@ -97,7 +95,7 @@ static bool verify_listings(struct sweeper *sweeper, const struct sweep_listings
 static void sweep_arch(struct sweeper *sweeper, const struct arch *arch)
 {
 	struct sweep_listings listings;
-	char *reason = sweep_disassemble(&listings, arch, &sweeper->objdump, sweeper->folder,
+	char *reason = sweep_disassemble(&listings, arch, sweeper->program, sweeper->folder,
 					 sweeper->subject.parallel);
 
 	if (!reason) {
@@ -105,7 +103,7 @@ static void sweep_arch(struct sweeper *sweeper, const struct arch *arch)
 	} else if (sweeper->may_skip) {
 		say("%s: skipped: %s\n", arch->name, reason);
 	} else {
-		complain("%s: %s; name another with --objdump", arch->name, reason);
+		complain("%s: %s", arch->name, reason);
 		sweeper->troubled = true;
 	}
 	free(reason);
@@ -136,11 +134,10 @@ static enum status finish(const struct sweeper *sweeper)
 
 	if (!sweeper->all.functions && !sweeper->troubled)
 		die("%s reads none of the architectures; name another with --objdump",
-		    sweeper->objdump.program);
+		    sweeper->program ? sweeper->program : DEFAULT_OBJDUMP);
 	verdict_print_findings(&sweeper->all, &out);
 	if (sweeper->all.functions) {
-		buffer_printf(&out,
-			      "%s: ", sweeper->objdump.name[0] ? sweeper->objdump.name : "in all");
+		buffer_add_string(&out, "in all: ");
 		verdict_print_counts(&sweeper->all, &out);
 	}
 	print_clean(stdout, buffer_slice(&out));
@@ -159,7 +156,7 @@ static enum status sweep_selected(const struct arguments *arguments, const struc
 
 	struct sweeper sweeper = {
 		.subject = subject_of(arguments),
-		.objdump = objdump_identify(option_value(arguments, "objdump")),
+		.program = option_value(arguments, "objdump"),
 		.folder = keep ? keep : scratch_folder(),
 		.keeps = keep,
 		.may_skip = !names->count,

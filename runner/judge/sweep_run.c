@@ -110,15 +110,15 @@ static char *reason_to_skip(const struct sweep_listings *listings, const struct 
 	return reason;
 }
 
-char *sweep_disassemble(struct sweep_listings *listings, const struct arch *arch,
-			const struct objdump *objdump, const char *folder, unsigned int parallel)
+static void run_flavours(struct sweep_listings *listings, const struct arch *arch,
+			 const char *folder, unsigned int parallel)
 {
+	const struct objdump *objdump = &listings->objdump;
 	const size_t most = arch->bytes->flavour_count;
 	struct words *commands = xcalloc(most, sizeof(*commands));
 	struct task *tasks = xcalloc(most, sizeof(*tasks));
 	struct outcome *outcomes = xcalloc(most, sizeof(*outcomes));
 
-	*listings = (struct sweep_listings){ 0 };
 	for (size_t i = 0; i < most; i++) {
 		const struct sweep_flavour *flavour = &arch->bytes->flavours[i];
 		const size_t at = listings->count;
@@ -137,7 +137,19 @@ char *sweep_disassemble(struct sweep_listings *listings, const struct arch *arch
 	free(commands);
 	free(tasks);
 	free(outcomes);
-	return reason_to_skip(listings, objdump);
+}
+
+char *sweep_disassemble(struct sweep_listings *listings, const struct arch *arch,
+			const char *program, const char *folder, unsigned int parallel)
+{
+	char *absence = objdump_absence(program, arch);
+
+	*listings = (struct sweep_listings){ 0 };
+	if (absence)
+		return absence;
+	listings->objdump = objdump_identify(objdump_choose(program, arch));
+	run_flavours(listings, arch, folder, parallel);
+	return reason_to_skip(listings, &listings->objdump);
 }
 
 void sweep_listings_free(struct sweep_listings *listings)

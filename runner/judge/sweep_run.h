@@ -15,6 +15,7 @@ struct sweep_listing {
 };
 
 struct sweep_listings {
+	struct objdump objdump;
 	struct sweep_listing *items;
 	size_t count;
 	size_t capacity;
@@ -22,10 +23,11 @@ struct sweep_listings {
 
 /*
  * Writes FOLDER/NAME.elf for each flavour that suits this objdump, and disassembles them. Returns
- * NULL, or why this objdump cannot read the architecture at all; the caller frees that.
+ * NULL, or why it cannot read the architecture at all; the caller frees that. `program` is as
+ * objdump_choose() takes it.
  */
 char *sweep_disassemble(struct sweep_listings *listings, const struct arch *arch,
-			const struct objdump *objdump, const char *folder, unsigned int parallel);
+			const char *program, const char *folder, unsigned int parallel);
 void sweep_listings_free(struct sweep_listings *listings);
 
 #endif

@@ -93,6 +93,18 @@ bool listing_read_text(const struct listing_request *request, struct buffer *tex
 	return !error_is_set(error);
 }
 
+static bool try_self_quietly(struct trial *trial)
+{
+	struct buffer text = { 0 };
+	struct error error = { 0 };
+
+	if (!listing_read_text(&trial->request, &text, &error) ||
+	    !verify_text(&trial->verdict, buffer_slice(&text), trial->request.machine, &error))
+		complain_about(trial->verdict.listing, &error);
+	buffer_free(&text);
+	return !error_is_set(&error);
+}
+
 /* The name for --arch that tells the width and the byte order too. */
 static const char *name_of_machine(struct machine machine)
 {
@@ -210,7 +222,9 @@ void trials_run(struct trials *trials, const struct subject *subject)
 
 		trial->verdict.listing = trial->name ? trial->name : path;
 		if (subject->type == SUBJECT_SELF)
-			trial->failed = !try_self(trial, &progress, &done);
+			trial->failed = trial->without_warnings ?
+						!try_self_quietly(trial) :
+						!try_self(trial, &progress, &done);
 	}
 	if (subject->type == SUBJECT_XANNO)
 		try_other_xanno(trials, subject);

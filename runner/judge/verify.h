@@ -21,6 +21,7 @@ bool listing_read_text(const struct listing_request *request, struct buffer *tex
 struct trial {
 	struct listing_request request; /* a listing, an ELF file or stdin */
 	const char *name;		/* for examples; NULL for the path. Borrowed. */
+	bool without_warnings;		/* for a listing whose doubtful lines are known */
 
 	struct verdict verdict;
 	bool failed; /* the file or the subject gave trouble, which has been printed */

@@ -93,9 +93,8 @@ static void add_case(struct witnesses *witnesses, const struct corpus_case *corp
 static void add_sweep(struct witnesses *witnesses, const struct arch *arch, const char *program,
 		      unsigned int parallel)
 {
-	const struct objdump objdump = objdump_identify(program);
 	struct sweep_listings listings;
-	char *reason = sweep_disassemble(&listings, arch, &objdump, scratch_folder(), parallel);
+	char *reason = sweep_disassemble(&listings, arch, program, scratch_folder(), parallel);
 
 	if (reason)
 		say("%s: no sweep: %s\n", arch->name, reason);
