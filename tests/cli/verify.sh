@@ -1,0 +1,143 @@
+#!/usr/bin/env bash
+# xanno verify and sweep, and the judge's hold on check and bless.
+. tests/lib.sh
+
+flow=$top/corpus/arm64/cbz-tbz/gnu-2.40.objdump
+
+# A subject that is this xanno with its output passed through a sed script.
+broken_xanno() {
+	printf '%s\n' "$1" >edit.sed
+	printf '#!/bin/sh\n"%s" "$@" | sed -f "%s/edit.sed"\n' "$xanno" "$PWD" >broken
+	chmod +x broken
+}
+
+# The same for objdump.
+broken_objdump() {
+	need objdump build
+	printf '%s\n' "$1" >edit.sed
+	printf '#!/bin/sh\nobjdump "$@" | sed -f "%s/edit.sed"\n' "$PWD" >broken
+	chmod +x broken
+}
+
+test_right_words_pass() {
+	run 0 xanno verify - <"$flow"
+	is out <<<'stdin: 15 instructions judged (9 branches), 0 not judged, no disagreement'
+}
+
+test_wrong_words_are_grouped_by_mnemonic() {
+	sed 's/\ttbnz\t/\ttbset\t/' "$flow" >listing
+	run 1 xanno verify listing
+	is out <<-'END'
+		arm64 tbset: wrong kind in 2 rows
+		  listing:14: 401018:  b7f800c3  tbset x3, #63, 401030 <hot+0x30>
+		  read as:   other
+		  bytes say: local conditional jump to 0x401030
+		listing: 15 instructions judged (9 branches), 0 not judged, 2 disagreements
+	END
+	run 1 xanno verify listing listing absent
+	has out 'wrong kind in 4 rows'
+	has err 'absent: No such file'
+}
+
+test_nothing_to_judge_is_an_error() {
+	local bare=$top/corpus/arm64/dialects/gnu-2.40+no-bytes.objdump
+	refuses 'no raw bytes' xanno verify "$bare"
+	has out 'without bytes'
+	refuses 'no raw bytes' xanno verify "$flow" "$bare"
+	refuses 'needs FILE' xanno verify
+}
+
+test_data_is_counted_apart() {
+	run 0 xanno verify "$top/corpus/arm64/compare-and-branch/gnu-2.40.objdump"
+	has out '2 instructions judged (2 branches), 8 not judged (8 data or invalid)'
+}
+
+test_an_elf_file_is_disassembled() {
+	need objdump build
+	cp "$top/corpus/x86_64/relocations/object" object
+	run 0 xanno verify object
+	mv out own
+	run 0 xanno verify --subject "xanno:'$xanno'" object
+	is out <own
+}
+
+test_each_fault_of_another_xanno_is_caught() {
+	local edit fault
+	while IFS='|' read -r edit fault; do
+		broken_xanno "$edit"
+		run 1 xanno verify --subject xanno:./broken "$flow"
+		has out "$fault"
+	done <<-'END'
+		s/"kind":"ret"/"kind":"invalid"/|ret: wrong kind in 2 rows
+		s/,"conditional":true//|cbz: wrong condition
+		s/"target":"0x401030"/"target":"0x401034"/|cbz: wrong target
+		s/,"local":true//|cbz: wrong locality
+		s/↑/↓/|tbz: wrong arrow or offset
+		s/w2, #13, //|tbz: lost operand
+		/fmov/d|read as:   nothing
+		/fmov/p|fmov: not in the listing
+		d|15 disagreements
+	END
+}
+
+test_a_subject_that_fails_is_trouble() {
+	refuses 'exited with status 1' xanno verify --subject xanno:false "$flow"
+	refuses 'not a record' xanno verify --subject xanno:echo "$flow"
+}
+
+test_bless_refuses_wrong_words() {
+	copy_cases arm64/cbz-tbz
+	cp -r golden before
+	sed -i 's/\ttbnz\t/\ttbset\t/' corpus/arm64/cbz-tbz/gnu-2.40.objdump
+	run 1 xanno bless
+	has out 'refused golden/arm64/cbz-tbz/gnu-2.40.default.txt: the bytes disagree in 2 rows'
+	has out 'refused golden/arm64/cbz-tbz/gnu-2.40.raw.txt'
+	diff -r before golden
+}
+
+test_bless_refuses_a_wrong_subject() {
+	copy_cases arm64/cbz-tbz
+	cp -r golden before
+	broken_xanno 's/↑/↓/'
+	run 1 xanno bless --subject "xanno:'$PWD/broken'"
+	has out 'wrong arrow'
+	diff -r before golden
+}
+
+test_check_fails_though_the_golden_matches() {
+	mkdir -p {corpus,golden}/arm64/typo
+	sed 's/\ttbnz\t/\ttbset\t/' "$flow" >corpus/arm64/typo/typed.objdump
+	xanno annotate corpus/arm64/typo/typed.objdump >golden/arm64/typo/typed.default.txt
+	run 1 xanno check
+	has out 'arm64 tbset: wrong kind in 2 rows'
+	lacks out 'To accept it'
+}
+
+test_sweep_passes_and_keeps_its_files() {
+	need objdump build
+	run 0 xanno sweep --arch s390x --keep 'kept here'
+	has out 's390+default: '
+	lacks out x86_64
+	run 0 xanno verify 'kept here/s390+default.elf'
+	has out 'no disagreement'
+	has 'kept here/s390+31-bit.objdump' elf32-s390
+}
+
+test_sweep_finds_new_mnemonics() {
+	broken_objdump 's/\tbrct\t/\tjct\t/; s/\tlarl\t/\tleap\t/'
+	run 1 xanno sweep --arch s390 --objdump ./broken
+	has out 's390 jct: wrong kind'
+	has out 's390 leap: an address that neither reader knows'
+}
+
+test_sweep_does_not_pass_on_too_little() {
+	broken_objdump 2000q
+	run 2 xanno sweep --arch s390 --objdump ./broken
+	has err 'listed only'
+	run 2 xanno sweep --arch s390 --objdump true
+	has err 'printed no instructions'
+	refuses 'exited with status 1' xanno sweep --arch s390 --objdump false
+	refuses 'unknown architecture' xanno sweep --arch vax
+}
+
+run_tests "$@"

@@ -1,0 +1,59 @@
+#!/usr/bin/env bash
+# The whole sweep under each disassembler, the mutation run, and check-real's own logic.
+. tests/lib.sh
+
+sweep_with() {
+	local arch
+	need "$1" real
+	run 0 xanno sweep --objdump "$1"
+	shift
+	for arch; do
+		has out "$arch+"
+	done
+}
+
+test_sweep_gnu() {
+	sweep_with objdump x86_64 arm64 s390 alpha
+}
+
+test_sweep_llvm_14() {
+	sweep_with llvm-objdump-14 x86_64 arm64 s390
+}
+
+test_sweep_llvm_19() {
+	sweep_with llvm-objdump-19 x86_64 arm64 s390
+}
+
+test_sweep_of_another_xanno() {
+	need objdump build
+	run 0 xanno sweep --arch s390 --subject "xanno:'$xanno'"
+	mv out other
+	run 0 xanno sweep --arch s390
+	is out <other
+}
+
+test_every_table_row_is_needed() {
+	need objdump build
+	run 0 "$build/tests/tools/mutate" --root "$top"
+	has out ', 0 by nothing'
+}
+
+test_mutate_lists_a_row_without_a_case() {
+	need objdump build
+	run 1 "$build/tests/tools/mutate" --root "$top" --arch x86_64 x86_64/flow
+	has out 'x86_64: nothing notices the loss of row'
+	has out jmpabs
+}
+
+test_check_real_fails_on_a_disagreement() {
+	need dpkg real
+	dpkg -L libc6.1-alpha-cross libstdc++6-alpha-cross >/dev/null 2>&1 ||
+		skip "Alpha's libraries are not installed; run 'scripts/setup real'"
+	printf '#!/bin/sh\nobjdump "$@" | sed "s/\tbsr\t/\tbr\t/"\n' >broken
+	chmod +x broken
+	run 1 env XANNO="$xanno" OBJDUMP=./broken "$top/scripts/check-real" alpha
+	has out 'alpha br: wrong kind'
+	run 2 env XANNO="$xanno" "$top/scripts/check-real" vax
+}
+
+run_tests "$@"
