@@ -37,17 +37,17 @@ struct sweep_flavour {
 	const char *name; /* unique in its architecture: "intel", "thumb", "64le" */
 	void (*enumerate)(struct sweep *sweep);
 
-	uint8_t bits; /* the ELF class; 0 for the width that the architecture's own name has */
 	enum byte_order order;
-	uint16_t elf_machine; /* 0 for the descriptor's first */
 	uint32_t elf_flags;
-	uint8_t symbol_other;	    /* st_other of each function, which marks microMIPS */
+	uint16_t elf_machine; /* 0 for the descriptor's first */
+	uint8_t bits; /* the ELF class; 0 for the width that the architecture's own name has */
+	uint8_t symbol_other; /* st_other of each function, which marks microMIPS */
+	bool gnu_only, llvm_only;
+
 	const char *mapping_symbol; /* optional; stands at the start of each function: "$t" */
 	struct sweep_section attributes;
-
 	const char *gnu_flags[4]; /* each list ends with NULL */
 	const char *llvm_flags[4];
-	bool gnu_only, llvm_only;
 };
 
 /* Returns false when memory ran out. Either way the caller frees `*sweep`. */

@@ -19,10 +19,10 @@ enum condition {
 };
 
 static const struct format {
-	uint16_t opcode; /* with its extension, as the Principles of Operation writes it */
+	unsigned int opcode; /* with its extension, as the Principles of Operation writes it */
 	enum destination destination;
 	enum condition condition;
-	uint8_t mask_digit;
+	unsigned int mask_digit;
 } formats[] = {
 	{ 0x05, TO_REGISTER, LINKING, 0 },	      /* balr */
 	{ 0x06, TO_REGISTER, COUNTING, 0 },	      /* bctr */
