@@ -43,6 +43,8 @@ struct arch {
 	uint16_t elf_machines[3];	  /* ends with 0 */
 	const char *uname;		  /* what `uname -m` prints there */
 	const char *own_objdump; /* a cross objdump, where the multi-arch one lacks the target */
+	bool objdump_remembers;	 /* its text depends on earlier functions, so a file is read in one
+				    run */
 	const char *llvm_option; /* without it, llvm-objdump calls newer instructions <unknown> */
 	unsigned int llvm_option_until; /* the last major version that needs it; 0 for all */
 

@@ -116,6 +116,10 @@ void extent_close(const struct extent *extent, struct function *function, uint64
 		last->size = (uint32_t)(next - last->address);
 	function->end =
 		last->address + (last->size ? last->size : function->machine.arch->shortest_insn);
-	if (has_gap && next > function->end)
+	if (!has_gap)
+		return;
+	if (extent->sized && extent->last >= function->end && (!next || extent->last < next))
+		function->end = extent->last + 1;
+	else if (next > function->end)
 		function->end = extent->last < next ? extent->last + 1 : next;
 }

@@ -320,6 +320,6 @@ struct function *reader_next(struct reader *reader, struct error *error)
 			  "no instructions here; give an ELF file or the output of objdump -d");
 	if (!function->count)
 		return NULL;
-	extent_close(&reader->extent, function, 0, false);
+	extent_close(&reader->extent, function, 0, reader->preamble.has_gap);
 	return function;
 }

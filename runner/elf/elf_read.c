@@ -1,6 +1,7 @@
 #include "runner/elf/elf_read.h"
 
 #include "arch/registry.h"
+#include "runner/elf/versions.h"
 #include "runner/system/memory.h"
 
 #include <gelf.h>
@@ -67,11 +68,15 @@ static bool read_symbols(const struct member *member, Elf_Scn *table, const GElf
 	const int extended = elf_scnshndx(table);
 	Elf_Data *indexes =
 		extended > 0 ? elf_getdata(elf_getscn(member->elf, (size_t)extended), NULL) : NULL;
+	struct versions versions = { 0 };
+	struct buffer full_name = { 0 };
 	Elf32_Word index = 0;
 	GElf_Sym entry;
 
 	if (!data)
 		return refuse_damaged(error, elf_errmsg(-1));
+	if (header->sh_type == SHT_DYNSYM)
+		versions_read(&versions, member->elf);
 	for (int i = 0; gelf_getsymshndx(data, indexes, i, &entry, &index); i++) {
 		if (entry.st_shndx != SHN_XINDEX)
 			index = entry.st_shndx < SHN_LORESERVE ? entry.st_shndx : SHN_UNDEF;
@@ -79,9 +84,14 @@ static bool read_symbols(const struct member *member, Elf_Scn *table, const GElf
 		const char *name = elf_strptr(member->elf, header->sh_link, entry.st_name);
 		const char *section = section_of(member, index);
 
-		if (name && section)
-			add_symbol(member, &entry, name, section, symbols);
+		if (!name || !section)
+			continue;
+		buffer_set(&full_name, slice_of(name));
+		versions_add_suffix(&versions, i, &full_name);
+		add_symbol(member, &entry, buffer_string(&full_name), section, symbols);
 	}
+	buffer_free(&full_name);
+	versions_free(&versions);
 	return true;
 }
 
@@ -156,7 +166,7 @@ bool elf_read(int fd, struct elf_facts *facts, struct symbols *symbols, struct e
 			next = elf_next(member.elf);
 			elf_end(member.elf);
 		}
-		facts->relocatable = true;
+		facts->relocatable = facts->is_archive = true;
 		if (!member.index)
 			error_set(error, 0, "this archive holds no whole ELF file");
 	}

@@ -13,6 +13,7 @@ struct elf_facts {
 	uint16_t elf_machine;
 	struct machine machine; /* with no arch if xanno does not know `elf_machine` */
 	bool relocatable;	/* an object file, a kernel module or an archive */
+	bool is_archive;
 	struct {
 		struct code_range *items;
 		size_t count;
