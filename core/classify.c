@@ -98,24 +98,12 @@ static struct slice last_operand(struct slice operands)
 	return comma ? slice_trim_start(slice_between(comma + 1, slice_end(operands))) : operands;
 }
 
-/*
- *	adrp	x0, 412000 <filler+0xff8>
- *	jsr	ra,(t12),120001004 <pump+0x4>
- */
-static void mark_false_name(struct insn *insn)
-{
-	const char *name = slice_find(insn->operands, " <");
-
-	if (name && slice_ends_with(insn->operands, ">"))
-		insn->replaced = slice_between(name, slice_end(insn->operands));
-}
-
 static void find_place(struct insn *insn, const struct arch *arch, unsigned int flags)
 {
 	struct place place;
 
 	if (flags & FALSE_NAME) {
-		mark_false_name(insn);
+		operands_end_in_address(insn->operands, &place, &insn->replaced);
 	} else if (flags & IN_COMMENT) {
 		if (insn_comment_address(insn, &insn->place))
 			insn->replaced = last_operand(insn->operands);

@@ -7,10 +7,10 @@
 
 enum kind {
 	KIND_OTHER, /* system calls, traps and the returns from them too */
-	KIND_CALL, /* branches and saves a return address */
-	KIND_RET, /* the ABI's return */
-	KIND_JUMP, /* any other branch */
-	KIND_NOP, /* does nothing */
+	KIND_CALL,  /* branches and saves a return address */
+	KIND_RET,   /* the ABI's return */
+	KIND_JUMP,  /* any other branch */
+	KIND_NOP,   /* does nothing */
 	KIND_DATA,
 	KIND_INVALID,
 };
@@ -36,7 +36,7 @@ static inline bool place_is_known(const struct place *place)
 	return place->has_address || place->symbol.length;
 }
 
-/* The slices hold clean UTF-8 (see clean.h) and live as long as the function. */
+/* The slices hold clean UTF-8 (clean.h), have slack (chunk.h), and live as long as the function. */
 struct insn {
 	/* Set by the listing reader. */
 	uint64_t address;
@@ -45,25 +45,26 @@ struct insn {
 	uint32_t line; /* in `file`; 0 without a source position */
 	struct slice file;
 	struct slice source; /* the source lines above the row, each with its newline */
-	struct slice bytes; /* the hex column, wrapped lines joined; see hex_column.h */
-	struct slice text; /* all that follows the bytes; empty in a dump of data */
+	struct slice bytes;  /* the hex column, wrapped lines joined; see hex_column.h */
+	struct slice text;   /* all that follows the bytes; empty in a dump of data */
 
 	/* Set by classify(). */
 	struct slice mnemonic; /* prefixes included: "lock incl" */
-	struct slice name; /* the end of the mnemonic: "incl" */
+	struct slice name;     /* the end of the mnemonic: "incl" */
 	struct slice operands;
 	struct slice comment; /* from its marker on */
-	struct slice replaced; /* the part of the operands that `place` stands for, or a false name */
+	struct slice
+		replaced;   /* the part of the operands that `place` stands for, or a false name */
 	struct place place; /* a direct branch's target, or any other row's PC-relative data */
 	const struct mnemonic *row; /* the table row that matched, or NULL */
 	enum kind kind;
 	bool conditional;
-	bool indirect; /* a call or jump whose target is computed; never set on a return */
+	bool indirect;	/* a call or jump whose target is computed; never set on a return */
 	bool relocated; /* a relocation named `place`, so the printed address means nothing */
 
 	/* Set by flow_link(). */
-	bool local; /* a jump whose target is in this function */
-	bool labelled; /* a local jump lands on or inside this row */
+	bool local;	       /* a jump whose target is in this function */
+	bool labelled;	       /* a local jump lands on or inside this row */
 	uint32_t jump_sources; /* how many land on its first byte */
 	uint32_t target_row; /* of a local jump: the last row that starts at or before the target */
 };
@@ -85,15 +86,16 @@ struct relocation {
 /* Owned by the listing that returned it, until that is asked for the next one. Never empty. */
 struct function {
 	struct machine machine;
-	struct slice name; /* empty for code that no symbol covers */
+	struct slice name;	     /* empty for code that no symbol covers */
 	const struct slice *aliases; /* its other names, and the labels inside it */
 	size_t alias_count;
 	struct slice object; /* the file and the section, as far as the listing names them */
 	struct slice section;
 	bool addresses_repeat; /* in an object file, an archive or a later file of one listing */
-	uint64_t origin; /* where offsets count from: before `start` when the listing begins midway */
+	uint64_t origin; /* where offsets count from: before `start` when the listing begins midway
+			  */
 	uint64_t start;
-	uint64_t end; /* excluded */
+	uint64_t end;	    /* excluded */
 	struct insn *insns; /* by rising address */
 	size_t count;
 	const struct relocation *relocations;

@@ -90,16 +90,20 @@ static void add_instruction(struct buffer *out, const struct function *function,
 	const size_t start = out->length;
 
 	wording_add_mnemonic(out, insn);
-	if (!insn->operands.length && !(options->raw && insn->comment.length))
-		return;
 
-	const size_t width = out->length - start;
+	const size_t end = out->length;
+	const size_t width = end - start;
 
 	buffer_add_blanks(out, width < columns->mnemonic ? columns->mnemonic - width + 1 : 1);
+
+	const size_t padded = out->length;
+
 	if (options->raw)
-		wording_add_raw_operands(out, insn);
+		wording_add_raw_operands(out, function, insn);
 	else
 		wording_add_operands(out, function, insn, options->full_addresses);
+	if (out->length == padded)
+		out->length = end;
 }
 
 /* Two rows in three have no label, no arrow and no name to put in, and are copied as they are. */

@@ -2,6 +2,7 @@
 
 #include "core/arch.h"
 #include "core/flow.h"
+#include "core/operands.h"
 
 struct slice wording_arrow(const struct insn *insn)
 {
@@ -65,6 +66,15 @@ static void add_local_target(struct buffer *out, const struct function *function
 	}
 }
 
+/* "412000 <filler+0xff8>" as "0x412000". */
+static void add_bare_address(struct buffer *out, struct slice operand)
+{
+	struct place place = { 0 };
+
+	operands_end_in_address(operand, &place, &operand);
+	wording_add_place(out, &(struct place){ .has_address = true, .address = place.address });
+}
+
 void wording_add_operands(struct buffer *out, const struct function *function,
 			  const struct insn *insn, bool full_address)
 {
@@ -76,17 +86,48 @@ void wording_add_operands(struct buffer *out, const struct function *function,
 		buffer_add_kept(out, slice_between(insn->operands.text, insn->replaced.text));
 	if (insn->local)
 		add_local_target(out, function, insn, full_address);
-	else
+	else if (place_is_known(&insn->place))
 		wording_add_place(out, &insn->place);
+	else
+		add_bare_address(out, insn->replaced);
 	buffer_add_kept(out, slice_between(slice_end(insn->replaced), slice_end(insn->operands)));
 }
 
-void wording_add_raw_operands(struct buffer *out, const struct insn *insn)
+/* The row's relocations start here, if it has any. */
+static size_t first_relocation(const struct function *function, size_t row)
 {
+	size_t low = 0;
+
+	for (size_t high = function->relocation_count; low < high;) {
+		const size_t middle = low + (high - low) / 2;
+
+		if (function->relocations[middle].row < row)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+void wording_add_raw_operands(struct buffer *out, const struct function *function,
+			      const struct insn *insn)
+{
+	const size_t row = (size_t)(insn - function->insns);
+	const size_t start = out->length;
+
 	buffer_add(out, insn->operands);
-	if (!insn->comment.length)
-		return;
-	if (insn->operands.length)
+	if (insn->operands.length && insn->comment.length)
 		buffer_add_string(out, "  ");
 	buffer_add(out, insn->comment);
+	for (size_t i = first_relocation(function, row);
+	     i < function->relocation_count && function->relocations[i].row == row; i++) {
+		const struct relocation *relocation = &function->relocations[i];
+
+		if (out->length > start)
+			buffer_add_string(out, "  ");
+		buffer_add(out, relocation->type);
+		buffer_add_char(out, ' ');
+		wording_add_place(out, &(struct place){ .symbol = relocation->symbol,
+							.offset = relocation->addend });
+	}
 }

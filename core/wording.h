@@ -15,8 +15,9 @@ void wording_add_mnemonic(struct buffer *out, const struct insn *insn);
 void wording_add_operands(struct buffer *out, const struct function *function,
 			  const struct insn *insn, bool full_address);
 
-/* objdump's own operands and comment. */
-void wording_add_raw_operands(struct buffer *out, const struct insn *insn);
+/* objdump's own operands and comment, and the row's relocations. */
+void wording_add_raw_operands(struct buffer *out, const struct function *function,
+			      const struct insn *insn);
 
 /* "drain", "drain+0x8", or with no name "0x401008". */
 void wording_add_place(struct buffer *out, const struct place *place);
