@@ -61,7 +61,7 @@ char *objdump_absence(const char *chosen, const struct arch *arch)
  *	GNU objdump version 2.41-38.fc40
  *	Debian LLVM version 19.1.7
  */
-static void parse_version(struct objdump *objdump, const char *text)
+void objdump_parse_version(struct objdump *objdump, const char *text)
 {
 	const char *llvm = strstr(text, "LLVM version ");
 	const char *gnu = strstr(text, "GNU objdump");
@@ -103,7 +103,7 @@ struct objdump objdump_identify(const char *program)
 		objdump_explain(objdump.program, &outcome, &error);
 		die("%s", error.message);
 	}
-	parse_version(&objdump, buffer_string(&outcome.out));
+	objdump_parse_version(&objdump, buffer_string(&outcome.out));
 	outcome_free(&outcome);
 	words_free(&argv);
 	return objdump;

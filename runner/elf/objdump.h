@@ -24,6 +24,9 @@ const char *objdump_choose(const char *chosen, const struct arch *arch);
 /* A reason to skip the architecture if its own objdump is needed and absent, or NULL. Free it. */
 char *objdump_absence(const char *chosen, const struct arch *arch);
 
+/* Sets the name and family from what --version prints, if the text holds that. */
+void objdump_parse_version(struct objdump *objdump, const char *text);
+
 /* Asks the program (NULL for the default) for its version. Dies if it would not start. */
 struct objdump objdump_identify(const char *program);
 
