@@ -127,16 +127,14 @@ static bool decode_relative(const struct encoding *row, const struct opcode *opc
 /* Exchanging the accumulator with itself does nothing, unless that clears its upper half. */
 static struct meaning decode_exchange(const struct opcode *opcode)
 {
-	struct meaning meaning;
-
 	if (opcode->value == 0x87)
 		return no_branch(opcode->modrm == 0xc0 &&
 				 !(opcode->rex & (REX_R | REX_B | REX2_R4 | REX2_B4)) &&
 				 (opcode->has_operand_size || opcode->rex & REX_W));
-	meaning = no_branch(!(opcode->rex & REX_B) && opcode->repeat != PREFIX_REP); /* pause */
-	/* REX2 can name %r16, and binutils 2.36 prints a REX nop just as it prints 87 c0. */
-	meaning.may_be_other = opcode->has_rex && !opcode->has_operand_size;
-	return meaning;
+	if (opcode->rex & REX_B || (opcode->repeat == PREFIX_REP && !opcode->has_rex)) /* pause */
+		return no_branch(false);
+	/* Disassemblers read 90 after REX as nop, as pause, as %r16, or just as they read 87 c0. */
+	return (struct meaning){ .kind = KIND_NOP, .may_be_other = opcode->has_rex };
 }
 
 static struct meaning decode_computed(const struct opcode *opcode)

@@ -23,7 +23,8 @@ static const struct slice prefixes[] = {
 	BYTES("\x40"),	   BYTES("\x41"),     BYTES("\x48"),	     BYTES("\x4f"),
 	BYTES("\x66\x48"), BYTES("\x66\x2e"), BYTES("\x66\x66\x2e"), BYTES("\x66\x66\x48"),
 	BYTES("\x3e\xf2"), BYTES("\x3e\x41"), BYTES("\x67\x2e"),     BYTES("\x67\x3e"),
-	BYTES("\xd5\x00"), BYTES("\xd5\x10"), BYTES("\xd5\x08"),
+	BYTES("\xd5\x00"), BYTES("\xd5\x10"), BYTES("\xd5\x08"),     BYTES("\x66\xd5\x10"),
+	BYTES("\xf3\x48"),
 };
 
 /* Registers, (%rax), a SIB byte, %rip and a displacement. The reg field is added to these. */
@@ -93,6 +94,7 @@ static void add_branches(struct sweep *sweep, struct slice prefix, bool selects)
 	for (size_t i = 0; i < ARRAY_SIZE(ranges); i++)
 		add_range(sweep, prefix, &ranges[i]);
 	add_group(sweep, prefix, slice_of("\xff"), ARRAY_SIZE(modrm_forms));
+	add_group(sweep, prefix, slice_of("\xc7"), 2); /* xbegin is one form of this */
 	for (char hint[] = "\x0f\x18"; hint[1] < 0x20; hint[1]++)
 		add_group(sweep, prefix, slice_of(hint), selects ? ARRAY_SIZE(modrm_forms) : 2);
 }

@@ -25,14 +25,15 @@ static bool exchanges_ax_with_itself(const struct insn *insn)
 	return slice_is(first, "ax") || slice_is(first, "rax");
 }
 
-/* "lcall (bad)": a far branch through a register, which no processor has. */
+/* "lcall (bad)", "xbegin 401000,(bad)": a form of the opcode that no processor has. */
 static bool has_bad_operand(const struct insn *insn)
 {
-	return slice_is(insn->operands, "(bad)");
+	return slice_starts_with(insn->operands, "(bad)") ||
+	       slice_ends_with(insn->operands, "(bad)");
 }
 
 static const struct mnemonic mnemonics[] = {
-	{ "[|l][call|jmp]" SIZE, KIND_INVALID, 0, has_bad_operand },
+	{ "[call|lcall|jmp|ljmp|xbegin]" SIZE, KIND_INVALID, 0, has_bad_operand },
 
 	{ "call" SIZE, KIND_CALL, 0, is_direct },
 	{ "[call|lcall]" SIZE, KIND_CALL, INDIRECT, NULL },

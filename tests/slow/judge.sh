@@ -24,6 +24,27 @@ test_sweep_llvm_19() {
 	sweep_with llvm-objdump-19 x86_64 arm64 s390
 }
 
+test_sweep_other_binutils() {
+	local objdump found=0
+	for objdump in "$build"/tools/binutils-*/bin/*-conda-linux-gnu-objdump; do
+		[[ -x $objdump ]] || continue
+		run 0 xanno sweep --objdump "$objdump"
+		found=1
+	done
+	((found)) || skip 'there are no other binutils; run scripts/get-binutils'
+}
+
+# Random bytes owe nothing to the sweep's idea of what matters.
+test_random_bytes() {
+	local pair
+	need objdump build
+	LC_ALL=C awk 'BEGIN { srand(1); for (i = 0; i < 2 ^ 20; i++) printf "%c", 1 + rand() * 255 }' >code
+	for pair in x86_64=i386:x86-64 arm64=aarch64 s390=s390:64-bit alpha=alpha; do
+		objdump -D -b binary -m "${pair#*=}" code >listing
+		run 0 xanno verify --arch "${pair%=*}" listing
+	done
+}
+
 test_sweep_of_another_xanno() {
 	need objdump build
 	run 0 xanno sweep --arch s390 --subject "xanno:'$xanno'"
