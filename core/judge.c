@@ -170,6 +170,12 @@ bool judge_shows_branch(const struct function *function, const struct insn *insn
 
 	if (slice_ends_with(word, ":")) /* a label */
 		word = slice_take_word(&shown);
+	if (insn->replaced.length) { /* operands may follow the target */
+		const size_t after =
+			(size_t)(slice_end(insn->operands) - slice_end(insn->replaced));
+
+		shown.length -= after < shown.length ? after : 0;
+	}
 	if (claim->local)
 		return slice_is(word, claim->target > insn->address ? "↓" : "↑") &&
 		       ends_in_offset(shown, claim->target - function->origin);
@@ -216,10 +222,12 @@ static bool take_tokens(struct slice *shown, struct slice wanted)
 static size_t count_operands(struct slice text)
 {
 	size_t count = 0;
-	bool in_operand = false;
+	bool in_operand = false, in_brackets = false; /* "[pc, #8]" is one */
 
 	for (size_t i = 0; i < text.length && text.text[i] != '<'; i++) {
-		if (text.text[i] == ',') {
+		if (text.text[i] == '[' || text.text[i] == ']')
+			in_brackets = text.text[i] == '[';
+		if (text.text[i] == ',' && !in_brackets) {
 			in_operand = false;
 		} else if (!in_operand && !is_blank(text.text[i])) {
 			in_operand = true;

@@ -85,6 +85,20 @@ void sweep_fields(struct sweep *sweep, uint32_t word, uint32_t varied)
 	} while (bits);
 }
 
+void sweep_halfword_fields(struct sweep *sweep, uint32_t word, uint32_t varied, uint16_t filler,
+			   size_t padding)
+{
+	uint32_t bits = 0;
+
+	do {
+		const uint32_t next = (word & ~varied) | bits;
+		const uint32_t halves[] = { next >> 16, next & 0xffff, filler, filler };
+
+		sweep_numbers(sweep, halves, 2 + padding, 2);
+		bits = (bits - varied) & varied;
+	} while (bits);
+}
+
 void sweep_restart(struct sweep *sweep)
 {
 	sweep->room = 0;

@@ -64,6 +64,13 @@ void sweep_numbers(struct sweep *sweep, const uint32_t *numbers, size_t count, s
 /* Adds the 32-bit `word` with each combination of the bits in `varied`. */
 void sweep_fields(struct sweep *sweep, uint32_t word, uint32_t varied);
 
+/*
+ * The same where a word is two halfwords, the high one first. After each come `padding` (0 to 2)
+ * copies of the halfword `filler`, for encodings that may be longer.
+ */
+void sweep_halfword_fields(struct sweep *sweep, uint32_t word, uint32_t varied, uint16_t filler,
+			   size_t padding);
+
 /* Makes the next encoding start a function, where an objdump that lost step finds it again. */
 void sweep_restart(struct sweep *sweep);
 
