@@ -24,6 +24,8 @@ struct record {
 	struct place ref;
 	struct slice
 		shown; /* the row in the text format, from its arrow on; empty if not asked for */
+	/* Of perf alone: "no-arrow", "crashed" and so on, or NULL where it is right. Static. */
+	const char *fault;
 };
 
 /* In the listing's order. They own their text. A zeroed list is empty. */

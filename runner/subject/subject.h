@@ -16,6 +16,7 @@ struct subject {
 	char *name;	       /* as --subject takes it */
 	struct words command;  /* xanno's words, or perf's one path */
 	const char *folder;    /* to run in, or NULL; borrowed */
+	const char *keep;      /* a folder to leave perf's inputs in, or NULL; borrowed */
 	unsigned int seconds;  /* for each job; 0 for the default */
 	unsigned int parallel; /* at least 1 */
 };

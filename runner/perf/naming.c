@@ -1,0 +1,89 @@
+#include "runner/perf/naming.h"
+
+#include "core/operands.h"
+#include "core/wording.h"
+#include "runner/perf/stub.h"
+
+/* perf writes "call *401008" for a callee without a name. */
+static bool starts_operand(struct slice words, size_t at)
+{
+	return !at || strchr(" \t,*[", words.text[at - 1]);
+}
+
+static bool ends_operand(struct slice words, size_t at)
+{
+	return at == words.length || strchr(" \t,]{", words.text[at]);
+}
+
+static bool is_operand_at(struct slice words, struct slice operand, size_t at)
+{
+	return slice_equal(slice_head(slice_skip(words, at), operand.length), operand) &&
+	       starts_operand(words, at) && ends_operand(words, at + operand.length);
+}
+
+bool words_have_operand(struct slice words, struct slice operand)
+{
+	for (size_t at = 1; operand.length && at + operand.length <= words.length; at++)
+		if (is_operand_at(words, operand, at))
+			return true;
+	return false;
+}
+
+static bool words_end_in(struct slice words, struct slice operand)
+{
+	return operand.length && operand.length < words.length &&
+	       is_operand_at(words, operand, words.length - operand.length);
+}
+
+bool words_end_in_number(struct slice words, uint64_t *number)
+{
+	size_t at = words.length;
+
+	while (!starts_operand(words, at))
+		at--;
+
+	struct slice last = slice_skip(words, at);
+
+	slice_take(&last, "0x");
+	return at && slice_take_hex(&last, number) && !last.length;
+}
+
+static enum naming naming_by(const struct place *place, struct slice words, bool comes_last)
+{
+	bool (*const has)(struct slice, struct slice) =
+		comes_last ? words_end_in : words_have_operand;
+	struct buffer name = { 0 };
+
+	wording_add_place(&name, place);
+
+	const bool is_exact = has(words, buffer_slice(&name));
+
+	buffer_free(&name);
+	if (is_exact)
+		return NAMING_EXACT;
+	return has(words, place->symbol) ? NAMING_SYMBOL_ALONE : NAMING_NONE;
+}
+
+enum naming naming_of(const struct specimen *specimen, const struct insn *insn, struct slice words,
+		      uint64_t address)
+{
+	struct place places[4] = { insn->place, stub_place(specimen->stub, address) };
+	enum naming best = NAMING_NONE;
+	struct slice span;
+	uint64_t number;
+
+	if (words_end_in_number(words, &number) && number == address)
+		return NAMING_EXACT;
+	operands_end_in_address(insn->operands, &places[2], &span);
+	insn_comment_address(insn, &places[3]);
+	for (const struct place *place = places; place < places + ARRAY_SIZE(places); place++) {
+		if (!place->has_address || place->address != address)
+			continue;
+
+		const enum naming naming = naming_by(place, words, insn_is_direct(insn));
+
+		if (naming > best)
+			best = naming;
+	}
+	return best;
+}

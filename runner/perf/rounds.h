@@ -1,0 +1,26 @@
+/*
+ * Runs perf until each function has come back, or has failed in a run of its own. perf's exit
+ * status proves nothing, and one bad function can silence many. For session.c.
+ */
+#ifndef RUNNER_PERF_ROUNDS_H
+#define RUNNER_PERF_ROUNDS_H
+
+#include "runner/perf/stub.h"
+#include "runner/perf/workshop.h"
+
+struct rounds {
+	const struct subject *subject;
+	struct workshop workshop;
+	struct arena text; /* of the specimens */
+	uint32_t stubs;	   /* how many were written */
+	unsigned int timeouts;
+	bool has_answered; /* perf has shown a function, or has failed in a way that it tells of */
+};
+
+void rounds_open(struct rounds *rounds, const struct subject *subject);
+void rounds_close(struct rounds *rounds);
+
+/* Settles the state of each specimen. Their stubs are written. */
+void rounds_play(struct rounds *rounds, struct specimen *specimens, size_t count);
+
+#endif
