@@ -29,11 +29,12 @@ struct decoder {
 struct meaning {
 	enum kind kind; /* never KIND_DATA or KIND_INVALID */
 	bool conditional;
-	bool indirect;	     /* never set on a return */
-	bool may_be_other;   /* a nop that some disassemblers take for a newer hint */
-	uint8_t target_bits; /* how many low bits of the target are certain; 0 for the machine's
-				width */
-	uint64_t target;     /* of a call or jump that is not indirect */
+	bool indirect;		 /* never set on a return */
+	bool may_be_other;	 /* a nop that some disassemblers take for a newer hint */
+	bool may_be_conditional; /* by an instruction that the decoder cannot have seen */
+	uint8_t target_bits;	 /* how many low bits of the target are certain; 0 for the machine's
+				    width */
+	uint64_t target;	 /* of a call or jump that is not indirect */
 };
 
 struct sweep_flavour;

@@ -136,7 +136,8 @@ enum fault judge_claim(const struct function *function, const struct insn *insn,
 		return FAULT_KIND;
 	if (says(claim, FAULT_INDIRECT) && claim->indirect != truth->indirect)
 		return FAULT_INDIRECT;
-	if (says(claim, FAULT_CONDITION) && claim->conditional != truth->conditional)
+	if (says(claim, FAULT_CONDITION) && claim->conditional != truth->conditional &&
+	    !(claim->conditional && truth->may_be_conditional))
 		return FAULT_CONDITION;
 	if (insn->relocated && meaning_is_direct(truth))
 		return FAULT_NONE; /* the bytes hold a placeholder */
@@ -256,14 +257,14 @@ bool judge_keeps_operands(const struct insn *insn, const struct meaning *truth, 
 	       take_tokens(&shown, after);
 }
 
-/* "0,401008 <pump+0x8>,0(%r1)", but not "r1, <illegal shifter operand>". */
+/* "0,401008 <pump+0x8>,0(%r1)", but not "r1, <illegal shifter operand>" or "a0 << 2". */
 static bool names_address(struct slice operands)
 {
 	const char *name = slice_find(operands, " <");
 	struct slice before, token = { 0 };
 	uint64_t address;
 
-	if (!name)
+	if (!name || name == slice_find(operands, " << "))
 		return false;
 	for (before = slice_between(operands.text, name); before.length;)
 		token = take_token(&before);

@@ -147,6 +147,7 @@ START_TEST(an_address_that_neither_reader_knows_is_reported)
 	ck_assert(is_unknown(AT "56000000 \tleap\tx0, 1000 <pump>\n"));
 	ck_assert(is_unknown(AT "56000000 \tleap\t0x1000 <pump>, x0\n"));
 	ck_assert(!is_unknown(AT "56000000 \tleap\tx0, <reserved>\n"));
+	ck_assert(!is_unknown(AT "56000000 \tleap\tx0, (a1, a0 << 2)\n"));
 	ck_assert(!is_unknown(AT "10000000 \tadr\tx0, 1000 <pump>\n"));
 }
 
