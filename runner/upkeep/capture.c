@@ -1,0 +1,86 @@
+#include "runner/upkeep/capture.h"
+
+#include "runner/system/memory.h"
+#include "runner/system/message.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#define LISTING_LIMIT (UINT64_C(1) << 30)
+
+struct objdump capture_tool(const char *chosen, const struct arch *arch)
+{
+	const struct objdump objdump = objdump_identify(objdump_choose(chosen, arch));
+
+	if (!objdump.name[0])
+		die("%s --version names no GNU or LLVM version, so its listings would have no name",
+		    objdump.program);
+	return objdump;
+}
+
+struct task capture_task(struct words *argv, const struct objdump *objdump, const struct arch *arch,
+			 const struct words *flags, const char *folder)
+{
+	struct objdump anchored = *objdump;
+	char *path = NULL;
+
+	/* Not realpath(): a program may be a link that goes by its own name. */
+	if (objdump->program[0] != '/' && strchr(objdump->program, '/')) {
+		char *here = must(get_current_dir_name());
+
+		anchored.program = path = xasprintf("%s/%s", here, objdump->program);
+		free(here);
+	}
+	objdump_start_command(argv, &anchored, arch);
+	words_add_all(argv, flags);
+	words_add(argv, OBJECT_NAME);
+	free(path);
+
+	struct task task = objdump_task(argv);
+
+	task.folder = folder;
+	task.file_size_limit = LISTING_LIMIT;
+	return task;
+}
+
+void capture_recorded_flags(struct words *recorded, const struct objdump *objdump,
+			    const struct arch *arch, const struct words *flags)
+{
+	struct words implied = { 0 };
+
+	objdump_start_command(&implied, objdump, arch);
+	words_add_all(recorded, flags);
+	if (arch->llvm_option && words_contain(&implied, arch->llvm_option))
+		words_add(recorded, arch->llvm_option);
+	words_free(&implied);
+}
+
+struct object_kind capture_inspect(const char *path, const struct arch *arch)
+{
+	const int fd = open(path, O_RDONLY | O_CLOEXEC);
+	struct object_kind kind = { 0 };
+	struct symbols symbols = { 0 };
+	struct error error = { 0 };
+	struct elf_facts facts;
+
+	if (fd < 0)
+		die("%s: %s", path, strerror(errno));
+	elf_read(fd, &facts, &symbols, &error);
+	if (facts.machine.arch != arch)
+		error_set(&error, 0, "this file is for %s, not %s; name the case after its machine",
+			  facts.machine.arch ? facts.machine.arch->name : "an unknown machine",
+			  arch->name);
+	if (!facts.code.count)
+		error_set(&error, 0, "this ELF file has no section with code in it");
+	kind.relocatable = facts.relocatable;
+	for (size_t i = 0; i < symbols.count; i++)
+		kind.has_mangled_names |= slice_starts_with(symbols.items[i].name, "_Z") ||
+					  slice_starts_with(symbols.items[i].name, "_R");
+	close(fd);
+	symbols_free(&symbols);
+	elf_facts_free(&facts);
+	if (error_is_set(&error))
+		die("%s: %s", path, error.message);
+	return kind;
+}

@@ -1,0 +1,174 @@
+#include "runner/upkeep/case_text.h"
+
+#include "runner/system/memory.h"
+#include "runner/system/message.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+static struct slice before_any(struct slice text, const char *stops)
+{
+	size_t length = 0;
+
+	while (length < text.length && !(text.text[length] && strchr(stops, text.text[length])))
+		length++;
+	return slice_head(text, length);
+}
+
+struct slice take_raw_line(struct slice *text)
+{
+	const struct slice whole = *text;
+
+	*text = slice_skip(*text, before_any(*text, "\r\n").length);
+	slice_take(text, "\r");
+	slice_take(text, "\n");
+	return slice_head(whole, whole.length - text->length);
+}
+
+static struct slice content_of(struct slice line)
+{
+	slice_take(&line, BYTE_ORDER_MARK);
+	return slice_trim(before_any(line, "\r\n"));
+}
+
+/* "tools = gnu-2.40  ; the first" has "  ; the first". */
+static struct slice comment_of(struct slice content)
+{
+	for (size_t i = 1; i < content.length; i++)
+		if (content.text[i] == ';' && is_blank(content.text[i - 1]))
+			return slice_skip(content, slice_trim_end(slice_head(content, i)).length);
+	return (struct slice){ 0 };
+}
+
+/* Where things stand in the text, as offsets; 0 for what is not there. */
+struct layout {
+	size_t after_listings; /* past the last key of the last [listing] section */
+	size_t after_section;  /* the same, of the section that is wanted */
+	struct {
+		struct slice *items;
+		size_t count;
+		size_t capacity;
+	} lines; /* that set the key */
+};
+
+static struct layout survey(struct slice text, const char *listing, const char *key)
+{
+	struct layout layout = { 0 };
+	bool in_listing = false;
+	bool in_wanted = false;
+
+	for (struct slice rest = text; rest.length;) {
+		const struct slice line = take_raw_line(&rest);
+		struct slice content = content_of(line);
+
+		if (!content.length || content.text[0] == ';' || content.text[0] == '#')
+			continue;
+		if (slice_take(&content, "[")) {
+			in_listing = slice_take(&content, "listing ");
+			in_wanted = in_listing && slice_is(before_any(content, "]"), listing);
+		} else if (in_wanted && slice_is(slice_trim_end(before_any(content, "=:")), key)) {
+			*LIST_ADD(&layout.lines) = line;
+		}
+		if (in_listing)
+			layout.after_listings = text.length - rest.length;
+		if (in_wanted)
+			layout.after_section = text.length - rest.length;
+	}
+	return layout;
+}
+
+/* A long value goes on under the same key. The last line is left open. */
+static void add_key(struct buffer *out, const char *key, const struct words *words,
+		    const char *line_end)
+{
+	size_t start = out->length;
+
+	buffer_printf(out, "%s =", key);
+	for (size_t i = 0; i < words->count; i++) {
+		if (strlen(words->items[i]) > CASE_VALUE_LIMIT)
+			die("'%s' passes case.ini's limit of %d characters", words->items[i],
+			    CASE_VALUE_LIMIT);
+		if (i && out->length - start + strlen(words->items[i]) > CASE_VALUE_LIMIT / 2) {
+			start = out->length;
+			buffer_printf(out, "%s%s =", line_end, key);
+		}
+		buffer_add_char(out, ' ');
+		shell_add_word(out, words->items[i]);
+	}
+}
+
+/* Of the lines that set the key, the first gives its place to the value. All keep their comments.
+ */
+static void replace_lines(struct buffer *out, struct slice old, const struct layout *layout,
+			  struct slice value)
+{
+	const char *copied = old.text;
+
+	for (size_t i = 0; i < layout->lines.count; i++) {
+		const struct slice line = layout->lines.items[i];
+		const struct slice content = content_of(line);
+		const struct slice comment = comment_of(content);
+		const bool is_kept = i == 0 || comment.length;
+
+		buffer_add(out, slice_between(copied, is_kept ? content.text : line.text));
+		if (i == 0)
+			buffer_add(out, value);
+		buffer_add(out, i == 0 ? comment : slice_trim_start(comment));
+		copied = slice_end(is_kept ? content : line);
+	}
+	buffer_add(out, slice_between(copied, slice_end(old)));
+}
+
+void case_text_set(struct buffer *text, const char *listing, const char *key,
+		   const struct words *words)
+{
+	const struct slice old = buffer_slice(text);
+	const char *line_end = slice_find(old, "\r\n") ? "\r\n" : "\n";
+	const struct layout layout = survey(old, listing, key);
+	struct buffer value = { 0 };
+	struct buffer out = { 0 };
+
+	if (strlen(listing) > LISTING_NAME_LIMIT)
+		die("listing name '%s' passes case.ini's limit of %d characters", listing,
+		    LISTING_NAME_LIMIT);
+	add_key(&value, key, words, line_end);
+	if (layout.lines.count) {
+		replace_lines(&out, old, &layout, buffer_slice(&value));
+	} else {
+		const size_t fallback = layout.after_listings ? layout.after_listings : old.length;
+		const size_t at = layout.after_section ? layout.after_section : fallback;
+
+		buffer_add(&out, slice_head(old, at));
+		if (at && old.text[at - 1] != '\n' && old.text[at - 1] != '\r')
+			buffer_add_string(&out, line_end);
+		if (!layout.after_section)
+			buffer_printf(&out, "%s[listing %s]%s", line_end, listing, line_end);
+		buffer_printf(&out, "%s%s", buffer_string(&value), line_end);
+		buffer_add(&out, slice_skip(old, at));
+	}
+	if (out.failed)
+		must(NULL);
+	free(layout.lines.items);
+	buffer_free(&value);
+	buffer_free(text);
+	*text = out;
+}
+
+void case_text_start(struct buffer *text, const char *shows)
+{
+	buffer_printf(text, "format = %d\n", CASE_FORMAT);
+	if (shows)
+		buffer_printf(text, "shows = %s\n", shows);
+}
+
+void case_text_describe(struct buffer *text, const struct case_listing *listing)
+{
+	struct words origin = { 0 };
+
+	if (listing->tools.count)
+		case_text_set(text, listing->name, "tools", &listing->tools);
+	if (listing->flags.count)
+		case_text_set(text, listing->name, "flags", &listing->flags);
+	words_add(&origin, listing->origin == ORIGIN_CAPTURED ? "captured" : "edited");
+	case_text_set(text, listing->name, "origin", &origin);
+	words_free(&origin);
+}

@@ -1,0 +1,125 @@
+#include "runner/upkeep/flags.h"
+
+#include "runner/system/message.h"
+
+/* Whole names only: GNU objdump would take --plug for --plugin. */
+static const char plain_letters[] = "CDFRSTdfhlprstwxz";
+static const char letters_with_value[] = "EMj";
+
+static const char *const plain_names[] = {
+	"all-headers",
+	"demangle",
+	"disassemble",
+	"disassemble-all",
+	"disassemble-zeroes",
+	"dynamic-reloc",
+	"dynamic-syms",
+	"file-headers",
+	"file-offsets",
+	"full-contents",
+	"headers",
+	"inlines",
+	"line-numbers",
+	"no-addresses",
+	"no-leading-addr",
+	"no-print-imm-hex",
+	"no-show-raw-insn",
+	"prefix-addresses",
+	"print-imm-hex",
+	"reloc",
+	"section-headers",
+	"show-all-symbols",
+	"show-raw-insn",
+	"source",
+	"source-comment",
+	"special-syms",
+	"symbolize-operands",
+	"syms",
+	"visualize-jumps",
+	"wide",
+	NULL,
+};
+
+static const char *const names_with_value[] = {
+	"adjust-vma",
+	"architecture",
+	"disassemble-symbols",
+	"disassembler-color",
+	"disassembler-options",
+	"endian",
+	"insn-width",
+	"mattr",
+	"mcpu",
+	"section",
+	"start-address",
+	"stop-address",
+	"triple",
+	"x86-asm-syntax",
+	NULL,
+};
+
+static bool is_among(struct slice name, const char *const *names)
+{
+	while (*names && !slice_is(name, *names))
+		names++;
+	return *names;
+}
+
+/* Both objdumps read "@FILE" for more flags, even where a value is due. */
+static bool is_value(const char *text)
+{
+	if (!text || !*text || *text == '@')
+		return false;
+	for (const char *c = text; *c; c++)
+		if (!is_letter(*c) && !is_digit(*c) && !strchr("$+,-.:=@_", *c))
+			return false;
+	return true;
+}
+
+static size_t length_with_value(char *const *words)
+{
+	return is_value(words[1]) && words[1][0] != '-' ? 2 : 0;
+}
+
+/* --wide, --insn-width=2, --section .text */
+static size_t long_flag_length(char *const *words)
+{
+	const char *text = words[0] + strlen("--");
+	const struct slice name = { text, strcspn(text, "=") };
+	const bool needs_value = is_among(name, names_with_value);
+
+	if (!needs_value && !is_among(name, plain_names))
+		return 0;
+	if (text[name.length])
+		return is_value(text + name.length + 1);
+	return needs_value ? length_with_value(words) : 1;
+}
+
+/* -dr, -Mintel, -dM intel */
+static size_t short_flag_length(char *const *words)
+{
+	const char *rest = words[0] + 1 + strspn(words[0] + 1, plain_letters);
+
+	if (!*rest)
+		return 1;
+	if (!strchr(letters_with_value, *rest))
+		return 0;
+	return rest[1] ? is_value(rest + 1) : length_with_value(words);
+}
+
+size_t flag_length(char *const *words)
+{
+	if (words[0][0] != '-' || !words[0][1])
+		return 0;
+	return words[0][1] == '-' ? long_flag_length(words) : short_flag_length(words);
+}
+
+void flags_check(const struct words *flags, const char *where)
+{
+	for (size_t i = 0, length = 0; i < flags->count; i += length) {
+		length = flag_length(&flags->items[i]);
+		if (!length)
+			die("%s: objdump flag '%s' is refused, or its value is; a case may hold only flags that say what to print, spelled in full",
+			    where, flags->items[i]);
+	}
+}

@@ -1,0 +1,17 @@
+/* Keeps the folders of whoever made a listing or an object out of the corpus. */
+#ifndef RUNNER_UPKEEP_PRIVACY_H
+#define RUNNER_UPKEEP_PRIVACY_H
+
+#include "core/arch.h"
+#include "core/buffer.h"
+
+/* Adds the listing with each path cut down to its file's name. All other bytes stay. */
+void privacy_add_listing(struct buffer *out, struct slice listing, const struct arch *arch);
+
+/*
+ * Copies an object to `copy`, without its debug sections and file symbols if those name a folder.
+ * Returns NULL, or why the copy may still name one; the caller frees that.
+ */
+char *privacy_copy_object(const char *path, const char *copy);
+
+#endif

@@ -1,0 +1,163 @@
+/* Holds the new listings against their bytes and against the old ones, before any is written. */
+#include "runner/compare/align.h"
+#include "runner/compare/compare.h"
+#include "runner/judge/verify.h"
+#include "runner/system/memory.h"
+#include "runner/upkeep/retake.h"
+
+#include <inttypes.h>
+
+static void demand(struct review *review, char *line)
+{
+	if (!words_contain(&review->demands, line))
+		words_add(&review->demands, line);
+	free(line);
+}
+
+static void demand_row(struct review *review, const struct arch *arch, struct slice mnemonic,
+		       const struct meaning *meaning, const char *remark)
+{
+	static const char *const kinds[] = { [KIND_OTHER] = "OTHER",
+					     [KIND_CALL] = "CALL",
+					     [KIND_RET] = "RET",
+					     [KIND_JUMP] = "JUMP",
+					     [KIND_NOP] = "NOP" };
+	static const char *const flags[] = { "0", "CONDITIONAL", "INDIRECT",
+					     "CONDITIONAL | INDIRECT" };
+	const bool is_x86 = strcmp(arch->name, "x86_64") == 0 || strcmp(arch->name, "i386") == 0;
+	const char *blank = slice_find_last(mnemonic, ' ');
+	const struct slice name = blank ? slice_between(blank + 1, slice_end(mnemonic)) : mnemonic;
+
+	demand(review,
+	       xasprintf("arch/%s/words.c needs a row { \"%.*s\", KIND_%s, %s, NULL }%s",
+			 is_x86 ? "x86" : arch->name, SLICE_ARGS(name), kinds[meaning->kind],
+			 flags[meaning->conditional + 2 * meaning->indirect], remark));
+}
+
+static bool is_code(const struct record *record)
+{
+	return record->kind != KIND_DATA && record->kind != KIND_INVALID;
+}
+
+/* The bytes say what a row is; where there are none, the older listing does. */
+static void check_row(struct review *review, const struct arch *arch, const struct pair *pair,
+		      const struct truth *truth)
+{
+	const struct record *old = pair->old, *new = pair->new;
+
+	if (truth->is_known) {
+		const enum fault fault = truth_judge(truth, new, 0);
+
+		if (fault == FAULT_KIND || fault == FAULT_INDIRECT || fault == FAULT_CONDITION)
+			demand_row(review, arch, new->mnemonic, &truth->meaning, "");
+		else if (fault == FAULT_TARGET)
+			demand_row(
+				review, arch, new->mnemonic, &truth->meaning,
+				" that finds its target, unless this objdump prints a wrong one");
+	} else if (old && kind_is_branch(old->kind) && is_code(new) && old->kind != new->kind) {
+		demand_row(review, arch, new->mnemonic,
+			   &(struct meaning){ .kind = old->kind,
+					      .conditional = old->conditional,
+					      .indirect = old->indirect },
+			   "");
+	}
+}
+
+static void check_rows(struct review *review, const struct retake *retake,
+		       const struct reading *old, const struct reading *new)
+{
+	const struct pairs pairs = align_records(&old->records, &new->records);
+	const struct arch *arch = retake->machine.arch;
+	const struct record *last = NULL;
+	uint64_t last_size = 0;
+	bool has_lost = false;
+
+	for (size_t i = 0; i < pairs.count; i++) {
+		const struct pair *pair = &pairs.items[i];
+
+		if (pair->new) {
+			const struct truth *truth =
+				&new->truths.items[pair->new - new->records.items];
+
+			check_row(review, arch, pair, truth);
+			last = pair->new;
+			last_size = truth->is_known ? truth->encoding.length : arch->longest_insn;
+		} else if (!has_lost && kind_is_branch(pair->old->kind) &&
+			   (!last || pair->old->address - last->address >= last_size)) {
+			/* It is not even part of a row that this objdump cuts differently. */
+			has_lost = true;
+			demand(review,
+			       xasprintf("%s/%s has no row for the %s at 0x%" PRIx64 " of %s",
+					 retake->corpus_case->name, retake->name,
+					 kind_name(pair->old->kind), pair->old->address,
+					 retake->base->name));
+		}
+	}
+	free(pairs.items);
+}
+
+static void load(struct reading *reading, const char *path, const struct retake *retake)
+{
+	if (!reading_load(reading,
+			  &(struct listing_request){ .path = path, .machine = retake->machine }))
+		exit(STATUS_TROUBLE);
+}
+
+static void review_text(struct review *review, const struct retake *retake, bool replace)
+{
+	char *name = xasprintf("%s/%s", retake->corpus_case->name, retake->name);
+	struct reading old = { 0 };
+	struct reading new = { 0 };
+	struct error error = { 0 };
+
+	review->verdict.listing = name;
+	if (!verify_text(&review->verdict, buffer_slice(&retake->text), retake->machine, &error)) {
+		complain_about(name, &error);
+		exit(STATUS_TROUBLE);
+	}
+	load(&new, retake->draft, retake);
+	if (!replace) {
+		load(&old, retake->base->path, retake);
+		compare_sides(&review->changes, retake->corpus_case->name, side_of(&old),
+			      side_of(&new));
+	}
+	check_rows(review, retake, &old, &new);
+	review->verdict.listing = NULL;
+	reading_free(&old);
+	reading_free(&new);
+	free(name);
+}
+
+void review_retakes(struct review *review, const struct retakes *retakes, bool replace)
+{
+	const struct retake *example = NULL;
+	size_t stale = 0;
+
+	for (size_t i = 0; i < retakes->count; i++) {
+		const struct retake *retake = &retakes->items[i];
+
+		if (retake->result == RETAKE_NEW)
+			review_text(review, retake, replace);
+		if (retake->stale && !stale++)
+			example = retake;
+	}
+	if (example && !replace)
+		demand(review,
+		       xasprintf(
+			       "%s is on record with other text in %zu listing%s, such as %s/%s; if the object was rebuilt, give --replace",
+			       example->objdump.name, stale, plural(stale),
+			       example->corpus_case->name, example->stale->name));
+}
+
+bool review_passed(const struct review *review)
+{
+	return !review->verdict.disagreements && !review->demands.count &&
+	       !changes_alter_meaning(&review->changes);
+}
+
+void review_free(struct review *review)
+{
+	verdict_free(&review->verdict);
+	changes_free(&review->changes);
+	words_free(&review->demands);
+}
