@@ -164,15 +164,26 @@ static void relocate(struct insn *insn, const struct arch *arch,
 	insn->relocated = true;
 }
 
-void classify(struct function *function, const struct lexicon *lexicon)
+static bool has_label_for_target(const struct insn *insn)
+{
+	return !insn->replaced.length && kind_is_branch(insn->kind) &&
+	       slice_ends_with(insn->operands, ">") && slice_find(insn->operands, "<L");
+}
+
+const struct insn *classify(struct function *function, const struct lexicon *lexicon)
 {
 	const struct arch *arch = function->machine.arch;
 
-	for (size_t i = 0; i < function->count; i++)
-		classify_insn(&function->insns[i], arch, lexicon);
+	for (struct insn *insn = function->insns; insn < function->insns + function->count;
+	     insn++) {
+		classify_insn(insn, arch, lexicon);
+		if (has_label_for_target(insn))
+			return insn;
+	}
 	for (size_t i = 0; i < function->relocation_count; i++)
 		relocate(&function->insns[function->relocations[i].row], arch,
 			 &function->relocations[i]);
 	if (arch->refine)
 		arch->refine(function);
+	return NULL;
 }

@@ -4,7 +4,10 @@
 
 #include "core/lexicon.h"
 
-/* Fills in the fields that insn.h lists under classify(). The lexicon is the function's arch's. */
-void classify(struct function *function, const struct lexicon *lexicon);
+/*
+ * Fills in the fields that insn.h lists under classify(). The lexicon is the function's arch's.
+ * Returns a branch that has a label in place of its target ("jne <L0>"), or NULL if none does.
+ */
+const struct insn *classify(struct function *function, const struct lexicon *lexicon);
 
 #endif

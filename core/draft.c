@@ -70,6 +70,9 @@ bool draft_add_wrapped_bytes(struct draft *draft, const struct line *line)
 
 	struct insn *insn = &function->insns[function->count - 1];
 
+	/* With --insn-width below the size of one word, objdump prints part of the word again. */
+	if (insn->bytes.length && line->address - insn->address - 1 < insn->size - 1)
+		return true;
 	if (!insn->bytes.length || !insn->text.length ||
 	    line->address != insn->address + insn->size ||
 	    line->byte_count > draft->last_byte_count ||

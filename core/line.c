@@ -105,6 +105,21 @@ static bool parse_position(struct line *line, struct slice text)
 	return true;
 }
 
+/* The length of an operator's name at the front, if that has an angle in it; else 0. */
+static size_t operator_length(struct slice text)
+{
+	static const char *const operators[] = { "<=>", "<<=", ">>=", "<<", ">>",
+						 "<=",	">=",  "->",  "<",  ">" };
+
+	/* A C function may be called "operator", but then nothing of the name follows. */
+	if (!slice_take(&text, "operator") || slice_starts_with(text, "> "))
+		return 0;
+	for (size_t i = 0; i < ARRAY_SIZE(operators); i++)
+		if (slice_starts_with(text, operators[i]))
+			return strlen("operator") + strlen(operators[i]);
+	return 0;
+}
+
 /* The '>' that closes "<Box<int>::operator>>(int)+0x4>" when more text follows it, or NULL. */
 static const char *find_name_end(struct slice text)
 {
@@ -113,28 +128,18 @@ static const char *find_name_end(struct slice text)
 
 	for (size_t i = 0; i < text.length; i++) {
 		const char c = text.text[i];
+		const size_t skipped = c == 'o' ? operator_length(slice_skip(text, i)) : 0;
 
-		if (c == '(') {
+		if (skipped)
+			i += skipped - 1;
+		else if (c == '(')
 			parentheses++;
-		} else if (parentheses) {
+		else if (parentheses)
 			parentheses -= c == ')';
-		} else if (c == '<' || c == '>' || c == '-') {
-			const size_t start = i;
-
-			if (slice_ends_with(slice_head(text, i), "operator")) {
-				while (i + 1 < text.length && strchr("<>=*", text.text[i + 1]))
-					i++;
-				/* A C function may just be called "operator". */
-				if (i + 1 < text.length &&
-				    !(c == '>' && i == start && angles == 1 &&
-				      is_blank(text.text[i + 1])))
-					continue;
-			}
-			if (c == '<')
-				angles++;
-			else if (c == '>' && text.text[i - 1] != '-' && --angles == 0)
-				return &text.text[i];
-		}
+		else if (c == '<')
+			angles++;
+		else if (c == '>' && text.text[i - 1] != '-' && --angles == 0)
+			return &text.text[i];
 	}
 	return NULL;
 }
@@ -148,8 +153,11 @@ static bool parse_prefixed_row(struct line *line, struct slice rest, const struc
 	if (rest.text[0] == '<') {
 		const char *close = find_name_end(rest);
 
-		if (!close)
-			return false;
+		if (!close ||
+		    (close + 1 < slice_end(rest) && !is_blank(close[1]) && close[1] != ':')) {
+			line->type = LINE_AMBIGUOUS;
+			return slice_find(rest, "> ") != NULL;
+		}
 		line->name = slice_between(rest.text + 1, close);
 		rest = slice_trim_start(slice_between(close + 1, slice_end(rest)));
 	}

@@ -12,6 +12,7 @@ enum line_type {
 	LINE_HEADING,	   /* 0000000000401000 <pump>: */
 	LINE_BARE_HEADING, /* <pump>: */
 	LINE_ROW,	   /*   401000:	c3	ret */
+	LINE_AMBIGUOUS,	   /* a row of --prefix-addresses, with no telling where its name ends */
 	LINE_RELOCATION,   /* 1: R_X86_64_PLT32	drain-0x4 */
 	LINE_POSITION,	   /* /src/pump.c:12 */
 	LINE_ELLIPSIS,	   /* ... */

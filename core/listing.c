@@ -46,7 +46,13 @@ struct function *listing_next(struct listing *listing, struct error *error)
 		error_out_of_memory(error);
 		return NULL;
 	}
-	classify(function, listing->lexicon);
+
+	const struct insn *symbolized = classify(function, listing->lexicon);
+
+	if (symbolized) {
+		error_set(error, symbolized->input_line, SYMBOLIZED_OPERANDS);
+		return NULL;
+	}
 	symbols_name_places(listing->reader.extent.symbols, function);
 	flow_link(function);
 	return function;

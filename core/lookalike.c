@@ -38,11 +38,24 @@ static bool is_row(const struct trail *trail, const struct preamble *preamble,
 		return !trail->has_bytes && !trail->has_text && (announced || in_column) &&
 		       row->text.length;
 	if (trail->has_bytes)
-		return announced && (!trail->has_text || preamble->file_count);
+		return announced && (!trail->has_text || in_column || preamble->file_count);
 	if (!trail->has_text || announced || aligned)
 		return true;
 	/* With no row to compare it to, only a heading can speak against it. */
 	return !trail->has_row && (!preamble->heading_count || preamble->has_gap);
+}
+
+/* Source stands above its row, so of two lines for one address the second is the row. */
+static bool replaces_last_row(const struct trail *trail, const struct preamble *preamble,
+			      const struct line *row)
+{
+	if (!trail->has_row || row->address != trail->address || trail->size || row->doubtful ||
+	    preamble->has_section || preamble->file_count)
+		return false;
+	if (row->name.length)
+		return row->digits > trail->digits;
+	return !preamble->heading_count && (row->byte_count || row->margin > trail->margin ||
+					    (trail->has_text && row->margin == trail->margin));
 }
 
 void trail_end(struct trail *trail)
@@ -57,12 +70,7 @@ enum verdict trail_judge(struct trail *trail, const struct preamble *preamble,
 			 const struct arch *arch, const struct line *row, uint64_t input_line)
 {
 	const bool follows = trail_leads_to(trail, preamble, arch, row->address);
-	/* Source stands above its row, so of two lines for one address the second is the row. */
-	const bool replaces = trail->has_row && row->address == trail->address &&
-			      !trail->has_bytes && !row->doubtful && !preamble->heading_count &&
-			      !preamble->has_section && !preamble->file_count &&
-			      (row->byte_count || row->margin >= trail->margin) &&
-			      (trail->has_text || row->byte_count || row->margin > trail->margin);
+	const bool replaces = replaces_last_row(trail, preamble, row);
 
 	if (!replaces && !is_row(trail, preamble, row, follows)) {
 		if (!row->doubtful && !trail->doubts++)
@@ -75,7 +83,8 @@ enum verdict trail_judge(struct trail *trail, const struct preamble *preamble,
 	else if (trail->doubts)
 		trail_end(trail);
 	trail->has_row = true;
-	trail->has_bytes = row->byte_count;
+	if (!row->is_dump) /* LLVM dumps data in hex even when it shows no other bytes */
+		trail->has_bytes = row->byte_count;
 	trail->margin = row->margin;
 	trail->digits = row->digits;
 	trail->address = row->address;

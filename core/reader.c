@@ -55,15 +55,13 @@ static bool refuse_unknown_machine(const struct reader *reader, struct error *er
 			 SLICE_ARGS(slice_head(format, format.length < 60 ? format.length : 60)));
 }
 
-static bool refuse_bare_heading(const struct reader *reader, struct error *error)
+static bool check_bare_heading(const struct reader *reader, struct error *error)
 {
 	struct slice name = reader->line.name;
 	uint64_t number = 0;
 
 	if (slice_take(&name, "L") && slice_take_decimal(&name, &number) && !name.length)
-		return error_set(
-			error, reader->input.line_number,
-			"labels stand in for jump targets; make the listing without --symbolize-operands");
+		return error_set(error, reader->input.line_number, SYMBOLIZED_OPERANDS);
 	if (!reader->trail.has_row && !reader->preamble.heading_count)
 		return error_set(
 			error, reader->input.line_number,
@@ -80,8 +78,12 @@ static bool read_other_line(struct reader *reader, struct error *error)
 	if (line->type == LINE_RELOCATION &&
 	    draft_add_relocation(&reader->draft, &line->relocation))
 		return draft_check(&reader->draft, reader->input.line_number, error);
-	if (line->type == LINE_BARE_HEADING && !refuse_bare_heading(reader, error))
+	if (line->type == LINE_BARE_HEADING && !check_bare_heading(reader, error))
 		return false;
+	if (line->type == LINE_AMBIGUOUS)
+		return error_set(
+			error, reader->input.line_number,
+			"cannot tell where this symbol's name ends; make the listing without --prefix-addresses, or without -C");
 	if (line->type == LINE_FILE)
 		reader->next_machine = machine_of_format(&reader->options, line->format);
 	if (line->type == LINE_POSITION)
@@ -216,6 +218,15 @@ static bool replace_row(struct reader *reader, struct error *error)
 {
 	struct draft *draft = &reader->draft;
 	const struct insn mistaken = draft->function.insns[--draft->function.count];
+
+	while (draft->function.relocation_count &&
+	       draft->relocations[draft->function.relocation_count - 1].row ==
+		       draft->function.count)
+		draft->function.relocation_count--;
+
+	if (reader->preamble.heading_count && !draft->function.count)
+		return add_row(reader, &reader->preamble.headings[0], false, error);
+
 	struct insn *insn = draft_add_row(draft, &reader->line, reader->input.line_number);
 
 	if (insn) {
@@ -248,7 +259,7 @@ static bool read_row(struct reader *reader, struct error *error)
 	struct line *row = &reader->line;
 
 	if (!row->text.length && draft_add_wrapped_bytes(&reader->draft, row)) {
-		reader->trail.size += row->byte_count;
+		reader->trail.size = function->insns[function->count - 1].size;
 		return true;
 	}
 	if (!arch && !row->doubtful)

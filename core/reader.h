@@ -7,6 +7,9 @@
 #include "core/listing.h"
 #include "core/lookalike.h"
 
+#define SYMBOLIZED_OPERANDS                                                                        \
+	"labels stand in for jump targets; make the listing without --symbolize-operands"
+
 struct reader {
 	struct listing_options options;
 	struct input input;

@@ -20,18 +20,34 @@ bool symbol_is_section(struct slice name, struct slice section)
 	       slice_starts_with(name, ".text.");
 }
 
+/* "free@@GLIBC_2.2.5" gives "GLIBC_2.2.5", and leaves "free". */
+static struct slice take_version(struct slice *name)
+{
+	const char *at = slice_find(*name, "@");
+	struct slice version = at ? slice_between(at + 1, slice_end(*name)) : (struct slice){ 0 };
+
+	name->length -= at ? version.length + 1 : 0;
+	slice_take(&version, "@");
+	return version;
+}
+
 bool symbol_matches(struct slice name, struct slice wanted)
 {
+	const struct slice version = take_version(&name);
+	const struct slice wanted_version = take_version(&wanted);
+
 	if (!wanted.length || name.length < wanted.length ||
 	    !slice_equal(slice_head(name, wanted.length), wanted))
+		return false;
+	/* A PLT stub is not the function. */
+	if ((wanted_version.length || slice_ends_with(version, "plt")) &&
+	    !slice_equal(version, wanted_version))
 		return false;
 
 	const struct slice rest = slice_skip(name, wanted.length);
 
-	/* A PLT stub is not the function, and "run()::{lambda()#1}" is not "run". */
-	if (!rest.length || slice_ends_with(rest, "@plt"))
-		return !rest.length;
-	return rest.text[0] == '@' || (rest.text[0] == '(' && !slice_find(rest, ")::"));
+	/* "run(int)" is "run", and "run()::{lambda()#1}" is not. */
+	return !rest.length || (rest.text[0] == '(' && !slice_find(rest, ")::"));
 }
 
 bool function_is_named(const struct function *function, struct slice wanted)

@@ -1,0 +1,166 @@
+#!/usr/bin/env bash
+# xanno check and xanno bless, on small copies of the corpus.
+. tests/lib.sh
+
+golden=golden/arm64/excerpt-cbz-tbz/gnu-2.40.default.txt
+
+small_corpus() {
+	copy_cases {arm64/excerpt-cbz-tbz,alpha/excerpt-bsr}
+}
+
+snapshot() {
+	find golden -type f -printf '%p %i %T@\n' | sort
+}
+
+test_a_clean_corpus_passes_from_any_folder_in_it() {
+	small_corpus
+	run 0 xanno check
+	is out <<<'2 passed, 0 failed'
+	(cd corpus/alpha && xanno check -j1) | is out
+}
+
+test_a_difference_shows_a_diff_and_a_command_that_works() {
+	small_corpus
+	sed -i 's/x3, 8/x3, 4/' "$golden"
+	run 1 xanno check
+	has out 'FAIL arm64/excerpt-cbz-tbz/gnu-2.40.default'
+	has out "--- $golden"
+	has out '-   ↓ cbz  x3, 4'
+	has out '+   ↓ cbz  x3, 8'
+	lacks out $'\e'
+	[[ $(tail -n 1 out) == '1 passed, 1 failed' ]]
+	eval "$(sed -n 's/^To accept it: //p' out)" >blessed
+	has blessed "updated $golden"
+	run 0 xanno check
+}
+
+test_a_terminal_gets_colour_unless_told_not_to() {
+	need script build
+	small_corpus
+	echo $'\e]0;title\a' >>"$golden"
+	run 1 env -u NO_COLOR script -qec "'$xanno' check" /dev/null
+	has out $'\e[31m-�]0;title�'
+	run 1 env NO_COLOR=1 script -qec "'$xanno' check" /dev/null
+	lacks out $'\e[31m'
+}
+
+test_missing_and_orphan_goldens_fail() {
+	small_corpus
+	mv "$golden" "${golden/default/old}"
+	run 1 xanno check
+	has out "$golden is missing"
+	has out 'gnu-2.40.old.txt: an orphan golden'
+	has out '1 passed, 2 failed'
+	run 0 xanno check alpha
+}
+
+test_an_empty_selection_is_an_error() {
+	small_corpus
+	refuses "no case matches 's390'" xanno check s390
+	refuses "no case matches 'arm64/typo'" xanno check alpha arm64/typo
+	refuses "no case matches 'arm64/typo'" xanno bless arm64/typo
+	rm -r corpus/*
+	refuses 'no case is selected' xanno check
+	refuses 'absent: No such file' xanno check --root absent
+}
+
+test_patterns_select() {
+	local pattern
+	small_corpus
+	for pattern in arm64 aarch64 '*/*cbz*' corpus/arm64/excerpt-cbz-tbz/; do
+		run 0 xanno check --tap "$pattern"
+		is out <<-'END'
+			TAP version 13
+			1..1
+			ok 1 - arm64/excerpt-cbz-tbz/gnu-2.40.default
+			# 1 passed, 0 failed
+		END
+	done
+}
+
+test_tap_and_junit_report_a_failure() {
+	small_corpus
+	echo 'ok 9 <a> & "b"' >>"$golden"
+	run 1 xanno check --tap --junit report.xml
+	has out 'not ok 2 - arm64/excerpt-cbz-tbz/gnu-2.40.default'
+	has out '# -ok 9 <a> & "b"'
+	has report.xml '<testsuite name="xanno check" tests="2" failures="1" skipped="0">'
+	has report.xml '-ok 9 &#60;a&#62; &#38; &#34;b&#34;'
+	refuses 'No space left' xanno check --junit /dev/full
+}
+
+test_bless_writes_only_what_is_selected_and_then_nothing() {
+	small_corpus
+	rm -r golden
+	run 0 xanno bless arm64
+	printf '%s\n' "created $golden" '1 written, 0 unchanged' | is out
+	[[ ! -e golden/alpha ]]
+	cmp "$golden" "$top/$golden"
+	snapshot >before
+	run 0 xanno bless arm64
+	is out <<<'0 written, 1 unchanged'
+	snapshot | is before
+}
+
+test_bless_prunes_only_when_asked() {
+	small_corpus
+	rm -r corpus/arm64
+	run 0 xanno bless
+	has out "orphan $golden: kept"
+	run 0 xanno bless --prune alpha
+	[[ -e $golden ]]
+	run 0 xanno bless --prune arm64/excerpt-cbz-tbz
+	has out "removed $golden"
+	[[ ! -e golden/arm64 ]]
+	run 0 xanno check
+}
+
+test_bless_keeps_the_old_golden_when_annotate_fails() {
+	small_corpus
+	echo old >"$golden"
+	echo 'not a listing' >corpus/arm64/excerpt-cbz-tbz/gnu-2.40.objdump
+	run 1 xanno bless
+	has out "refused $golden"
+	is "$golden" <<<old
+}
+
+test_a_subject_that_crashes_or_hangs_fails() {
+	small_corpus
+	run 0 xanno check --subject "xanno:'$xanno'"
+	run 1 xanno check --subject "xanno:sh -c 'kill -SEGV \$\$'"
+	has out 'crashed'
+	run 1 xanno check --timeout 1 --subject "xanno:sh -c 'sleep 60'" alpha
+	has out 'timed out after 1 s'
+	refuses 'would not start' xanno check --subject xanno:./absent
+}
+
+test_a_bare_listing_is_a_case() {
+	mkdir -p corpus/s390/bare
+	echo '  10:	br	%r14' >corpus/s390/bare/mine.objdump
+	run 0 xanno bless
+	has golden/s390/bare/mine.default.txt '← br %r14'
+}
+
+# refuses_settings MESSAGE LINE...
+refuses_settings() {
+	printf '%s\n' "${@:2}" >corpus/alpha/excerpt-bsr/case.ini
+	refuses "$1" xanno check
+}
+
+test_case_ini_is_checked_and_runs_nothing() {
+	local view=('[view v]' 'listing = gnu-2.40')
+	small_corpus
+	refuses_settings 'case.ini:1: this xanno reads format 1' 'format = 2'
+	refuses_settings "case.ini:1: unknown key 'fromat'" 'fromat = 1'
+	refuses_settings "case.ini:1: expected 'key = value'" 'format'
+	refuses_settings 'case.ini:2: there is no file old.objdump' '[listing old]' 'origin = typed'
+	refuses_settings "view 'v' names no listing" '[view v]' 'flags = --raw'
+	refuses_settings "'--objdump=sh' is no option of a view" "${view[@]}" 'flags = --objdump=sh'
+	refuses_settings "must name a file in the case's folder" "${view[@]}" 'flags = --symbols ../x'
+	refuses_settings 'passes the limit' "shows = $(printf '%300s' x)"
+	printf '\xef\xbb\xbfformat = 1\r\n  build = touch made\r\n' >corpus/alpha/excerpt-bsr/case.ini
+	run 0 xanno check
+	[[ -z $(find . -name made) ]]
+}
+
+run_tests "$@"
