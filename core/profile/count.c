@@ -1,5 +1,18 @@
 #include "core/profile/count.h"
 
+int counts_compare(const struct count *a, const struct count *b, size_t event_count,
+		   enum percent_type type)
+{
+	for (size_t event = 0; event < event_count; event++) {
+		const uint64_t weight_a = count_weight(a[event], type);
+		const uint64_t weight_b = count_weight(b[event], type);
+
+		if (weight_a != weight_b)
+			return weight_a > weight_b ? -1 : 1;
+	}
+	return 0;
+}
+
 /* Adds modulo `whole`, where both are below it, and returns the carry. */
 static unsigned int add_remainder(uint64_t *remainder, uint64_t more, uint64_t whole)
 {

@@ -45,6 +45,10 @@ static inline void count_add(struct count *sum, struct count more)
 	sum->period += more.period;
 }
 
+/* Orders two rows of counts hottest first: by the first event, then by the next. */
+int counts_compare(const struct count *a, const struct count *b, size_t event_count,
+		   enum percent_type type);
+
 /* part * scale / whole, to the nearest, a tie to the even one; 0 if `whole` is. Saturates. */
 uint64_t scaled_ratio(uint64_t part, uint64_t scale, uint64_t whole);
 

@@ -1,0 +1,189 @@
+#include "core/profile/branch_stack.h"
+
+#include "core/buffer.h"
+
+#include <stdlib.h>
+
+static bool take_flag(struct slice *text, const char *choices)
+{
+	size_t length = 0;
+
+	while (length < text->length && length < 2 && strchr(choices, text->text[length]))
+		length++;
+	*text = slice_skip(*text, length);
+	return length && slice_take(text, "/");
+}
+
+/* Takes one branch from the front: its places, then "/P/-/-/3/" and any newer fields. */
+static bool take_entry(struct slice *text, struct slice *places, uint32_t *cycles)
+{
+	struct slice rest = *text;
+
+	for (const char *slash; rest.length && (slash = memchr(rest.text, '/', rest.length));) {
+		struct slice flags = rest = slice_between(slash + 1, slice_end(rest));
+		uint64_t number = 0;
+
+		if (take_flag(&flags, "PMN-") && take_flag(&flags, "X-") &&
+		    take_flag(&flags, "A-") && slice_take_decimal(&flags, &number)) {
+			if (slice_starts_with(flags, "/"))
+				slice_take_word(&flags);
+			*places = slice_between(text->text, slash);
+			*cycles = number <= UINT16_MAX ? (uint32_t)number : UINT16_MAX;
+			*text = flags;
+			return true;
+		}
+	}
+	return false;
+}
+
+/* "0x40100b" at the end of the text. */
+static bool take_address(struct location *location, struct slice *text)
+{
+	struct slice rest = *text;
+
+	while (rest.length && hex_value(rest.text[rest.length - 1]) >= 0)
+		rest.length--;
+	if (!slice_ends_with(rest, "0x") ||
+	    !word_is_hex(slice_skip(*text, rest.length), &location->address))
+		return false;
+	location->has_address = true;
+	*text = slice_head(rest, rest.length - strlen("0x"));
+	return true;
+}
+
+/* Takes all of a place but its name from the end of the text. */
+static bool take_place(struct location *location, struct slice *text)
+{
+	*location = (struct location){ 0 };
+	location_take_dso(location, text);
+	if (slice_ends_with(*text, "[unknown]")) {
+		text->length -= strlen("[unknown]");
+		return true;
+	}
+	return location_take_offset(location, text) || take_address(location, text);
+}
+
+/* Names hold slashes too ("operator/", "net/http.Get"), but not straight after an offset. */
+static bool parse_places(struct branch *branch, struct slice text, struct slice *head)
+{
+	enum {
+		MOST_SLASHES = 32
+	};
+
+	if (!take_place(&branch->to, &text))
+		return false;
+
+	struct slice before = text;
+
+	for (unsigned int tries = 0; tries < MOST_SLASHES; tries++) {
+		const char *slash = slice_find_last(before, '/');
+
+		if (!slash)
+			break;
+		*head = before = slice_between(text.text, slash);
+		if (take_place(&branch->from, head)) {
+			if (branch->to.has_offset)
+				location_set_symbol(&branch->to,
+						    slice_between(slash + 1, slice_end(text)));
+			return true;
+		}
+	}
+	return false;
+}
+
+/* What follows the sample's own "(/bin/pump)", if the head has one. */
+static bool skip_own_dso(struct slice *head)
+{
+	const char *opening = slice_find(*head, " (/");
+	size_t depth = 0;
+
+	if (!opening)
+		opening = slice_find(*head, " ([");
+	for (const char *at = opening; at && at < slice_end(*head); at++) {
+		depth += *at == '(';
+		if (*at == ')' && --depth == 0) {
+			*head = slice_between(at + 1, slice_end(*head));
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool ends_with_name(struct slice text, struct slice name)
+{
+	return name.length && text.length >= name.length &&
+	       slice_equal(slice_skip(text, text.length - name.length), name);
+}
+
+static struct slice skip_hex(struct slice text)
+{
+	while (text.length && hex_value(text.text[0]) >= 0)
+		text = slice_skip(text, 1);
+	return text;
+}
+
+/*
+ * perf puts no blank before the first branch: "401002 hot+0x2hot+0xb/...". Where no dso marks the
+ * seam, the source is nearly always in the function that the branch before it went to.
+ */
+static struct slice first_source_name(const struct branch_stack *stack)
+{
+	struct slice head = stack->head;
+
+	if (skip_own_dso(&head))
+		return head;
+	if (stack->count > 1 && ends_with_name(head, stack->items[1].to.symbol))
+		return stack->items[1].to.symbol;
+	if (ends_with_name(head, stack->items[0].to.symbol))
+		return stack->items[0].to.symbol;
+
+	const struct slice word = slice_take_last_word(&head);
+	const struct slice half = slice_head(word, word.length / 2);
+	const char *offset = slice_find(word, "+0x");
+
+	if (offset)
+		return skip_hex(slice_between(offset + strlen("+0x"), slice_end(word)));
+	if (word.length && is_digit(word.text[0]))
+		return skip_hex(word);
+	return slice_equal(half, slice_skip(word, half.length)) ? half : word;
+}
+
+static bool add_branch(struct branch_stack *stack, const struct branch *branch)
+{
+	struct branch *items =
+		array_reserve(stack->items, &stack->capacity, stack->count, sizeof(*items));
+
+	stack->failed |= !items;
+	if (!items)
+		return false;
+	stack->items = items;
+	items[stack->count++] = *branch;
+	return true;
+}
+
+/* "hot+0x3c/hot+0x1c/P/-/-/3/ ..." or "0x40100b(/bin/pump)/0x401002(/bin/pump)/P/-/-/3//- ..." */
+bool branch_stack_parse(struct branch_stack *stack, struct slice line)
+{
+	struct branch branch = { 0 };
+	struct slice places = { 0 };
+	struct slice head = { 0 };
+
+	stack->count = 0;
+	while (take_entry(&line, &places, &branch.cycles) && parse_places(&branch, places, &head)) {
+		if (!stack->count)
+			stack->head = head;
+		else if (branch.from.has_offset)
+			location_set_symbol(&branch.from, head);
+		if (!add_branch(stack, &branch))
+			break;
+	}
+	if (stack->count && stack->items[0].from.has_offset)
+		location_set_symbol(&stack->items[0].from, first_source_name(stack));
+	return stack->count != 0;
+}
+
+void branch_stack_free(struct branch_stack *stack)
+{
+	free(stack->items);
+	*stack = (struct branch_stack){ 0 };
+}

@@ -1,0 +1,26 @@
+/* The branches that `perf script -F brstack` or `brstacksym` adds to a line, newest first. */
+#ifndef CORE_PROFILE_BRANCH_STACK_H
+#define CORE_PROFILE_BRANCH_STACK_H
+
+#include "core/profile/location.h"
+
+struct branch {
+	struct location from;
+	struct location to;
+	uint32_t cycles; /* since the branch before it; 0 where the processor does not count */
+};
+
+/* A zeroed one is empty and ready. Its slices are parts of the line. */
+struct branch_stack {
+	struct branch *items;
+	size_t count;
+	size_t capacity;
+	struct slice head; /* what stands before the first branch's offset or address */
+	bool failed;	   /* memory ran out */
+};
+
+/* Returns whether the line has any branches. */
+bool branch_stack_parse(struct branch_stack *stack, struct slice line);
+void branch_stack_free(struct branch_stack *stack);
+
+#endif

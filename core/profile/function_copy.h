@@ -1,0 +1,18 @@
+/* A function that outlives the listing's next one. */
+#ifndef CORE_PROFILE_FUNCTION_COPY_H
+#define CORE_PROFILE_FUNCTION_COPY_H
+
+#include "core/arena.h"
+#include "core/insn.h"
+
+struct function_copy {
+	struct function function; /* without its relocations, which have done their work */
+	struct slice *aliases;
+};
+
+/* The text goes into the arena. False when memory runs out; free the copy either way. */
+bool function_copy_make(struct function_copy *copy, const struct function *function,
+			struct arena *arena);
+void function_copy_free(struct function_copy *copy);
+
+#endif

@@ -1,0 +1,135 @@
+/* From the sites that a function owns to its rows' counts, cycles and IPC. */
+#include "core/profile/matcher.h"
+
+#include <stdlib.h>
+
+/* The blocks that end at one row. */
+struct ending {
+	uint64_t runs;
+	uint64_t cycles;
+
+	/* The longest of them. */
+	uint32_t start_row;
+	uint64_t longest_runs;
+	uint64_t longest_cycles;
+};
+
+void heat_clear(struct heat *heat)
+{
+	free(heat->counts);
+	free(heat->timings);
+	*heat = (struct heat){ 0 };
+}
+
+static void add_cycles(struct timing *timing, struct ending *ending, const struct block *block)
+{
+	if (!ending->runs || block->least_cycles < timing->least_cycles)
+		timing->least_cycles = block->least_cycles;
+	if (block->most_cycles > timing->most_cycles)
+		timing->most_cycles = block->most_cycles;
+	ending->runs += block->runs;
+	ending->cycles += block->cycles;
+	timing->cycles = ending->cycles / ending->runs;
+}
+
+static void keep_longest(struct ending *ending, const struct block *block, uint32_t start_row)
+{
+	if (!ending->longest_runs || start_row < ending->start_row) {
+		ending->start_row = start_row;
+		ending->longest_runs = ending->longest_cycles = 0;
+	}
+	if (start_row == ending->start_row) {
+		ending->longest_runs += block->runs;
+		ending->longest_cycles += block->cycles;
+	}
+}
+
+/* As in perf, a block that starts in another function, or at its own branch, has no IPC. */
+static void add_blocks(struct matcher *matcher, uint32_t site, struct ending *endings)
+{
+	const struct fate *end = &matcher->fates[site];
+
+	for (uint32_t number = profile_site(matcher->profile, site)->first_block; number;) {
+		const struct block *block = table_item(&matcher->profile->blocks, number);
+		const struct fate *start = &matcher->fates[block->start];
+
+		add_cycles(&matcher->heat.timings[end->row], &endings[end->row], block);
+		if (start->owner == end->owner && start->row < end->row)
+			keep_longest(&endings[end->row], block, start->row);
+		number = block->next;
+	}
+}
+
+/* Where blocks overlap, a row shows the one that ends last. One that shows nowhere is left out. */
+static void spread_ipc(struct heat *heat, const struct ending *endings, size_t count)
+{
+	size_t lowest = count; /* of the rows that have an IPC */
+	uint64_t instructions = 0;
+	uint64_t cycles = 0;
+	uint64_t covered = 0;
+
+	for (size_t end = count; end--;) {
+		const struct ending *ending = &endings[end];
+
+		if (!ending->longest_runs || ending->start_row >= lowest)
+			continue;
+
+		const uint64_t executed = (end - ending->start_row + 1) * ending->longest_runs;
+		const uint64_t ipc = scaled_ratio(executed, 100, ending->longest_cycles);
+
+		for (size_t row = ending->start_row; row <= end && row < lowest; row++) {
+			heat->timings[row].has_ipc = true;
+			heat->timings[row].ipc = ipc;
+			covered++;
+		}
+		lowest = ending->start_row;
+		instructions += executed;
+		cycles += ending->longest_cycles;
+	}
+	heat->average_ipc = scaled_ratio(instructions, 100, cycles);
+	heat->coverage = (uint32_t)scaled_ratio(covered, 1000, count);
+}
+
+static bool fill_timings(struct matcher *matcher, const struct claim *claim)
+{
+	const size_t count = claim->function->count;
+	struct ending *endings = calloc(count, sizeof(*endings));
+
+	matcher->heat.timings = calloc(count, sizeof(*matcher->heat.timings));
+
+	const bool fine = endings && matcher->heat.timings;
+
+	if (fine) {
+		for (uint32_t site = claim->first_site; site;
+		     site = matcher->fates[site].next_owned)
+			add_blocks(matcher, site, endings);
+		spread_ipc(&matcher->heat, endings, count);
+	}
+	free(endings);
+	return fine;
+}
+
+bool matcher_fill_heat(struct matcher *matcher, const struct claim *claim)
+{
+	struct heat *heat = &matcher->heat;
+	bool has_blocks = false;
+
+	heat_clear(heat);
+	heat->events = matcher->profile->events;
+	heat->event_count = matcher->profile->event_count;
+	heat->percent_type = matcher->options.percent_type;
+	heat->sampled = claim->first_site != 0;
+	heat->counts = calloc(claim->function->count, heat->event_count * sizeof(*heat->counts));
+	if (!heat->counts)
+		return false;
+	for (uint32_t number = claim->first_site; number;
+	     number = matcher->fates[number].next_owned) {
+		const struct site *site = profile_site(matcher->profile, number);
+		const size_t row = matcher->fates[number].row;
+
+		count_add(&heat->counts[row * heat->event_count + site->event], site->count);
+		count_add(&heat->totals[site->event], site->count);
+		has_blocks |= site->first_block != 0;
+	}
+	return !has_blocks || fill_timings(matcher, claim);
+}

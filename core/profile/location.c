@@ -1,0 +1,78 @@
+#include "core/profile/location.h"
+
+bool word_is_hex(struct slice word, uint64_t *value)
+{
+	return slice_take_hex(&word, value) && !word.length;
+}
+
+struct slice slice_take_last_word(struct slice *text)
+{
+	const struct slice whole = slice_trim_end(*text);
+
+	*text = whole;
+	while (text->length && !is_blank(text->text[text->length - 1]))
+		text->length--;
+	return slice_skip(whole, text->length);
+}
+
+static struct slice unless_unknown(struct slice name)
+{
+	return slice_is(name, "[unknown]") ? (struct slice){ 0 } : name;
+}
+
+/* Where the brackets that end the text open. A path may hold more: "(/bin/pump (deleted))". */
+static const char *find_opening(struct slice text)
+{
+	size_t depth = 0;
+
+	for (size_t i = text.length; i--;) {
+		depth += text.text[i] == ')';
+		if (text.text[i] == '(' && --depth == 0)
+			return text.text + i;
+	}
+	return NULL;
+}
+
+bool location_take_dso(struct location *location, struct slice *text)
+{
+	const char *opening = slice_ends_with(*text, ")") ? find_opening(*text) : NULL;
+
+	if (!opening)
+		return false;
+
+	const struct slice before = slice_between(text->text, opening);
+	const struct slice dso = slice_between(opening + 1, slice_end(*text) - 1);
+	struct slice symbol = before;
+
+	/* "drain(int)" has parameters, and a branch's "drain+0x4(/bin/pump)" has no blank. */
+	if (!slice_ends_with(before, " ") && !slice_ends_with(before, "\t") &&
+	    !slice_starts_with(dso, "/") && !slice_starts_with(dso, "[") &&
+	    !location_take_offset(&(struct location){ 0 }, &symbol))
+		return false;
+	location->dso = unless_unknown(dso);
+	*text = slice_trim_end(before);
+	return true;
+}
+
+bool location_take_offset(struct location *location, struct slice *text)
+{
+	struct slice rest = *text;
+
+	while (rest.length && hex_value(rest.text[rest.length - 1]) >= 0)
+		rest.length--;
+	if (!slice_ends_with(rest, "+0x") ||
+	    !word_is_hex(slice_skip(*text, rest.length), &location->offset))
+		return false;
+	location->has_offset = true;
+	*text = slice_head(rest, rest.length - strlen("+0x"));
+	return true;
+}
+
+void location_set_symbol(struct location *location, struct slice symbol)
+{
+	location->symbol = unless_unknown(slice_trim(symbol));
+	if (!location->symbol.length) {
+		location->has_offset = false;
+		location->offset = 0;
+	}
+}

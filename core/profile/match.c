@@ -1,0 +1,345 @@
+#include "core/flow.h"
+#include "core/profile/matcher.h"
+#include "core/profile/names.h"
+
+#include <stdlib.h>
+
+static struct group *group_at(const struct matcher *matcher, uint32_t number)
+{
+	return number ? table_item(&matcher->groups, number) : NULL;
+}
+
+static struct group *first_with_stem(const struct matcher *matcher, struct slice name)
+{
+	const uint32_t stem = name.length ? table_find(&matcher->stems, name_stem(name)) : 0;
+
+	return stem ? group_at(matcher, *(uint32_t *)table_item(&matcher->stems, stem)) : NULL;
+}
+
+static struct group *first_on_page(const struct matcher *matcher, const struct function *function)
+{
+	return group_at(matcher, matcher->pages[function->origin % PAGE_BYTES]);
+}
+
+/* Name 0 is the function's own, and its aliases follow. */
+static struct slice name_at(const struct function *function, size_t index)
+{
+	return index ? function->aliases[index - 1] : function->name;
+}
+
+static bool answers_to(const struct function *function, struct slice stem)
+{
+	for (size_t i = 0; i <= function->alias_count; i++)
+		if (stems_agree(name_stem(name_at(function, i)), stem))
+			return true;
+	return false;
+}
+
+static void take_site(struct matcher *matcher, struct claim *claim, uint32_t number,
+		      uint64_t address, enum trouble trouble)
+{
+	const struct function *function = claim->function;
+	const uint32_t dso = profile_site(matcher->profile, number)->dso;
+	struct fate *fate = &matcher->fates[number];
+
+	if (fate->owner)
+		return;
+	if (address - function->start >= function->end - function->start) {
+		fate->trouble = TROUBLE_OUTSIDE;
+		return;
+	}
+	fate->owner = claim->order;
+	fate->row = (uint32_t)flow_row_at(function, address);
+	fate->trouble = trouble;
+	fate->next_owned = claim->first_site;
+	claim->first_site = number;
+	claim->has_several_dsos |= dso && claim->dso && dso != claim->dso;
+	if (dso)
+		claim->dso = dso;
+}
+
+static void take_group(struct matcher *matcher, struct claim *claim, struct group *group,
+		       enum trouble trouble)
+{
+	group->owner = claim->order;
+	for (uint32_t site = group->first_site; site; site = matcher->fates[site].next_in_group)
+		take_site(matcher, claim, site,
+			  claim->function->origin + profile_site(matcher->profile, site)->offset,
+			  trouble);
+}
+
+static void blame_group(struct matcher *matcher, const struct group *group, enum trouble trouble)
+{
+	for (uint32_t site = group->first_site; site; site = matcher->fates[site].next_in_group)
+		if (trouble != TROUBLE_TWINS || matcher->fates[site].owner)
+			matcher->fates[site].trouble = trouble;
+}
+
+static void take_sure_groups(struct matcher *matcher, struct claim *claim)
+{
+	const struct function *function = claim->function;
+
+	for (struct group *group = first_on_page(matcher, function); group;
+	     group = group_at(matcher, group->next_on_page)) {
+		const bool is_shifted = group->start != function->origin;
+
+		if (!matcher->dsos[group->dso].fits || (is_shifted && group->start_is_linked) ||
+		    !answers_to(function, group->stem))
+			continue;
+		claim->is_sure = true;
+		matcher->dsos[group->dso].is_shifted |= is_shifted;
+		if (group->owner)
+			blame_group(matcher, group, TROUBLE_TWINS);
+		else
+			take_group(matcher, claim, group, TROUBLE_NONE);
+	}
+}
+
+/*
+ * Whether a site whose address is in the function is the function's. One with a name and an offset
+ * needs no address, unless the code has no name or perf went by a label inside it.
+ */
+static bool goes_by_address(const struct matcher *matcher, const struct function *function,
+			    const struct site *site)
+{
+	if (!site->symbol || !function->name.length)
+		return true;
+
+	const struct slice stem = name_stem(table_key(&matcher->profile->symbols, site->symbol));
+
+	if (!site->has_offset)
+		return answers_to(function, stem);
+	return matcher_address(matcher, site) - site->offset > function->origin &&
+	       !stems_agree(stem, name_stem(function->name)) && answers_to(function, stem);
+}
+
+static void take_by_address(struct matcher *matcher, struct claim *claim)
+{
+	const struct function *function = claim->function;
+	size_t at = 0;
+
+	for (size_t high = matcher->addressed_count; at < high;) {
+		const size_t middle = at + (high - at) / 2;
+
+		if (matcher->by_address[middle].address < function->start)
+			at = middle + 1;
+		else
+			high = middle;
+	}
+	for (; at < matcher->addressed_count; at++) {
+		const struct addressed_site *found = &matcher->by_address[at];
+		const struct site *site = profile_site(matcher->profile, found->site);
+
+		if (found->address - function->start >= function->end - function->start)
+			break;
+		if (matcher->dsos[site->dso].fits && goes_by_address(matcher, function, site))
+			take_site(matcher, claim, found->site, found->address, TROUBLE_NONE);
+	}
+}
+
+/* Without offsets, the place within a page gives the row, if only one row has that place. */
+static void take_by_page(struct matcher *matcher, struct claim *claim, const struct group *group)
+{
+	const struct function *function = claim->function;
+	const uint64_t size = function->end - function->start;
+
+	for (uint32_t site = group->first_site; site; site = matcher->fates[site].next_in_group) {
+		const uint64_t address = profile_site(matcher->profile, site)->address;
+		const uint64_t offset = (address - function->start) % PAGE_BYTES;
+
+		if (offset < size && offset + PAGE_BYTES >= size)
+			take_site(matcher, claim, site, function->start + offset, TROUBLE_NONE);
+	}
+}
+
+/* Where both names spell out their parameters, those must agree too. */
+static bool are_other_overloads(struct slice a, struct slice b)
+{
+	const struct slice rest_a = slice_between(slice_end(name_stem(a)), slice_end(a));
+	const struct slice rest_b = slice_between(slice_end(name_stem(b)), slice_end(b));
+	const size_t common = rest_a.length < rest_b.length ? rest_a.length : rest_b.length;
+
+	return slice_starts_with(rest_a, "(") && slice_starts_with(rest_b, "(") &&
+	       !slice_equal(slice_head(rest_a, common), slice_head(rest_b, common));
+}
+
+/* Whether the group, which has the stem of this name, could be the function's by name alone. */
+static bool is_courted(const struct matcher *matcher, const struct claim *claim,
+		       const struct group *group, struct slice name)
+{
+	return matcher->dsos[group->dso].fits && group->has_offsets && !group->owner &&
+	       !(group->has_start && claim->is_sure) && !are_other_overloads(group->name, name);
+}
+
+/* Whether the group starts where the function does, under a name that the listing lacks. */
+static bool may_be_alias(const struct matcher *matcher, const struct claim *claim,
+			 const struct group *group)
+{
+	const struct dso_state *dso = &matcher->dsos[group->dso];
+
+	return !claim->is_sure && claim->function->name.length && dso->fits && !group->owner &&
+	       !group->suitors && group->start == claim->function->origin &&
+	       (group->start_is_linked || !dso->is_shifted);
+}
+
+/* Takes the sites that have no offset. Returns whether the function must wait for others. */
+static bool court_by_name(struct matcher *matcher, struct claim *claim, bool has_addresses)
+{
+	bool must_wait = false;
+
+	for (size_t i = 0; i <= claim->function->alias_count; i++) {
+		const struct slice name = name_at(claim->function, i);
+
+		for (struct group *group = first_with_stem(matcher, name); group;
+		     group = group_at(matcher, group->next_with_stem)) {
+			if (!group->has_offsets && has_addresses && matcher->dsos[group->dso].fits)
+				take_by_page(matcher, claim, group);
+			if (!is_courted(matcher, claim, group, name) ||
+			    group->last_suitor == claim->order)
+				continue;
+			group->last_suitor = claim->order;
+			must_wait |= ++group->suitors == 1;
+		}
+	}
+	return must_wait;
+}
+
+static bool has_possible_alias(const struct matcher *matcher, const struct claim *claim)
+{
+	for (const struct group *group = first_on_page(matcher, claim->function); group;
+	     group = group_at(matcher, group->next_on_page))
+		if (may_be_alias(matcher, claim, group))
+			return true;
+	return false;
+}
+
+/* Whether the groups that the function courts are of several functions. */
+static bool has_rival_groups(const struct matcher *matcher, const struct claim *claim,
+			     struct slice name)
+{
+	const struct group *seen = NULL;
+
+	for (const struct group *group = first_with_stem(matcher, name); group;
+	     group = group_at(matcher, group->next_with_stem)) {
+		if (!group->has_start || !is_courted(matcher, claim, group, name))
+			continue;
+		if (seen && seen->dso == group->dso && (seen->start - group->start) % PAGE_BYTES)
+			return true;
+		seen = group;
+	}
+	return false;
+}
+
+static void settle_by_name(struct matcher *matcher, struct claim *claim, struct slice name)
+{
+	const bool has_addresses = !object_is_relocatable(claim->function->object);
+	const bool has_rivals = has_rival_groups(matcher, claim, name);
+
+	for (struct group *group = first_with_stem(matcher, name); group;
+	     group = group_at(matcher, group->next_with_stem)) {
+		if (!is_courted(matcher, claim, group, name))
+			continue;
+		if (has_rivals || group->suitors > 1)
+			blame_group(matcher, group, TROUBLE_SEVERAL_FUNCTIONS);
+		else
+			take_group(matcher, claim, group,
+				   has_addresses && group->has_start ? TROUBLE_MOVED :
+								       TROUBLE_NONE);
+	}
+}
+
+static bool conclude(struct matcher *matcher, struct claim *claim, struct match *match)
+{
+	for (; claim->has_several_dsos && claim->first_site;
+	     claim->first_site = matcher->fates[claim->first_site].next_owned)
+		matcher->fates[claim->first_site].trouble = TROUBLE_SEVERAL_FILES;
+	*match = (struct match){ claim->function, &matcher->heat, claim->order };
+	matcher->failed |= !matcher_fill_heat(matcher, claim);
+	return !matcher->failed;
+}
+
+static bool hold(struct matcher *matcher, const struct claim *claim)
+{
+	struct held_function *held = array_reserve(matcher->held, &matcher->held_capacity,
+						   matcher->held_count, sizeof(*held));
+
+	if (!held)
+		return false;
+	matcher->held = held;
+	held += matcher->held_count++;
+	held->claim = *claim;
+	return function_copy_make(&held->copy, claim->function, &matcher->held_text);
+}
+
+bool matcher_offer(struct matcher *matcher, const struct function *function, struct match *match)
+{
+	const bool has_addresses = !object_is_relocatable(function->object);
+	struct claim claim = { .function = function, .order = ++matcher->offered };
+
+	matcher_fit_dsos(matcher, function->object);
+	if (has_addresses) {
+		take_sure_groups(matcher, &claim);
+		take_by_address(matcher, &claim);
+	}
+	if (!court_by_name(matcher, &claim, has_addresses) &&
+	    !(has_addresses && has_possible_alias(matcher, &claim)))
+		return conclude(matcher, &claim, match);
+	matcher->failed |= !hold(matcher, &claim);
+	return false;
+}
+
+bool matcher_release(struct matcher *matcher, struct match *match)
+{
+	if (matcher->failed || matcher->released == matcher->held_count)
+		return false;
+
+	struct held_function *held = &matcher->held[matcher->released++];
+	const struct function *function = held->claim.function = &held->copy.function;
+
+	matcher_fit_dsos(matcher, function->object);
+	for (size_t i = 0; i <= function->alias_count; i++)
+		settle_by_name(matcher, &held->claim, name_at(function, i));
+	for (struct group *group = first_on_page(matcher, function); group;
+	     group = group_at(matcher, group->next_on_page))
+		if (!object_is_relocatable(function->object) &&
+		    may_be_alias(matcher, &held->claim, group))
+			take_group(matcher, &held->claim, group, TROUBLE_NONE);
+	return conclude(matcher, &held->claim, match);
+}
+
+struct matcher *matcher_open(const struct profile *profile, const struct match_options *options)
+{
+	struct matcher *matcher = calloc(1, sizeof(*matcher));
+
+	if (!matcher)
+		return NULL;
+	matcher->profile = profile;
+	matcher->options = *options;
+	if (matcher_index(matcher))
+		return matcher;
+	matcher_close(matcher);
+	return NULL;
+}
+
+bool matcher_failed(const struct matcher *matcher)
+{
+	return matcher->failed || matcher->object.failed;
+}
+
+void matcher_close(struct matcher *matcher)
+{
+	if (!matcher)
+		return;
+	for (size_t i = 0; i < matcher->held_count; i++)
+		function_copy_free(&matcher->held[i].copy);
+	free(matcher->held);
+	free(matcher->fates);
+	free(matcher->dsos);
+	free(matcher->by_address);
+	table_free(&matcher->groups);
+	table_free(&matcher->stems);
+	buffer_free(&matcher->object);
+	arena_free(&matcher->held_text);
+	heat_clear(&matcher->heat);
+	free(matcher);
+}

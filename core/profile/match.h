@@ -1,0 +1,48 @@
+/*
+ * Gives each function of a listing its samples.
+ *
+ * A program is loaded at a whole number of pages, so a sample is surely a function's when the file,
+ * the name and the start's place within its page agree; that also tells overloads and static
+ * functions apart. A function that may own samples on less evidence is held back until the listing
+ * has ended, and gets them if no other has as good a claim.
+ */
+#ifndef CORE_PROFILE_MATCH_H
+#define CORE_PROFILE_MATCH_H
+
+#include "core/profile/heat.h"
+#include "core/profile/profile.h"
+
+/* All that these point to must outlive the matcher. */
+struct match_options {
+	enum percent_type percent_type;
+	struct slice dso;	/* overrules the listing's name for its file; or empty */
+	struct slice real_path; /* another name for that file; or empty */
+	bool has_bias;		/* known for an ELF file: its code's address less its file offset */
+	uint64_t bias;
+	bool is_partial; /* the listing may leave out functions that were not asked for */
+};
+
+/* Valid until the next call. */
+struct match {
+	const struct function *function;
+	const struct heat *heat;
+	uint32_t order; /* the function's place in the listing */
+};
+
+/* Returns NULL when memory runs out. */
+struct matcher *matcher_open(const struct profile *profile, const struct match_options *options);
+void matcher_close(struct matcher *matcher);
+
+/* Offer every function in turn. Returns false for one that is held back. */
+bool matcher_offer(struct matcher *matcher, const struct function *function, struct match *match);
+
+/* After the last offer: the next function that was held back, or false. */
+bool matcher_release(struct matcher *matcher, struct match *match);
+
+/* Whether memory ran out, so that a function was lost. */
+bool matcher_failed(const struct matcher *matcher);
+
+/* After the last release: the next warning, or false. Start with `*cursor` at 0. */
+bool matcher_warning(const struct matcher *matcher, unsigned int *cursor, struct error *warning);
+
+#endif

@@ -1,0 +1,151 @@
+/* The ways to find a profile's sites: by name, by the place within a page, and by address. */
+#include "core/profile/matcher.h"
+
+#include "core/profile/names.h"
+
+#include <stdlib.h>
+
+static bool is_linked(const struct matcher *matcher, const struct site *site)
+{
+	return site->has_file_offset && matcher->options.has_bias;
+}
+
+uint64_t matcher_address(const struct matcher *matcher, const struct site *site)
+{
+	/* A position-independent file's bias is a few pages, and any other's is where it loads. */
+	const uint64_t least_load_address = 0x10000;
+	const uint64_t bias = matcher->options.bias;
+
+	if (is_linked(matcher, site))
+		return site->file_offset + bias;
+	if (site->in_chain && (bias < least_load_address || site->address < bias) &&
+	    slice_starts_with(table_key(&matcher->profile->dsos, site->dso), "/"))
+		return site->address + bias;
+	return site->address;
+}
+
+static bool link_group(struct matcher *matcher, struct group *group, uint32_t number)
+{
+	group->stem = name_stem(group->name);
+
+	const uint32_t stem = table_add(&matcher->stems, group->stem);
+
+	if (!stem)
+		return false;
+
+	uint32_t *first = table_item(&matcher->stems, stem);
+
+	group->next_with_stem = *first;
+	*first = number;
+	if (group->has_start) {
+		group->next_on_page = matcher->pages[group->start % PAGE_BYTES];
+		matcher->pages[group->start % PAGE_BYTES] = number;
+	}
+	return true;
+}
+
+static bool add_to_group(struct matcher *matcher, const struct site *site, uint32_t site_number)
+{
+	const bool has_start = site->has_address && site->has_offset;
+	const struct group fresh = {
+		.dso = site->dso,
+		.name = table_key(&matcher->profile->symbols, site->symbol),
+		.has_offsets = site->has_offset,
+		.has_start = has_start,
+		.start_is_linked = has_start && is_linked(matcher, site),
+		.start = has_start ? matcher_address(matcher, site) - site->offset : 0,
+	};
+	const uint64_t key[] = { site->dso, site->symbol, fresh.start,
+				 (uint64_t)fresh.has_offsets + has_start + fresh.start_is_linked };
+	const uint32_t number = table_add(&matcher->groups, NUMBERS_KEY(key));
+
+	if (!number)
+		return false;
+
+	struct group *group = table_item(&matcher->groups, number);
+
+	if (!group->first_site) {
+		*group = fresh;
+		if (!link_group(matcher, group, number))
+			return false;
+	}
+	matcher->fates[site_number].next_in_group = group->first_site;
+	group->first_site = site_number;
+	return true;
+}
+
+static int compare_addressed(const void *left, const void *right)
+{
+	const struct addressed_site *a = left;
+	const struct addressed_site *b = right;
+
+	if (a->address != b->address)
+		return a->address < b->address ? -1 : 1;
+	return (a->site > b->site) - (a->site < b->site);
+}
+
+bool matcher_index(struct matcher *matcher)
+{
+	const struct profile *profile = matcher->profile;
+	const size_t count = (size_t)profile->sites.count + 1;
+
+	matcher->groups.item_size = sizeof(struct group);
+	matcher->stems.item_size = sizeof(uint32_t);
+	matcher->fates = calloc(count, sizeof(*matcher->fates));
+	matcher->by_address = calloc(count, sizeof(*matcher->by_address));
+	matcher->dsos = calloc((size_t)profile->dsos.count + 1, sizeof(*matcher->dsos));
+	if (!matcher->fates || !matcher->by_address || !matcher->dsos)
+		return false;
+	matcher->dsos[0].fits = matcher->dsos[0].ever_fitted = true;
+	for (uint32_t number = 1; number < count; number++) {
+		const struct site *site = profile_site(profile, number);
+
+		if (!profile_counts(profile, site))
+			continue;
+		if (site->symbol && !add_to_group(matcher, site, number))
+			return false;
+		if (site->has_address)
+			matcher->by_address[matcher->addressed_count++] =
+				(struct addressed_site){ matcher_address(matcher, site), number };
+	}
+	qsort(matcher->by_address, matcher->addressed_count, sizeof(*matcher->by_address),
+	      compare_addressed);
+	return true;
+}
+
+static size_t fit_of(const struct matcher *matcher, struct slice object, uint32_t number)
+{
+	const struct match_options *options = &matcher->options;
+	const struct slice dso = table_key(&matcher->profile->dsos, number);
+
+	if (options->dso.length)
+		return dso_fit(options->dso, dso);
+	/* An object file may have been linked into anything. */
+	if (!object.length || slice_ends_with(object, ".o"))
+		return 1;
+
+	const size_t named = dso_fit(object, dso);
+	const size_t real = options->real_path.length ? dso_fit(options->real_path, dso) : 0;
+
+	return named > real ? named : real;
+}
+
+void matcher_fit_dsos(struct matcher *matcher, struct slice object)
+{
+	const uint32_t count = matcher->profile->dsos.count;
+	size_t best = 1;
+
+	if (matcher->has_object && slice_equal(object, buffer_slice(&matcher->object)))
+		return;
+	matcher->has_object = true;
+	buffer_set(&matcher->object, object);
+	for (uint32_t dso = 1; dso <= count; dso++) {
+		const size_t fit = fit_of(matcher, object, dso);
+
+		best = fit > best ? fit : best;
+	}
+	for (uint32_t dso = 1; dso <= count; dso++) {
+		matcher->dsos[dso].fits = fit_of(matcher, object, dso) == best;
+		matcher->dsos[dso].ever_fitted |= matcher->dsos[dso].fits;
+	}
+}

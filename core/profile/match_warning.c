@@ -1,0 +1,130 @@
+/* Counts the samples that no function took, by their likely cause. */
+#include "core/profile/matcher.h"
+
+#include <inttypes.h>
+
+/* An example stands between the two. */
+static const struct {
+	const char *what;
+	const char *advice;
+} troubles[TROUBLE_COUNT] = {
+	[TROUBLE_OTHER_FILE] = { "match nothing: they are in other files", "" },
+	[TROUBLE_NOT_LISTED] = { "match nothing: their functions are not in the listing",
+				 "; is it whole, of the same build, and as demangled as perf's names?" },
+	[TROUBLE_NO_SYMBOL] = { "match nothing: they have no symbol, nor an address of the listing",
+				"; add -F +sym,+symoff, or annotate the ELF file with the perf.data" },
+	[TROUBLE_NO_OFFSET] = { "match nothing: they have no offset, and their address does not tell",
+				"; run perf script with -F +symoff,+dso" },
+	[TROUBLE_NO_ADDRESS] = { "match nothing: perf printed no place for them", "" },
+	[TROUBLE_OUTSIDE] = { "match nothing: they lie outside their function's rows",
+			      "; is the listing whole, and of the same build?" },
+	[TROUBLE_SEVERAL_FILES] = { "match nothing: several files have their function",
+				    "; choose one with --dso" },
+	[TROUBLE_SEVERAL_FUNCTIONS] = { "match nothing: several functions have their name",
+					"; use the build that ran, with mangled names on both sides" },
+	[TROUBLE_MOVED] = { "were placed by name alone: their function ran at another address",
+			    "; is this the build that ran?" },
+	[TROUBLE_TWINS] = { "went to the first of two functions that they fit",
+			    "; annotate the ELF file with the perf.data to tell them apart" },
+};
+
+static enum trouble trouble_of(const struct matcher *matcher, uint32_t number)
+{
+	const struct site *site = profile_site(matcher->profile, number);
+	const struct fate *fate = &matcher->fates[number];
+
+	if (fate->owner || fate->trouble)
+		return fate->trouble;
+	if (!matcher->dsos[site->dso].ever_fitted)
+		return TROUBLE_OTHER_FILE;
+	if (!site->symbol && !site->has_address)
+		return TROUBLE_NO_ADDRESS;
+	/* The rest may well be in the functions that were not asked for. */
+	if (matcher->options.is_partial)
+		return TROUBLE_NONE;
+	if (!site->symbol)
+		return TROUBLE_NO_SYMBOL;
+	return site->has_offset ? TROUBLE_NOT_LISTED : TROUBLE_NO_OFFSET;
+}
+
+static bool some_file_fitted(const struct matcher *matcher)
+{
+	for (uint32_t dso = 1; dso <= matcher->profile->dsos.count; dso++)
+		if (matcher->dsos[dso].ever_fitted)
+			return true;
+	return false;
+}
+
+static struct slice shortened(struct slice name)
+{
+	size_t length = 200;
+
+	if (name.length <= length)
+		return name;
+	while (((uint8_t)name.text[length] & 0xc0) == 0x80)
+		length--;
+	return slice_head(name, length);
+}
+
+static void add_example(struct buffer *out, const struct profile *profile, const struct site *site,
+			enum trouble trouble)
+{
+	const struct slice dso = shortened(table_key(&profile->dsos, site->dso));
+	const struct slice symbol = shortened(table_key(&profile->symbols, site->symbol));
+
+	if (trouble == TROUBLE_NO_ADDRESS)
+		return;
+	if (trouble == TROUBLE_OTHER_FILE) {
+		buffer_printf(out, ", such as %.*s", SLICE_ARGS(dso));
+		return;
+	}
+	if (symbol.length)
+		buffer_printf(out, ", such as %.*s", SLICE_ARGS(symbol));
+	else
+		buffer_printf(out, ", such as 0x%" PRIx64, site->address);
+	if (site->has_offset)
+		buffer_printf(out, "+0x%" PRIx64, site->offset);
+	if (dso.length)
+		buffer_printf(out, " in %.*s", SLICE_ARGS(dso));
+}
+
+static bool describe(const struct matcher *matcher, enum trouble trouble, struct error *warning)
+{
+	const struct profile *profile = matcher->profile;
+	const struct site *hottest = NULL;
+	struct buffer example = { 0 };
+	uint64_t count = 0;
+	uint64_t all = 0;
+
+	for (uint32_t number = 1; number <= profile->sites.count; number++) {
+		const struct site *site = profile_site(profile, number);
+
+		if (!profile_counts(profile, site))
+			continue;
+		all += site->count.hits;
+		if (trouble_of(matcher, number) != trouble)
+			continue;
+		count += site->count.hits;
+		if (!hottest || site->count.hits > hottest->count.hits)
+			hottest = site;
+	}
+	if (!hottest)
+		return false;
+	add_example(&example, profile, hottest, trouble);
+	if (trouble == TROUBLE_OTHER_FILE && !some_file_fitted(matcher))
+		buffer_add_string(&example,
+				  "; if one is this file by another name, give it as --dso");
+	*warning = (struct error){ 0 };
+	error_set(warning, 0, "warning: %" PRIu64 " of %" PRIu64 " samples %s%s%s", count, all,
+		  troubles[trouble].what, buffer_string(&example), troubles[trouble].advice);
+	buffer_free(&example);
+	return true;
+}
+
+bool matcher_warning(const struct matcher *matcher, unsigned int *cursor, struct error *warning)
+{
+	while (*cursor + 1 < TROUBLE_COUNT)
+		if (describe(matcher, (enum trouble)++ * cursor, warning))
+			return true;
+	return false;
+}

@@ -1,0 +1,119 @@
+/* The matcher's state, for the files that implement match.h. */
+#ifndef CORE_PROFILE_MATCHER_H
+#define CORE_PROFILE_MATCHER_H
+
+#include "core/profile/function_copy.h"
+#include "core/profile/match.h"
+
+/* The smallest page of any architecture. */
+enum {
+	PAGE_BYTES = 4096
+};
+
+/* What the user should hear of a site, in the order of the warnings. */
+enum trouble {
+	TROUBLE_NONE,
+	TROUBLE_OTHER_FILE,
+	TROUBLE_NOT_LISTED,
+	TROUBLE_NO_SYMBOL,
+	TROUBLE_NO_OFFSET,
+	TROUBLE_NO_ADDRESS,
+	TROUBLE_OUTSIDE,
+	TROUBLE_SEVERAL_FILES,
+	TROUBLE_SEVERAL_FUNCTIONS,
+	TROUBLE_MOVED, /* this and the next have an owner */
+	TROUBLE_TWINS,
+	TROUBLE_COUNT,
+};
+
+/* What has become of a site. */
+struct fate {
+	uint32_t next_in_group;
+	uint32_t owner; /* a function's order, from 1; or 0 */
+	uint32_t next_owned;
+	uint32_t row;
+	enum trouble trouble;
+};
+
+/* The sites that perf puts in one function. */
+struct group {
+	uint32_t dso;
+	struct slice name;
+	struct slice stem;
+	bool has_offsets;
+	bool has_start;
+	bool start_is_linked; /* it is an address of the ELF file, and not only of some process */
+	uint64_t start;
+
+	uint32_t first_site;
+	uint32_t next_with_stem;
+	uint32_t next_on_page;
+	uint32_t owner;
+	uint32_t suitors;     /* functions that have its name, and no better evidence */
+	uint32_t last_suitor; /* so that one with several names counts once */
+};
+
+struct dso_state {
+	bool fits; /* the listing's current file */
+	bool ever_fitted;
+	bool is_shifted; /* it ran at other addresses than the listing's */
+};
+
+struct addressed_site {
+	uint64_t address;
+	uint32_t site;
+};
+
+/* A function, and the sites that it has so far. */
+struct claim {
+	const struct function *function;
+	uint32_t order;
+	uint32_t first_site;
+	uint32_t dso;
+	bool has_several_dsos;
+	bool is_sure; /* some group's name and start agree with it */
+};
+
+struct held_function {
+	struct function_copy copy;
+	struct claim claim;
+};
+
+struct matcher {
+	const struct profile *profile;
+	struct match_options options;
+	bool failed;
+
+	struct fate *fates;	/* by site */
+	struct dso_state *dsos; /* by dso; 0 is the unknown one, which fits any file */
+	struct table groups;
+	struct table stems; /* each has its first group */
+	uint32_t pages[PAGE_BYTES];
+	struct addressed_site *by_address;
+	size_t addressed_count;
+
+	uint32_t offered;
+	struct buffer object; /* that `dsos` were last fitted to */
+	bool has_object;
+
+	struct held_function *held;
+	size_t held_count;
+	size_t held_capacity;
+	size_t released;
+	struct arena held_text;
+
+	struct heat heat;
+};
+
+/* match_index.c */
+bool matcher_index(struct matcher *matcher);
+void matcher_fit_dsos(struct matcher *matcher, struct slice object);
+
+/* Where a site would be in the listing, if its program ran where it was linked to. */
+uint64_t matcher_address(const struct matcher *matcher, const struct site *site);
+
+/* heat.c */
+bool matcher_fill_heat(struct matcher *matcher, const struct claim *claim);
+void heat_clear(struct heat *heat);
+
+#endif

@@ -1,0 +1,212 @@
+#include "core/profile/script.h"
+
+#include <inttypes.h>
+
+/*
+ * A sample is one line, or a line and then a frame on each line up to an empty one. So a line
+ * waits in `header` until the next shows which it is.
+ */
+struct script {
+	struct profile *profile;
+	struct input input;
+	struct error *error;
+	struct branch_stack stack;
+
+	struct buffer header;
+	struct script_line sample; /* `header`, read as a line that stands alone */
+	uint64_t header_line;	   /* 0 while no sample is open */
+	bool has_chain;
+	struct buffer frame; /* the one where the sample fell */
+	uint64_t frame_address;
+	bool frame_is_inlined;
+
+	bool has_place;
+	uint64_t skipped;
+	uint64_t first_skipped;
+	uint64_t first_guessed;
+};
+
+static void skip_line(struct script *script, uint64_t line_number)
+{
+	if (!script->skipped++)
+		script->first_skipped = line_number;
+}
+
+static bool is_inlined(const struct location *location)
+{
+	return slice_is(location->dso, "inlined");
+}
+
+static void read_chained_sample(struct script *script)
+{
+	struct script_line frame;
+
+	script_line_parse(&script->sample, buffer_slice(&script->header), true);
+	script_line_parse(&frame, buffer_slice(&script->frame), false);
+	script->sample.location = frame.location;
+	script->sample.location.in_chain = true;
+	if (is_inlined(&frame.location))
+		script->sample.location.dso = (struct slice){ 0 };
+}
+
+static bool close_sample(struct script *script)
+{
+	const struct script_line *sample = &script->sample;
+	const uint64_t line_number = script->header_line;
+
+	if (!line_number)
+		return true;
+	if (script->has_chain)
+		read_chained_sample(script);
+	script->header_line = 0;
+	script->has_chain = false;
+	if (!sample->location.has_address && !sample->has_time) {
+		skip_line(script, line_number);
+		return true;
+	}
+	script->has_place |= sample->location.has_address;
+	if (sample->period_guessed && !script->first_guessed)
+		script->first_guessed = line_number;
+	return profile_add_sample(script->profile, sample->event, sample->period, &sample->location,
+				  script->error);
+}
+
+/* The first frame counts, or where that is inlined, the function that it was inlined in. */
+static void add_frame(struct script *script, struct slice text, const struct location *frame)
+{
+	if (!script->header_line) {
+		script->header.length = 0;
+		script->header_line = script->input.line_number;
+	}
+	if (script->has_chain &&
+	    !(script->frame_is_inlined && frame->address == script->frame_address)) {
+		script->frame_is_inlined = false;
+		return;
+	}
+	buffer_set(&script->frame, text);
+	script->frame_address = frame->address;
+	script->frame_is_inlined = is_inlined(frame);
+	script->has_chain = true;
+}
+
+static bool continues_sample(const struct script *script, const struct script_line *line)
+{
+	return line->is_frame || (line->is_bare && script->header_line &&
+				  (script->sample.has_time || script->sample.event.length));
+}
+
+/* Under a call chain, the branches have a line of their own. */
+static bool add_branches(struct script *script)
+{
+	struct script_line line;
+
+	script_line_parse(&line, script->stack.head, true);
+	if (script->has_chain && !line.has_time && !line.event.length)
+		script_line_parse(&line, buffer_slice(&script->header), true);
+	script->has_place = true;
+	return close_sample(script) &&
+	       profile_add_branches(script->profile, line.event, &script->stack, script->error);
+}
+
+/* "PERF_RECORD_COMM: ..." and the like, which the --show-*-events options add. */
+static bool add_record(struct script *script, struct slice record)
+{
+	struct mapping_line mapping;
+
+	return close_sample(script) &&
+	       (!mapping_line_parse(&mapping, record) ||
+		profile_add_mapping(script->profile, &mapping, script->error));
+}
+
+/* What -F srcline and srccode add: "  pump.c:12", "  [kernel.kallsyms][ffff...]", "|12  n++;". */
+static bool is_source_note(struct slice text)
+{
+	const char *colon = slice_find_last(text, ':');
+	struct slice rest = colon ? slice_between(colon + 1, slice_end(text)) : slice_head(text, 0);
+	uint64_t number = 0;
+
+	if (slice_starts_with(text, "|"))
+		return true;
+	if (slice_take_decimal(&rest, &number))
+		return !rest.length || slice_is(rest, " (inlined)");
+	return slice_ends_with(text, "]") && !slice_find(text, " ");
+}
+
+static bool add_line(struct script *script, struct slice text)
+{
+	const struct slice content = slice_trim_end(input_unquote(text));
+	const char *record = slice_find(content, "PERF_RECORD_");
+	struct script_line line;
+
+	if (!content.length)
+		return close_sample(script);
+	if (script->input.line_number == 1 && slice_starts_with(text, "PERFILE2"))
+		return error_set(script->error, 0,
+				 "this is a perf.data file, not text; give --samples its name");
+	if (slice_is(content, "#") || slice_starts_with(content, "# ") ||
+	    slice_starts_with(content, "```"))
+		return true;
+	if (record)
+		return add_record(script, slice_between(record, slice_end(content)));
+	if (branch_stack_parse(&script->stack, text))
+		return add_branches(script);
+	script_line_parse(&line, text, false);
+	if (continues_sample(script, &line)) {
+		add_frame(script, text, &line.location);
+		return true;
+	}
+	if (script->header_line && !line.has_time && !line.location.has_offset &&
+	    is_source_note(content))
+		return true;
+	if (!close_sample(script))
+		return false;
+	buffer_set(&script->header, text);
+	script_line_parse(&script->sample, buffer_slice(&script->header), false);
+	script->header_line = script->input.line_number;
+	return true;
+}
+
+static bool conclude(const struct script *script, struct error *warning)
+{
+	if (script->header.failed || script->frame.failed || script->stack.failed)
+		return error_out_of_memory(script->error);
+	if (!script->has_place && script->profile->event_count)
+		return error_set(
+			script->error, 0,
+			"no sample has an address; run perf script with -F +ip,+sym,+symoff,+dso");
+	if (!script->has_place && script->skipped)
+		return error_set(
+			script->error, script->first_skipped,
+			"this is not a sample; give the output of perf script, with its ip field");
+	if (!script->has_place)
+		return error_set(
+			script->error, 0,
+			"there are no samples; give the output of perf script, or a perf.data file");
+	if (script->first_guessed)
+		error_set(warning, script->first_guessed,
+			  "warning: a number that may be a thread's was taken for the period; "
+			  "keep perf's blanks, or add the time field");
+	if (script->skipped)
+		error_set(warning, script->first_skipped,
+			  "warning: skipped %" PRIu64 " line%s with no sample, starting here",
+			  script->skipped, script->skipped == 1 ? "" : "s");
+	return true;
+}
+
+bool profile_read_script(struct profile *profile, struct stream stream, struct error *warning,
+			 struct error *error)
+{
+	struct script script = { profile, { .stream = stream }, error, .header_line = 0 };
+	bool fine = true;
+
+	for (struct slice text; fine && input_next(&script.input, &text, error);)
+		fine = add_line(&script, text);
+	if (!fine || (!error_is_set(error) && !close_sample(&script)))
+		error->line = script.input.line_number;
+	fine = !error_is_set(error) && conclude(&script, warning);
+	input_free(&script.input);
+	branch_stack_free(&script.stack);
+	buffer_free(&script.header);
+	buffer_free(&script.frame);
+	return fine;
+}
