@@ -12,8 +12,9 @@ enum {
 };
 
 static const char *const cause_names[] = {
-	[CAUSE_CODE] = "code",	   [CAUSE_KIND] = "kind",	  [CAUSE_TARGET] = "target",
-	[CAUSE_SYMBOL] = "symbol", [CAUSE_SPELLING] = "spelling", [CAUSE_LAYOUT] = "layout",
+	[CAUSE_FAILURE] = "failure", [CAUSE_CODE] = "code",	[CAUSE_KIND] = "kind",
+	[CAUSE_TARGET] = "target",   [CAUSE_SYMBOL] = "symbol", [CAUSE_SPELLING] = "spelling",
+	[CAUSE_LAYOUT] = "layout",
 };
 
 static const char *const trend_names[] = {
@@ -142,9 +143,10 @@ static void print_counts(struct buffer *out, uint64_t rows, size_t cases)
 	buffer_add_char(out, '\n');
 }
 
-static void print_lead(struct buffer *out, const struct change *change)
+void change_describe(struct buffer *out, const struct change *change)
 {
-	buffer_printf(out, "%s%s: ", cause_names[change->cause], trend_names[change->trend]);
+	buffer_printf(out, "%s%s: %s", cause_names[change->cause], trend_names[change->trend],
+		      change->what);
 }
 
 static void print_example(struct buffer *out, const struct change_group *group)
@@ -155,8 +157,7 @@ static void print_example(struct buffer *out, const struct change_group *group)
 
 static void print_group(struct buffer *out, const struct change_group *group)
 {
-	print_lead(out, &group->change);
-	buffer_add_string(out, group->change.what);
+	change_describe(out, &group->change);
 	for (size_t i = 0; i < group->mnemonics.count; i++)
 		buffer_printf(out, "%s%s", i ? ", " : " (",
 			      i < MNEMONICS_SHOWN ? group->mnemonics.items[i] : "...");
@@ -176,19 +177,24 @@ static void print_folded(struct buffer *out, struct change_group *const *groups,
 		for (size_t j = 0; j < groups[i]->cases.count; j++)
 			add_once(&cases, groups[i]->cases.items[j]);
 	}
-	print_lead(out, &groups[0]->change);
-	buffer_printf(out, "%s and %zu more", groups[0]->change.what, count - 1);
+	change_describe(out, &groups[0]->change);
+	buffer_printf(out, " and %zu more", count - 1);
 	print_counts(out, rows, cases.count);
 	print_example(out, groups[0]);
 	words_free(&cases);
+}
+
+void changes_sort(struct changes *changes)
+{
+	if (changes->count)
+		qsort(changes->items, changes->count, sizeof(struct change_group *), by_importance);
 }
 
 void changes_print(struct changes *changes, bool all, struct buffer *out)
 {
 	struct change_group **groups = changes->items;
 
-	if (changes->count)
-		qsort(groups, changes->count, sizeof(struct change_group *), by_importance);
+	changes_sort(changes);
 	for (size_t first = 0, end = 0; first < changes->count; first = end) {
 		while (end < changes->count &&
 		       !by_section(&groups[first]->change, &groups[end]->change))

@@ -6,6 +6,7 @@
 
 /* The gravest first. */
 enum cause {
+	CAUSE_FAILURE,	/* one side has nothing to compare */
 	CAUSE_CODE,	/* the bytes differ, so the two are not readings of the same code */
 	CAUSE_KIND,	/* also whether a branch is conditional or indirect */
 	CAUSE_TARGET,	/* where a branch goes, or what a row refers to */
@@ -32,6 +33,7 @@ struct change {
 struct change_group {
 	struct change change;
 	uint64_t rows;
+	uint64_t line; /* of the example in its listing, or 0; the caller fills it in */
 	struct words cases;
 	struct words mnemonics; /* the first few, if the caller names them */
 	struct buffer example;	/* one line, without its newline; the caller fills it in */
@@ -59,6 +61,12 @@ uint64_t changes_of_trend(const struct changes *changes, enum trend trend);
 
 /* Whether the code, a kind or a target differs. */
 bool changes_alter_meaning(const struct changes *changes);
+
+/* The gravest first. */
+void changes_sort(struct changes *changes);
+
+/* Adds "kind, regressed: call → other". */
+void change_describe(struct buffer *out, const struct change *change);
 
 /*
  * Adds "spelling: callq → call: 212 rows in 14 cases" and an example, for each group. Unless `all`,

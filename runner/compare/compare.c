@@ -1,6 +1,7 @@
 #include "runner/compare/compare.h"
 
 #include "runner/compare/example.h"
+#include "runner/compare/perf_answer.h"
 
 #include <stdlib.h>
 
@@ -8,7 +9,9 @@
 struct row {
 	struct changes *changes;
 	const char *case_name;
+	bool of_perf;
 	struct pair pair;
+	uint64_t line;
 	enum trend trend;
 	bool both_right; /* by the bytes */
 	bool differs;
@@ -23,8 +26,10 @@ static void note_change(struct row *row, struct change change, enum quote quote)
 		changes_add(row->changes, &change, row->case_name,
 			    names_mnemonics ? record->mnemonic : (struct slice){ 0 });
 
-	if (!group->example.length)
+	if (!group->example.length) {
 		example_add(&group->example, row->case_name, &row->pair, quote);
+		group->line = row->line;
+	}
 	row->differs = true;
 }
 
@@ -154,9 +159,9 @@ static void compare_spellings(struct row *row, bool renamed)
 	}
 }
 
-static bool both_shown(const struct pair *pair)
+static bool both_shown(const struct row *row)
 {
-	return pair->old->shown.length && pair->new->shown.length;
+	return !row->of_perf && row->pair.old->shown.length && row->pair.new->shown.length;
 }
 
 static void compare_rows(struct row *row)
@@ -168,7 +173,7 @@ static void compare_rows(struct row *row)
 		compare_targets(row);
 	if (!row->differs)
 		compare_spellings(row, compare_symbols(row));
-	if (!row->differs && both_shown(pair) &&
+	if (!row->differs && both_shown(row) &&
 	    !equal_but_for_blanks(pair->old->shown, pair->new->shown))
 		note(row, CAUSE_LAYOUT, "shown differently");
 }
@@ -180,7 +185,7 @@ static void compare_echoes(struct row *row)
 
 	if (pair->old->jump_sources != pair->new->jump_sources)
 		note_aside(row, CAUSE_SYMBOL, "the count of jumps that land here", QUOTE_ROW);
-	else if (both_shown(pair) && !slice_equal(pair->old->shown, pair->new->shown))
+	else if (both_shown(row) && !slice_equal(pair->old->shown, pair->new->shown))
 		note_aside(row, CAUSE_LAYOUT, "spacing", QUOTE_SPACING);
 }
 
@@ -194,15 +199,16 @@ static bool is_other_code(const struct truth *old, const struct truth *new)
 }
 
 /* A listing without bytes may borrow the other's, for all but what depends on its own text. */
-static bool is_right(const struct record *record, const struct truth *own,
+static bool is_right(const struct row *row, const struct record *record, const struct truth *own,
 		     const struct truth *other)
 {
 	const unsigned int borrowed =
 		1U << FAULT_LOCAL | 1U << FAULT_OPERANDS |
 		(record->target.symbol.length && !record->target.has_address ? 1U << FAULT_TARGET :
 									       0);
+	const unsigned int unsaid = row->of_perf ? 1U << FAULT_OPERANDS : 0;
 
-	return truth_judge(own ? own : other, record, own ? 0 : borrowed) == FAULT_NONE;
+	return truth_judge(own ? own : other, record, own ? unsaid : borrowed) == FAULT_NONE;
 }
 
 static void weigh(struct row *row, const struct truth *old, const struct truth *new)
@@ -210,18 +216,44 @@ static void weigh(struct row *row, const struct truth *old, const struct truth *
 	if (!old && !new)
 		return;
 
-	const bool was_right = is_right(row->pair.old, old, new);
-	const bool now_right = is_right(row->pair.new, new, old);
+	const bool was_right = is_right(row, row->pair.old, old, new);
+	const bool now_right = is_right(row, row->pair.new, new, old);
 
 	row->both_right = was_right && now_right;
 	if (was_right != now_right)
 		row->trend = now_right ? TREND_FIXED : TREND_REGRESSED;
 }
 
+/* perf's rows were judged as they were read, labels and listings without bytes included. */
+static void compare_faults(struct row *row)
+{
+	const char *old = row->pair.old->fault, *new = row->pair.new->fault;
+
+	if (old && new &&strcmp(old, new) == 0) {
+		compare_kinds(row);
+		if (!row->differs)
+			compare_targets(row);
+		return;
+	}
+
+	struct change change = change_of_fault(new ? new : old);
+
+	if (!old || !new)
+		change.trend = new ? TREND_REGRESSED : TREND_FIXED;
+	else if (change.cause == CAUSE_FAILURE)
+		change.trend = TREND_REGRESSED;
+	note_change(row, change, QUOTE_SHOWN);
+}
+
 static void compare_pair(struct row *row, const struct truth *old, const struct truth *new)
 {
 	if (old && new &&is_other_code(old, new)) {
 		note_aside(row, CAUSE_CODE, "the bytes differ", QUOTE_ROW);
+		return;
+	}
+	row->line = new ? new->line : 0;
+	if (row->pair.old->fault || row->pair.new->fault) {
+		compare_faults(row);
 		return;
 	}
 	weigh(row, old, new);
@@ -231,6 +263,7 @@ static void compare_pair(struct row *row, const struct truth *old, const struct 
 static void start_row(struct row *row, const struct pair *pair)
 {
 	row->pair = *pair;
+	row->line = 0;
 	row->trend = TREND_UNKNOWN;
 	row->both_right = false;
 	row->differs = false;
@@ -242,7 +275,9 @@ uint64_t compare_sides(struct changes *changes, const char *case_name, struct si
 	const struct truth **old_truths = reading_match(old.reading, old.records);
 	const struct truth **new_truths = reading_match(new.reading, new.records);
 	const struct pairs pairs = align_records(old.records, new.records);
-	struct row row = { .changes = changes, .case_name = case_name };
+	struct row row = { .changes = changes,
+			   .case_name = case_name,
+			   .of_perf = old.is_perf || new.is_perf };
 	uint64_t differing = 0, echoes = 0;
 
 	for (size_t i = 0; i < pairs.count; i++) {

@@ -7,14 +7,14 @@
 
 struct side {
 	const struct records *records;
-	const struct reading
-		*reading; /* of the listing behind the records, for its bytes; or NULL */
+	const struct reading *reading; /* of the same listing, for its bytes; or NULL */
+	bool is_perf; /* its records name their own faults, and its style is its own */
 };
 
 /* The side that is this build's own reading. */
 static inline struct side side_of(const struct reading *reading)
 {
-	return (struct side){ &reading->records, reading };
+	return (struct side){ &reading->records, reading, false };
 }
 
 /*

@@ -86,7 +86,7 @@ static void add_row(struct buffer *out, const struct record *record, enum quote 
 		add_position(out, record);
 	} else if (quote == QUOTE_SPACING) {
 		buffer_add(out, record->shown);
-	} else if (as_shown) {
+	} else if (as_shown || (quote == QUOTE_SHOWN && record->shown.length)) {
 		add_words(out, record->shown);
 	} else {
 		add_words(out, record->mnemonic);

@@ -9,6 +9,7 @@
 enum quote {
 	QUOTE_ROW,	/* as annotated; or objdump's words, if only those differ */
 	QUOTE_SPACING,	/* as annotated, with every blank */
+	QUOTE_SHOWN,	/* as annotated, wherever that is known */
 	QUOTE_WHOLE,	/* of a split pair, the side that is one row */
 	QUOTE_FUNCTION, /* the function and the offset */
 };

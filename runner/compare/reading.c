@@ -1,7 +1,12 @@
 #include "runner/compare/reading.h"
 
+#include "arch/registry.h"
 #include "runner/compare/align.h"
+#include "runner/system/file.h"
 #include "runner/system/memory.h"
+
+#include <fcntl.h>
+#include <unistd.h>
 
 static void add_function(struct reading *reading, const struct function *function)
 {
@@ -18,10 +23,18 @@ static void add_function(struct reading *reading, const struct function *functio
 		truth->machine = function->machine;
 		truth->start = function->start;
 		truth->end = function->end;
+		truth->line = insn->input_line;
 		truth->replaced_length = insn->replaced.length;
 		if (insn->replaced.length)
 			truth->replaced_at = (size_t)(insn->replaced.text - insn->operands.text);
 	}
+}
+
+/* The records move while they grow, so this comes last. */
+static void link_truths(struct reading *reading)
+{
+	for (size_t i = 0; i < reading->truths.count; i++)
+		reading->truths.items[i].record = &reading->records.items[i];
 }
 
 bool reading_load(struct reading *reading, const struct listing_request *request)
@@ -33,9 +46,31 @@ bool reading_load(struct reading *reading, const struct listing_request *request
 		return false;
 	for (const struct function *function; (function = listing_file_next(file));)
 		add_function(reading, function);
-	for (size_t i = 0; i < reading->truths.count; i++)
-		reading->truths.items[i].record = &reading->records.items[i];
+	link_truths(reading);
 	return listing_file_close(file);
+}
+
+bool reading_try(struct reading *reading, const char *path, const char *arch)
+{
+	const struct listing_options options = {
+		.registry = arch_registry,
+		.machine = arch ? machine_named(arch) : (struct machine){ 0 },
+	};
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	struct error error = { 0 };
+
+	*reading = (struct reading){ 0 };
+	if (fd < 0)
+		return false;
+
+	struct listing *listing = must(listing_open(stream_of_fd(&fd), &options));
+
+	for (const struct function *function; (function = listing_next(listing, &error));)
+		add_function(reading, function);
+	link_truths(reading);
+	listing_close(listing);
+	close(fd);
+	return !error_is_set(&error);
 }
 
 void reading_free(struct reading *reading)

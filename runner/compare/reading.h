@@ -14,6 +14,7 @@ struct truth {
 	struct encoding encoding;
 	struct machine machine;
 	uint64_t start, end;
+	uint64_t line;
 	const struct record *record;
 	size_t replaced_at, replaced_length; /* in the record's operands */
 };
@@ -30,6 +31,9 @@ struct reading {
 
 /* Returns false after printing why not. Free the reading either way. */
 bool reading_load(struct reading *reading, const struct listing_request *request);
+
+/* The same in silence, for a listing that is only a witness. `arch` may be NULL. */
+bool reading_try(struct reading *reading, const char *path, const char *arch);
 void reading_free(struct reading *reading);
 
 /*
