@@ -1,6 +1,7 @@
 /* xanno bless: write goldens from today's output. */
 #include "runner/corpus/golden.h"
 #include "runner/judge/verify_goldens.h"
+#include "runner/perf/commands.h"
 #include "runner/system/file.h"
 #include "runner/system/memory.h"
 
@@ -97,6 +98,9 @@ static enum status run(const struct arguments *arguments)
 	struct goldens goldens;
 	struct corpus corpus;
 
+	perf_check_options(arguments, perf_baseline_options, &subject);
+	if (subject.type == SUBJECT_PERF)
+		return perf_bless(arguments, &subject);
 	corpus_open(&corpus, arguments, 0, CORPUS_TO_WRITE);
 	goldens_list(&goldens, &corpus);
 	goldens_annotate(&goldens, &subject, &jobs);
@@ -125,7 +129,9 @@ const struct command bless_command = {
 	.summary = "write goldens from today's output",
 	.details = "Writes the selected goldens that are missing or differ, and names them. Read\n"
 		   "the change before you commit it. Output that the bytes contradict is refused.\n"
-		   "A PATTERN is an ARCH, or a glob on ARCH/CASE.\n",
-	.options = { bless_options, corpus_options, subject_options, jobs_options },
+		   "A PATTERN is an ARCH, or a glob on ARCH/CASE.\n"
+		   "With --perf, it writes the baseline of that perf's faults instead.\n",
+	.options = { bless_options, corpus_options, subject_options, perf_baseline_options,
+		     jobs_options },
 	.run = run,
 };

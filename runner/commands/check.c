@@ -1,6 +1,7 @@
 /* xanno check: the corpus against the goldens. */
 #include "runner/corpus/golden.h"
 #include "runner/judge/verify_goldens.h"
+#include "runner/perf/commands.h"
 #include "runner/report/results.h"
 #include "runner/report/unified.h"
 #include "runner/system/file.h"
@@ -108,6 +109,9 @@ static enum status run(const struct arguments *arguments)
 	struct goldens goldens;
 	struct corpus corpus;
 
+	perf_check_options(arguments, perf_baseline_options, &subject);
+	if (subject.type == SUBJECT_PERF)
+		return perf_check(arguments, &subject);
 	corpus_open(&corpus, arguments, 0, CORPUS_TO_READ);
 	goldens_list(&goldens, &corpus);
 	goldens_annotate(&goldens, &subject, &jobs);
@@ -132,7 +136,9 @@ const struct command check_command = {
 	.details =
 		"Annotates each listing of the corpus, in each of its views, and compares the\n"
 		"result with its golden. A listing that has bytes is also verified against them.\n"
-		"A PATTERN is an ARCH, or a glob on ARCH/CASE.\n",
-	.options = { corpus_options, subject_options, results_options, jobs_options },
+		"A PATTERN is an ARCH, or a glob on ARCH/CASE.\n"
+		"With --perf, it scores that perf, and compares its faults with a baseline.\n",
+	.options = { corpus_options, subject_options, perf_baseline_options, results_options,
+		     jobs_options },
 	.run = run,
 };

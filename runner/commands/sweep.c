@@ -2,6 +2,7 @@
 #include "arch/registry.h"
 #include "runner/judge/sweep_run.h"
 #include "runner/judge/verify.h"
+#include "runner/perf/commands.h"
 #include "runner/system/cleanup.h"
 #include "runner/system/file.h"
 #include "runner/system/memory.h"
@@ -9,7 +10,8 @@
 static const struct option_spec sweep_options[] = {
 	{ "arch", 0, "ARCH", "sweep only this architecture (repeatable)" },
 	{ "objdump", 0, "PROG", "disassemble with PROG, GNU's or LLVM's (default: objdump)" },
-	{ "keep", 0, "DIR", "leave the ELF files and their listings in DIR" },
+	{ "keep", 0, "DIR",
+	  "leave the ELF files and their listings in DIR, and perf's files in DIR/perf" },
 	{ "list", 0, NULL, "list each architecture's flavours, and run nothing" },
 	{ 0 },
 };
@@ -22,6 +24,7 @@ struct sweeper {
 	bool may_skip; /* no architecture was asked for by name */
 
 	struct verdict all;
+	struct scoring scoring; /* in its place, if the subject is perf */
 	bool troubled;
 };
 
@@ -73,6 +76,25 @@ static bool report_trial(struct sweeper *sweeper, const struct sweep_listing *li
 	return verdict->functions >= listing->function_count && verdict->branches;
 }
 
+static bool score_listings(struct sweeper *sweeper, const struct sweep_listings *listings)
+{
+	bool fine = true;
+
+	for (size_t i = 0; i < listings->count; i++) {
+		const struct sweep_listing *listing = &listings->items[i];
+		const struct slice text = buffer_slice(&listing->outcome.out);
+		char *path = xasprintf("%s/%s.objdump", sweeper->folder, listing->name);
+
+		if (sweeper->keeps)
+			file_replace(path, text);
+		fine &= perf_session_add_text(sweeper->scoring.session,
+					      sweeper->keeps ? path : listing->name, text,
+					      listing->machine);
+		free(path);
+	}
+	return fine;
+}
+
 static bool verify_listings(struct sweeper *sweeper, const struct sweep_listings *listings)
 {
 	struct trials trials = { 0 };
@@ -82,6 +104,8 @@ static bool verify_listings(struct sweeper *sweeper, const struct sweep_listings
 	for (size_t i = 0; i < listings->count; i++)
 		if (!was_disassembled(listings->objdump.program, &listings->items[i]))
 			return false;
+	if (sweeper->scoring.session)
+		return score_listings(sweeper, listings);
 	for (size_t i = 0; i < listings->count; i++)
 		add_trial(sweeper, &listings->items[i], &trials, &paths);
 	trials_run(&trials, &sweeper->subject);
@@ -161,13 +185,20 @@ static enum status sweep_selected(const struct arguments *arguments, const struc
 		.keeps = keep,
 		.may_skip = !names->count,
 	};
+	char *perf_folder = keep ? xasprintf("%s/perf", keep) : NULL;
 
+	sweeper.subject.keep = perf_folder;
+	if (sweeper.subject.type == SUBJECT_PERF)
+		scoring_start(&sweeper.scoring, &sweeper.subject);
 	for (const struct arch *const *arch = arch_registry; *arch; arch++)
 		if (is_selected(names, *arch))
 			sweep_arch(&sweeper, *arch);
 
-	const enum status status = finish(&sweeper);
+	const enum status status = sweeper.scoring.session ?
+					   scoring_finish(&sweeper.scoring, sweeper.troubled) :
+					   finish(&sweeper);
 
+	free(perf_folder);
 	verdict_free(&sweeper.all);
 	subject_free(&sweeper.subject);
 	return status;
@@ -195,7 +226,8 @@ const struct command sweep_command = {
 	.details =
 		"Writes each architecture's branch encodings, their neighbours and a probe of the\n"
 		"other opcodes to an ELF file, disassembles that, and verifies the listing.\n"
-		"Without --arch, it skips the architectures that this objdump lacks.\n",
+		"Without --arch, it skips the architectures that this objdump lacks.\n"
+		"With --perf, it judges the rows of that perf, and prints a scorecard.\n",
 	.options = { sweep_options, subject_options, jobs_options },
 	.run = run,
 };

@@ -1,5 +1,6 @@
 /* xanno verify: the words against the bytes. */
 #include "runner/judge/verify.h"
+#include "runner/perf/commands.h"
 #include "runner/system/memory.h"
 
 static void explain_nothing_judged(const struct verdict *verdict)
@@ -51,6 +52,9 @@ static enum status run(const struct arguments *arguments)
 	struct subject subject = subject_of(arguments);
 	struct trials trials = { 0 };
 
+	perf_check_options(arguments, perf_keep_options, &subject);
+	if (subject.type == SUBJECT_PERF)
+		return perf_verify(arguments, &subject);
 	for (size_t i = 0; i < arguments->operands.count; i++) {
 		struct trial *trial = LIST_ADD(&trials);
 
@@ -74,7 +78,8 @@ const struct command verify_command = {
 		"Decodes each instruction's bytes, and compares its kind, condition, target,\n"
 		"locality and formatted row with what was read from objdump's words. FILE is a\n"
 		"listing with raw bytes, an ELF file, or - for stdin. The exit status is 1 for a\n"
-		"disagreement, and otherwise 2 if a file had nothing to judge.\n",
-	.options = { input_options, subject_options, jobs_options },
+		"disagreement, and otherwise 2 if a file had nothing to judge.\n"
+		"With --perf, it judges the rows of that perf, and prints a scorecard.\n",
+	.options = { input_options, subject_options, perf_keep_options, jobs_options },
 	.run = run,
 };

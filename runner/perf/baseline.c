@@ -145,9 +145,10 @@ static bool read_format(struct slice line, uint64_t number, struct error *error)
 	uint64_t format = 0;
 
 	if (!slice_take(&line, "format ") || !slice_take_decimal(&line, &format) || line.length)
-		return error_set(error, number,
-				 "this is no baseline, which starts with 'format %d'; name another file",
-				 BASELINE_FORMAT);
+		return error_set(
+			error, number,
+			"this is no baseline, which starts with 'format %d'; name another file",
+			BASELINE_FORMAT);
 	if (format != BASELINE_FORMAT)
 		return error_set(error, number,
 				 "this xanno reads format %d, not %" PRIu64
@@ -172,8 +173,9 @@ static void read_entry(struct baseline *baseline, struct slice line, uint64_t nu
 		free(name);
 	} else if (!baseline->count ||
 		   !is_cause(add_line(&baseline->items[baseline->count - 1], line)->cause)) {
-		error_set(error, number,
-			  "expected [LISTING], or under it a place, a tab and a cause; mend the line");
+		error_set(
+			error, number,
+			"expected [LISTING], or under it a place, a tab and a cause; mend the line");
 	}
 }
 

@@ -85,8 +85,9 @@ static void check_unsupported(struct results *results, const struct survey *surv
 	for (size_t i = 0; i < survey->old.count; i++)
 		was_supported |= slice_starts_with(slice_of(survey->old.items[i].name), prefix);
 	if (was_supported)
-		results_fail(results, arch->name, "perf %s does not support %s, as the baseline's did",
-			     survey->version, arch->name);
+		results_fail(results, arch->name,
+			     "perf %s does not support %s, as the baseline's did", survey->version,
+			     arch->name);
 	else
 		results_skip(results, arch->name, "perf %s does not support %s", survey->version,
 			     arch->name);
