@@ -1,0 +1,11 @@
+/* What the files of this architecture share. */
+#ifndef ARCH_ARM_ARM_H
+#define ARCH_ARM_ARM_H
+
+#include "core/bytes.h"
+
+extern const struct byte_reader arm_bytes;
+
+bool arm_decode(struct decoder *decoder, struct meaning *meaning);
+
+#endif

@@ -1,0 +1,332 @@
+/*
+ * A32 and Thumb as objdump words them. Nearly any instruction may carry a condition and write the
+ * PC, so most rows come in pairs and test their operands.
+ */
+#include "arch/arm/arm.h"
+#include "core/arch.h"
+#include "core/operands.h"
+
+/* GNU says cs and cc where LLVM says hs and lo. al and <und> come from "it al". */
+#define TESTS "eq|ne|cs|hs|cc|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le"
+#define CONDITION "[" TESTS "]"
+#define ALWAYS "[|al|<und>]"
+#define ANY_CONDITION "[|al|<und>|" TESTS "]"
+#define WIDE "[|.w]"
+#define LOAD_MULTIPLE "ldm[|ia|ib|da|db|fd]"
+/* Without the s that sets the flags: writing the PC, that returns from an exception. */
+#define ARITHMETIC "[add|adc|adr|sub|sbc|rsb|rsc|and|bic|eor|orr|mov|mvn|lsl|lsr|asr|ror|rrx]"
+
+/* A register's usual name, then those of -M reg-names-raw and -M reg-names-atpcs. */
+typedef const char *const register_names[3];
+
+static register_names fp = { "fp", "r11", "v8" };
+static register_names sp = { "sp", "r13", "SP" };
+static register_names lr = { "lr", "r14", "LR" };
+static register_names pc = { "pc", "r15", "PC" };
+
+static bool is_register(struct slice text, register_names names)
+{
+	return slice_is(text, names[0]) || slice_is(text, names[1]) || slice_is(text, names[2]);
+}
+
+static bool operand_is_register(const struct insn *insn, size_t index, register_names names)
+{
+	return is_register(operand_at(insn->operands, index), names);
+}
+
+/*
+ *	ldmdb	fp, {r4, fp, sp, pc}
+ *
+ * A list that ends in ^ returns from an exception, and counts for nothing here.
+ */
+static bool lists_register(const struct insn *insn, register_names names)
+{
+	const char *open = slice_find_last(insn->operands, '{');
+
+	if (!open || !slice_ends_with(insn->operands, "}"))
+		return false;
+	for (struct slice list = slice_between(open + 1, slice_end(insn->operands)); list.length;) {
+		const struct slice word = slice_take_word(&list); /* with its comma or brace */
+
+		if (word.length && is_register(slice_head(word, word.length - 1), names))
+			return true;
+	}
+	return false;
+}
+
+static bool lists_pc(const struct insn *insn)
+{
+	return lists_register(insn, pc);
+}
+
+/* From the stack, or from a frame record of the old APCS, which restores sp as well. */
+static bool restores_pc(const struct insn *insn)
+{
+	struct slice base = operand_at(insn->operands, 0);
+
+	if (slice_ends_with(base, "!"))
+		base.length--;
+	return lists_pc(insn) &&
+	       (is_register(base, sp) || (is_register(base, fp) && lists_register(insn, sp)));
+}
+
+static bool writes_pc(const struct insn *insn)
+{
+	return operand_is_register(insn, 0, pc);
+}
+
+/* "ldr pc, [sp], #4" */
+static bool pops_pc(const struct insn *insn)
+{
+	if (!writes_pc(insn))
+		return false;
+
+	struct slice base = operand_at(insn->operands, 1);
+	struct slice step = operand_at(insn->operands, 2);
+
+	return slice_take(&base, "[") && slice_ends_with(base, "]") &&
+	       is_register(slice_head(base, base.length - 1), sp) && slice_take(&step, "#") &&
+	       !slice_starts_with(step, "-") && !slice_is(step, "0") && !slice_is(step, "0x0");
+}
+
+static bool goes_to_lr(const struct insn *insn)
+{
+	return is_register(insn->operands, lr);
+}
+
+static bool moves_lr_to_pc(const struct insn *insn)
+{
+	return writes_pc(insn) && operand_is_register(insn, 1, lr);
+}
+
+/* GNU calls "mov r0, r0" and Thumb's "mov r8, r8" nop, and LLVM does not. */
+static bool moves_to_itself(const struct insn *insn)
+{
+	return slice_equal(operand_at(insn->operands, 0), operand_at(insn->operands, 1)) &&
+	       !writes_pc(insn);
+}
+
+/* Under -M reg-names-apcs, "blx a1" names a register. */
+static bool has_target(const struct insn *insn)
+{
+	return insn->operands.length != strlen("a1") && insn_ends_in_address(insn);
+}
+
+static bool counts_in_lr(const struct insn *insn)
+{
+	return operand_is_register(insn, 0, lr);
+}
+
+/* clang-format off */
+#define EITHER(stem, width, kind, flags, when) \
+	{ stem ALWAYS width, kind, flags, when }, \
+	{ stem CONDITION width, kind, (flags) | CONDITIONAL, when }
+/* clang-format on */
+
+static const struct mnemonic mnemonics[] = {
+	EITHER("[bl|blx]", "", KIND_CALL, 0, has_target),
+	EITHER("[blx|blxns]", "", KIND_CALL, INDIRECT, NULL),
+
+	EITHER("[bx|bxns]", "", KIND_RET, 0, goes_to_lr),
+	EITHER("mov", "", KIND_RET, 0, moves_lr_to_pc),
+	EITHER("pop", WIDE, KIND_RET, 0, lists_pc),
+	EITHER(LOAD_MULTIPLE, WIDE, KIND_RET, 0, restores_pc),
+	EITHER("ldr", WIDE, KIND_RET, 0, pops_pc),
+
+	EITHER("b", "[|.n|.w]", KIND_JUMP, 0, NULL),
+	{ "cb[z|nz]", KIND_JUMP, CONDITIONAL, NULL },
+	EITHER("[bx|bxj|bxns|tbb|tbh]", "", KIND_JUMP, INDIRECT, NULL),
+	EITHER(LOAD_MULTIPLE, WIDE, KIND_JUMP, INDIRECT, lists_pc),
+	EITHER("ldr[|t]", WIDE, KIND_JUMP, INDIRECT, writes_pc),
+	EITHER(ARITHMETIC, "", KIND_JUMP, INDIRECT, writes_pc),
+
+	/* The loops of Armv8.1-M. Its "branch future" hints only announce a branch. */
+	{ "[le|letp|wls|wlstp.8|wlstp.16|wlstp.32|wlstp.64]", KIND_JUMP, CONDITIONAL,
+	  counts_in_lr },
+	{ "le", KIND_JUMP, 0, NULL },
+	{ "bf[|l|x|lx|csel]" ANY_CONDITION, KIND_OTHER, 0, NULL },
+
+	{ "nop" ANY_CONDITION WIDE, KIND_NOP, 0, NULL },
+	{ "mov" ANY_CONDITION, KIND_NOP, 0, moves_to_itself },
+
+	{ "undefined", KIND_INVALID, 0, NULL },
+};
+
+/*
+ *	ldr	r0, [pc, #8]	@ 11010 <pump+0x10>
+ *
+ * Other comments give an immediate in hex, as in "ldrex r0, [pc, #1020] @ 0x3fc", so the
+ * address must lie where the operand says.
+ */
+static struct slice literal_operand(const struct insn *insn, uint64_t address)
+{
+	const char *open = slice_find_last(insn->operands, '[');
+
+	if (!open || !slice_ends_with(insn->operands, "]"))
+		return (struct slice){ 0 };
+
+	const struct slice inside = slice_between(open + 1, slice_end(insn->operands) - 1);
+	struct slice digits = operand_at(inside, 1);
+	const bool backward = slice_take(&digits, "#-");
+	uint64_t distance = 0;
+
+	slice_take(&digits, "#");
+	if (slice_take(&digits, "0x"))
+		slice_take_hex(&digits, &distance);
+	else
+		slice_take_decimal(&digits, &distance);
+
+	const uint32_t base = (uint32_t)(backward ? address + distance : address - distance);
+
+	if (!is_register(operand_at(inside, 0), pc) || digits.length ||
+	    (base != (uint32_t)(insn->address + 8) &&
+	     base != (uint32_t)(insn->address / 4 * 4 + 4)))
+		return (struct slice){ 0 };
+	return slice_between(open, slice_end(insn->operands));
+}
+
+static struct slice pc_relative_operand(const struct insn *insn)
+{
+	struct place place = { 0 };
+
+	if (slice_ends_with(insn->comment, "<UNPREDICTABLE>")) /* a second comment, not a name */
+		return (struct slice){ 0 };
+	insn_comment_address(insn, &place);
+	return literal_operand(insn, place.address);
+}
+
+/*
+ *	ldr	r0, [pc, #28]	@ (124 <limit>)
+ *	add	r0, pc, #40	@ (adr r0, 124 <limit>)
+ *
+ * GNU brackets the address of a 16-bit Thumb instruction.
+ */
+static void find_bracketed_place(struct insn *insn)
+{
+	struct slice note = slice_trim_start(slice_skip(insn->comment, 1));
+	struct place place;
+	struct slice span;
+
+	if (!slice_take(&note, "(") || !slice_ends_with(note, ")"))
+		return;
+	note = without_file_offset(slice_head(note, note.length - 1));
+	if (!operands_end_in_address(note, &place, &span))
+		return;
+	insn->replaced = slice_starts_with(note, "adr ") ? operand_at(insn->operands, 2) :
+							   literal_operand(insn, place.address);
+	if (insn->replaced.length)
+		insn->place = place;
+}
+
+/* "lsl pc, lr @ <illegal shifter operand>", "vldr <invalid reg 3>, [r0]": GNU gave up midway. */
+static bool is_half_decoded(const struct insn *insn)
+{
+	return slice_find(insn->comment, "<illegal shifter operand>") ||
+	       slice_starts_with(insn->operands, "<invalid reg");
+}
+
+/* GNU prints bxns and blxns with no condition. A branch ends its block: "itte ne" has three rows.
+ */
+static bool ends_conditional_block(const struct function *function, size_t row)
+{
+	for (size_t length = 1; length <= 4 && length <= row; length++) {
+		const struct insn *opener = &function->insns[row - length];
+
+		if (slice_starts_with(opener->name, "it"))
+			return opener->name.length == length + 1 &&
+			       !slice_is(opener->operands, "al");
+	}
+	return false;
+}
+
+/* "adr r1, #12 <drain+0x9>": LLVM counts from the wrong place, so the name goes. */
+static void drop_false_name(struct insn *insn)
+{
+	const char *name = slice_find(insn->operands, " <");
+
+	if (name)
+		insn->operands = slice_between(insn->operands.text, name);
+}
+
+static void refine(struct function *function)
+{
+	for (size_t i = 0; i < function->count; i++) {
+		struct insn *insn = &function->insns[i];
+
+		if (kind_is_branch(insn->kind) && slice_ends_with(insn->name, "xns"))
+			insn->conditional = ends_conditional_block(function, i);
+		if (slice_starts_with(insn->name, "adr"))
+			drop_false_name(insn);
+		if (is_half_decoded(insn)) {
+			insn->kind = KIND_INVALID;
+			insn->conditional = insn->indirect = false;
+		} else if (insn->kind == KIND_OTHER && insn->comment.length &&
+			   !insn->replaced.length) {
+			find_bracketed_place(insn);
+		}
+	}
+}
+
+/*
+ *	b	8 <drain+0x8>			R_ARM_JUMP24 drain
+ *	b	0xc <pump+0xc>  @ imm = #0x0	R_ARM_JUMP24 drain
+ *
+ * The addend is in the instruction. LLVM adds it to the row's address, and GNU to the symbol's
+ * value, which is 0 for a section. GNU may misname a symbol of another section; compilers give
+ * those no addend.
+ */
+static bool relocates(const struct insn *insn, const struct relocation *relocation, int64_t *offset)
+{
+	const struct place *printed = &insn->place;
+	const bool is_section = slice_starts_with(relocation->symbol, ".") &&
+				!slice_starts_with(relocation->symbol, ".L");
+	uint64_t addend = 0;
+
+	if (!slice_starts_with(relocation->type, "R_") || slice_is(relocation->type, "R_ARM_NONE"))
+		return false;
+	if (!insn_is_direct(insn))
+		return true;
+	if (slice_find(insn->comment, "imm = #"))
+		addend = printed->address - (slice_starts_with(insn->name, "blx") ?
+						     insn->address / 4 * 4 :
+						     insn->address);
+	else if (is_section)
+		addend = printed->address;
+	else if (slice_equal(printed->symbol, relocation->symbol))
+		addend = (uint64_t)printed->offset;
+	*offset = (int64_t)sign_extend((uint64_t)*offset + addend, 32);
+	return true;
+}
+
+/* The bare name will do for big-endian code too: objdump prints each word as a number. */
+static const struct arch_alias aliases[] = {
+	{ "arm", 32, ORDER_LITTLE },
+	{ "arm32", 32, ORDER_LITTLE },
+	{ "armel", 32, ORDER_LITTLE },
+	{ "armhf", 32, ORDER_LITTLE },
+	{ "armv7l", 32, ORDER_LITTLE },
+	{ "thumb", 32, ORDER_LITTLE },
+	{ "armeb", 32, ORDER_BIG },
+	{ "elf32-littlearm", 32, ORDER_LITTLE },
+	{ "elf32-littlearm-fdpic", 32, ORDER_LITTLE },
+	{ "elf32-bigarm", 32, ORDER_BIG },
+	{ "elf32-bigarm-fdpic", 32, ORDER_BIG },
+	{ NULL, 0, ORDER_UNKNOWN },
+};
+
+const struct arch arm_arch = {
+	.name = "arm",
+	.aliases = aliases,
+	.elf_machines = { 40 },
+	.uname = "armv7l",
+	.shortest_insn = 2,
+	.longest_insn = 4,
+	.byte_groups = 1 | 2 | 4,
+	.comment_markers = { "@", ";" }, /* older binutils use the second */
+	.mnemonics = mnemonics,
+	.mnemonic_count = ARRAY_SIZE(mnemonics),
+	.pc_relative_operand = pc_relative_operand,
+	.relocates = relocates,
+	.refine = refine,
+	.bytes = &arm_bytes,
+};
