@@ -1,0 +1,11 @@
+/* What the files of this architecture share. */
+#ifndef ARCH_ARC_ARC_H
+#define ARCH_ARC_ARC_H
+
+#include "core/bytes.h"
+
+extern const struct byte_reader arc_bytes;
+
+bool arc_decode(struct decoder *decoder, struct meaning *meaning);
+
+#endif
