@@ -1,0 +1,11 @@
+/* What the files of this architecture share. */
+#ifndef ARCH_CSKY_CSKY_H
+#define ARCH_CSKY_CSKY_H
+
+#include "core/bytes.h"
+
+extern const struct byte_reader csky_bytes;
+
+bool csky_decode(struct decoder *decoder, struct meaning *meaning);
+
+#endif
