@@ -14,8 +14,22 @@ static void demand(struct review *review, char *line)
 	free(line);
 }
 
-static void demand_row(struct review *review, const struct arch *arch, struct slice mnemonic,
-		       const struct meaning *meaning, const char *remark)
+static const char *folder_of(const struct arch *arch)
+{
+	const bool is_x86 = strcmp(arch->name, "x86_64") == 0 || strcmp(arch->name, "i386") == 0;
+
+	return is_x86 ? "x86" : arch->name;
+}
+
+static struct slice without_prefixes(struct slice mnemonic)
+{
+	const char *blank = slice_find_last(mnemonic, ' ');
+
+	return blank ? slice_between(blank + 1, slice_end(mnemonic)) : mnemonic;
+}
+
+static void demand_row(struct review *review, const struct arch *arch, struct slice name,
+		       const struct meaning *meaning)
 {
 	static const char *const kinds[] = { [KIND_OTHER] = "OTHER",
 					     [KIND_CALL] = "CALL",
@@ -24,14 +38,10 @@ static void demand_row(struct review *review, const struct arch *arch, struct sl
 					     [KIND_NOP] = "NOP" };
 	static const char *const flags[] = { "0", "CONDITIONAL", "INDIRECT",
 					     "CONDITIONAL | INDIRECT" };
-	const bool is_x86 = strcmp(arch->name, "x86_64") == 0 || strcmp(arch->name, "i386") == 0;
-	const char *blank = slice_find_last(mnemonic, ' ');
-	const struct slice name = blank ? slice_between(blank + 1, slice_end(mnemonic)) : mnemonic;
 
-	demand(review,
-	       xasprintf("arch/%s/words.c needs a row { \"%.*s\", KIND_%s, %s, NULL }%s",
-			 is_x86 ? "x86" : arch->name, SLICE_ARGS(name), kinds[meaning->kind],
-			 flags[meaning->conditional + 2 * meaning->indirect], remark));
+	demand(review, xasprintf("arch/%s/words.c needs a row { \"%.*s\", KIND_%s, %s, NULL }",
+				 folder_of(arch), SLICE_ARGS(name), kinds[meaning->kind],
+				 flags[meaning->conditional + 2 * meaning->indirect]));
 }
 
 static bool is_code(const struct record *record)
@@ -44,22 +54,23 @@ static void check_row(struct review *review, const struct arch *arch, const stru
 		      const struct truth *truth)
 {
 	const struct record *old = pair->old, *new = pair->new;
+	const struct slice name = without_prefixes(new->mnemonic);
 
 	if (truth->is_known) {
 		const enum fault fault = truth_judge(truth, new, 0);
 
 		if (fault == FAULT_KIND || fault == FAULT_INDIRECT || fault == FAULT_CONDITION)
-			demand_row(review, arch, new->mnemonic, &truth->meaning, "");
+			demand_row(review, arch, name, &truth->meaning);
 		else if (fault == FAULT_TARGET)
-			demand_row(
-				review, arch, new->mnemonic, &truth->meaning,
-				" that finds its target, unless this objdump prints a wrong one");
+			demand(review,
+			       xasprintf(
+				       "arch/%s/words.c: the row for \"%.*s\" finds a wrong target, or this objdump prints one",
+				       folder_of(arch), SLICE_ARGS(name)));
 	} else if (old && kind_is_branch(old->kind) && is_code(new) && old->kind != new->kind) {
-		demand_row(review, arch, new->mnemonic,
+		demand_row(review, arch, name,
 			   &(struct meaning){ .kind = old->kind,
 					      .conditional = old->conditional,
-					      .indirect = old->indirect },
-			   "");
+					      .indirect = old->indirect });
 	}
 }
 

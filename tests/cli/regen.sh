@@ -1,0 +1,228 @@
+#!/usr/bin/env bash
+# xanno regen, with a stand-in for objdump that edits a listing of the case.
+. tests/lib.sh
+
+readonly case=corpus/x86_64/pump
+
+start() {
+	mkdir -p "$case" golden
+	cp "$top"/corpus/x86_64/flow/{object,gnu-2.40.objdump} "$case"
+	cp "$case/gnu-2.40.objdump" model
+	cat >"$case/case.ini" <<-END
+		; About pumps.
+		format = 1
+		build = touch $PWD/built
+
+		[listing gnu-2.40]
+		tools = gnu-2.40  ; Debian's
+		flags = -d
+		origin = captured
+
+		# Offsets are not enough here.
+		[view raw]
+		listing = gnu-2.40
+		flags = --raw
+	END
+	xanno bless >/dev/null
+}
+
+# fake VERSION SED-SCRIPT [COMMAND]: writes ./objdump, which runs the command first.
+fake() {
+	cat >objdump <<-END
+		#!/bin/sh
+		[ "\$1" != --version ] || exec echo 'GNU objdump (GNU Binutils) $1'
+		${3:-}
+		sed '$2' "$PWD/model"
+	END
+	chmod +x objdump
+}
+
+regen() {
+	xanno regen --objdump ./objdump "$@"
+}
+
+snapshot() {
+	find corpus golden -printf '%p\n' -type f -exec cksum {} + | sort
+}
+
+# changes_nothing STATUS ARGUMENT...
+changes_nothing() {
+	snapshot >before
+	run "$1" regen "${@:2}"
+	snapshot | is before
+}
+
+test_a_new_spelling_is_recorded_once() {
+	start
+	fake 2.99 's/\tret/\tretq/'
+	changes_nothing 0 --dry-run
+	has out 'would write 3 files'
+	run 0 regen
+	has out "ret → retq: $(grep -c '	ret' model) rows in 1 case"
+	has golden/x86_64/pump/gnu-2.99.default.txt '← retq'
+	sed -n '5,$p' "$case/case.ini" >rest
+	is rest <<-'END'
+		[listing gnu-2.40]
+		tools = gnu-2.40  ; Debian's
+		flags = -d
+		origin = captured
+
+		[listing gnu-2.99]
+		tools = gnu-2.99
+		flags = -d
+		origin = captured
+
+		# Offsets are not enough here.
+		[view raw]
+		listing = gnu-2.40
+		flags = --raw
+	END
+	run 0 xanno check
+	changes_nothing 0
+	[[ ! -e built ]] || fail 'a build line was run'
+}
+
+test_the_same_text_is_shared() {
+	start
+	sed -i 's/$/\r/' "$case/case.ini"
+	sed 's/= gnu-2.40  ;/= gnu-2.40 gnu-2.41  ;/' "$case/case.ini" >wanted
+	fake 2.41 ''
+	run 0 regen
+	has out 'wrote 1 file'
+	cmp wanted "$case/case.ini"
+	changes_nothing 0
+}
+
+test_a_case_needs_no_settings() {
+	start
+	rm "$case/case.ini"
+	fake 2.99 's/\tret/\tretq/'
+	run 0 regen
+	has "$case/case.ini" '[listing gnu-2.99]'
+	changes_nothing 0
+}
+
+test_an_unknown_branch_names_its_table() {
+	start
+	fake 2.99 's/\tjne /\tjump.ne /'
+	changes_nothing 1
+	has out 'arch/x86/words.c needs a row { "jump.ne", KIND_JUMP, CONDITIONAL, NULL }'
+	has "$top/docs/maintaining.md" "$(grep 'needs a row {' out)"
+
+	# Without bytes, the older listing tells.
+	fake 2.99 's/\tjne /\tjump.ne /; s/:\t[0-9a-f ]*\t/:\t/'
+	changes_nothing 1
+	has out '{ "jump.ne", KIND_JUMP, CONDITIONAL, NULL }'
+}
+
+test_a_moved_or_missing_branch_stops_it() {
+	start
+	fake 2.99 's/\(\tcall  *\)[0-9a-f]*/\1777/'
+	changes_nothing 1
+	has out 'moved (call)'
+	has out 'arch/x86/words.c: the row for "call" finds a wrong target'
+	fake 2.99 "30,\$d"
+	changes_nothing 1
+	has out 'x86_64/pump/gnu-2.99 has no row for the'
+}
+
+test_a_recorded_version_is_replaced_only_on_request() {
+	start
+	fake 2.40 's/\tret/\tretq/'
+	changes_nothing 1
+	has out 'give --replace'
+	run 0 regen --replace
+	has golden/x86_64/pump/gnu-2.40.raw.txt retq
+	run 0 xanno check
+}
+
+test_a_version_that_stops_sharing_gets_its_own_listing() {
+	start
+	fake 2.41 ''
+	run 0 regen
+	fake 2.41 's/\tret/\tretq/'
+	changes_nothing 1
+	run 0 regen --replace
+	has "$case/case.ini" "tools = gnu-2.40  ; Debian's"
+	cmp model "$case/gnu-2.40.objdump"
+	changes_nothing 0
+}
+
+test_what_is_left_out_is_named() {
+	start
+	copy_cases x86_64/excerpt-callq s390/flow
+	cp model "$case/gnu-2.40+wide.objdump"
+	sed '/<find>:/a ./pump.c:1' model >"$case/gnu-2.40+lines.objdump"
+	printf '[listing gnu-2.40+%s]\nflags = -d %s\norigin = captured\n' wide -w lines -l >>"$case/case.ini"
+	fake 2.20 '' "case \$PWD\$2 in
+		*/s390/flow*) echo \"can't disassemble for architecture UNKNOWN!\" >&2; exit 1 ;;
+		*-w) echo 'invalid option -- w' >&2; exit 1 ;;
+	esac"
+	run 0 regen
+	has out 'left out, no object: x86_64/excerpt-callq'
+	has out 'left out, this objdump lacks the target: s390/flow'
+	has out 'left out, this objdump lacks a flag: x86_64/pump+wide'
+	has out 'cannot read the debug information: x86_64/pump+lines'
+	has "$case/case.ini" 'tools = gnu-2.40 gnu-2.20'
+}
+
+test_flags_that_load_or_read_files_are_refused() {
+	start
+	fake 2.99 '' "touch $PWD/ran"
+	cp "$case/case.ini" settings
+	local flags
+	for flags in --plugin=x.so '--plug x.so' @more '-M @more' --section=@more -dI. ../other \
+		--debug-file-directory=. -dWK '-j --plugin=x.so'; do
+		sed "s|^flags = -d|& $flags|" settings >"$case/case.ini"
+		refuses 'pump/case.ini: objdump flag' regen
+	done
+	[[ ! -e ran ]] || fail 'objdump was run'
+}
+
+test_the_environment_is_pinned() {
+	start
+	fake 2.41 '' "env >$PWD/seen"
+	LC_ALL=POSIX LANGUAGE=fr OBJDUMP_COLORS=on run 0 regen
+	grep -qx LC_ALL=C seen
+	lacks seen LANGUAGE
+	lacks seen OBJDUMP_COLORS
+}
+
+test_a_broken_objdump_changes_nothing() {
+	start
+	local command
+	for command in 'exit 0' 'echo oops >&2; exit 3' "kill -TERM \$\$"; do
+		fake 2.99 '' "$command"
+		changes_nothing 2
+		has err 'nothing was written'
+	done
+	refuses 'names no GNU or LLVM version' xanno regen --objdump false
+	refuses 'no-such-objdump' xanno regen --objdump no-such-objdump
+}
+
+test_a_failed_write_or_a_signal_changes_nothing() {
+	start
+	cp -r "$case" corpus/x86_64/second
+	touch golden/x86_64/second
+	fake 2.99 's/\tret/\tretq/'
+	changes_nothing 2
+	has err 'cannot write'
+	rm golden/x86_64/second
+	fake 2.99 's/\tret/\tretq/' "[ \${PWD##*/} != second ] || kill -TERM \$PPID"
+	changes_nothing 143
+}
+
+test_a_run_that_was_cut_short_is_completed() {
+	start
+	fake 2.99 's/\tret/\tretq/'
+	cp "$case/case.ini" settings
+	run 0 regen
+	snapshot >whole
+	cp settings "$case/case.ini"
+	mkdir corpus/.update
+	touch corpus/.update/0
+	run 0 regen
+	snapshot | is whole
+}
+
+run_tests "$@"
