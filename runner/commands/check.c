@@ -1,4 +1,5 @@
 /* xanno check: the corpus against the goldens. */
+#include "runner/compare/check_summary.h"
 #include "runner/corpus/golden.h"
 #include "runner/judge/verify_goldens.h"
 #include "runner/perf/commands.h"
@@ -121,6 +122,7 @@ static enum status run(const struct arguments *arguments)
 			check_golden(&results, arguments, &corpus, &goldens.items[i],
 				     &jobs.items[i].outcome);
 	check_orphans(&results, arguments, &corpus, &goldens);
+	check_summary_add(&results.opening, &goldens, &jobs, &subject);
 	trials_free(&trials);
 	jobs_free(&jobs);
 	goldens_free(&goldens);
