@@ -181,6 +181,10 @@ void tree_list_suspects(const struct tree *tree, struct words *commits)
 	char *lines = git(tree->folder, ARGUMENTS("rev-list", "--topo-order", "refs/bisect/bad",
 						  "--not", "--glob=refs/bisect/good-*", "--"));
 
-	words_split(commits, lines);
+	for (struct slice rest = slice_of(lines); rest.length;) {
+		const struct slice commit = take_line(&rest);
+
+		words_addf(commits, "%.*s", SLICE_ARGS(commit));
+	}
 	free(lines);
 }
