@@ -7,6 +7,7 @@
 
 enum {
 	PREFIX_OPERAND_SIZE = 0x66,
+	PREFIX_ADDRESS_SIZE = 0x67,
 	PREFIX_REX2 = 0xd5,
 	PREFIX_REPNE = 0xf2,
 	PREFIX_REP = 0xf3,
@@ -137,6 +138,28 @@ static struct meaning decode_exchange(const struct opcode *opcode)
 	return (struct meaning){ .kind = KIND_NOP, .may_be_other = opcode->has_rex };
 }
 
+/* In 32-bit mode, assemblers pad with a mov or lea that gives %esi or %edi its own value. */
+static struct meaning decode_padding(const struct encoding *row, const struct opcode *opcode)
+{
+	const unsigned int mod = bit_field(opcode->modrm, 7, 6),
+			   reg = bit_field(opcode->modrm, 5, 3);
+	const bool has_sib = bit_field(opcode->modrm, 2, 0) == 4;
+	const unsigned int source =
+		has_sib ? byte_at(row, opcode->end + 1) : bit_field(opcode->modrm, 2, 0);
+	const size_t size = mod == 2 ? 4 : mod; /* of the displacement */
+
+	if (reg < 6 || opcode->has_operand_size)
+		return no_branch(false);
+	if (opcode->value != 0x8d)
+		return no_branch(mod == 3 && !has_sib && source == reg);
+	/* A SIB byte of 0x20 and a base has no index. */
+	if (mod == 3 || source != (has_sib ? 0x20 | reg : reg) ||
+	    memchr(row->bytes, PREFIX_ADDRESS_SIZE, opcode->end) ||
+	    encoding_number(row, opcode->end + 1 + has_sib, size, ORDER_LITTLE))
+		return no_branch(false);
+	return (struct meaning){ .kind = KIND_NOP, .may_be_other = size == 4 }; /* if relocated */
+}
+
 static struct meaning decode_computed(const struct opcode *opcode)
 {
 	const unsigned int reg = bit_field(opcode->modrm, 5, 3);
@@ -193,6 +216,9 @@ bool x86_decode(struct decoder *decoder, struct meaning *meaning)
 					 encoding_number(row, opcode.end, 8, ORDER_LITTLE));
 		return row->length == opcode.end + 8 && !(opcode.rex & REX_W);
 	}
-	*meaning = decode_computed(&opcode);
+	if (!long_mode && (value == 0x89 || value == 0x8b || value == 0x8d))
+		*meaning = decode_padding(row, &opcode);
+	else
+		*meaning = decode_computed(&opcode);
 	return true;
 }

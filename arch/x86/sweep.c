@@ -129,10 +129,38 @@ static void add_probe(struct sweep *sweep)
 		add_map(sweep, nothing, escapes[i]);
 }
 
+/* The mov and lea that pad 32-bit code, and their neighbours. */
+static void add_padding(struct sweep *sweep, struct slice prefix)
+{
+	static const uint8_t moves[] = { 0xf6, 0xff, 0xf7, 0xc0 };
+	static const struct slice addresses[] = {
+		BYTES("\x36"),
+		BYTES("\x76\x00"),
+		BYTES("\x76\x01"),
+		BYTES("\x7e\x00"),
+		BYTES("\x74\x26\x00"),
+		BYTES("\x74\x66\x00"),
+		BYTES("\x74\x36\x00"),
+		BYTES("\xbf\x00\x00\x00\x00"),
+		BYTES("\xbc\x27\x00\x00\x00\x00"),
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(moves); i++) {
+		add(sweep, prefix, slice_of("\x89"), moves[i], nothing);
+		add(sweep, prefix, slice_of("\x8b"), moves[i], nothing);
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(addresses); i++) {
+		add(sweep, prefix, nothing, 0x8d, addresses[i]);
+		sweep_bytes(sweep, (const uint8_t *)tail.text, tail.length);
+	}
+}
+
 static void enumerate(struct sweep *sweep)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++) {
 		add_branches(sweep, prefixes[i], i < SELECTING_PREFIXES);
+		add_padding(sweep, prefixes[i]);
+	}
 	add_probe(sweep);
 }
 

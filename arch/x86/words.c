@@ -32,6 +32,8 @@ static bool has_bad_operand(const struct insn *insn)
 	       slice_ends_with(insn->operands, "(bad)");
 }
 
+#define LONG_MODE_ROWS 3
+
 static const struct mnemonic mnemonics[] = {
 	{ "[call|lcall|jmp|ljmp|xbegin]" SIZE, KIND_INVALID, 0, has_bad_operand },
 
@@ -40,7 +42,6 @@ static const struct mnemonic mnemonics[] = {
 	{ "[ret|lret|retf]" SIZE, KIND_RET, 0, NULL },
 
 	{ "jmp" SIZE, KIND_JUMP, 0, is_direct },
-	{ "jmpabs", KIND_JUMP, 0, NULL }, /* see refine() */
 	{ "[jmp|ljmp]" SIZE, KIND_JUMP, INDIRECT, NULL },
 	{ "j" CONDITION HINT, KIND_JUMP, CONDITIONAL, NULL },
 	{ "j[|e|r]cxz" HINT, KIND_JUMP, CONDITIONAL, NULL },
@@ -55,6 +56,9 @@ static const struct mnemonic mnemonics[] = {
 	{ "[bnd|notrack]", KIND_OTHER, PREFIX, NULL },
 	{ "[cs|ds|es|fs|gs|ss]", KIND_OTHER, PREFIX, NULL },
 	{ "[addr|data][16|32]", KIND_OTHER, PREFIX, NULL },
+
+	/* The last LONG_MODE_ROWS are not in i386's table. */
+	{ "jmpabs", KIND_JUMP, 0, NULL }, /* see refine() */
 	{ "rex[|64]", KIND_OTHER, PREFIX, NULL },
 	{ "rex.[|W][|R][|X][|B]", KIND_OTHER, PREFIX, NULL },
 };
@@ -186,6 +190,45 @@ const struct arch x86_64_arch = {
 	.pc_relative_operand = pc_relative_operand,
 	.relocates = relocates,
 	.refine = refine,
+	.fuses = fuses,
+	.bytes = &x86_bytes,
+};
+
+/*
+ *	0:	call   1 <pump+0x1>	1: R_386_PC32 drain
+ *
+ * The addend is in the field, so the printed target is as far from the field as the real one is
+ * from the symbol.
+ */
+static bool i386_relocates(const struct insn *insn, const struct relocation *relocation,
+			   int64_t *offset)
+{
+	*offset = (int64_t)sign_extend(
+		(uint64_t)*offset + insn->place.address - relocation->address, 32);
+	return slice_starts_with(relocation->type, "R_") &&
+	       !slice_ends_with(relocation->type, "_NONE");
+}
+
+static const struct arch_alias i386_aliases[] = {
+	{ "i386", 32, ORDER_LITTLE },	    { "i486", 32, ORDER_LITTLE },
+	{ "i586", 32, ORDER_LITTLE },	    { "i686", 32, ORDER_LITTLE },
+	{ "elf32-i386", 32, ORDER_LITTLE }, { "elf32-i386-freebsd", 32, ORDER_LITTLE },
+	{ NULL, 0, ORDER_UNKNOWN },
+};
+
+const struct arch i386_arch = {
+	.name = "i386",
+	.aliases = i386_aliases,
+	.elf_machines = { 3 },
+	.uname = "i686",
+	.shortest_insn = 1,
+	.longest_insn = 15,
+	.byte_groups = 1,
+	.comment_markers = { "#" },
+	.mnemonics = mnemonics,
+	.mnemonic_count = ARRAY_SIZE(mnemonics) - LONG_MODE_ROWS,
+	.relocates = i386_relocates,
+	.refine = x86_mark_padding,
 	.fuses = fuses,
 	.bytes = &x86_bytes,
 };

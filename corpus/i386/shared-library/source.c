@@ -1,0 +1,8 @@
+extern int tally;
+void drain(int);
+
+int pump(void)
+{
+	drain(tally);
+	return tally;
+}
