@@ -39,7 +39,7 @@ static void add_goldens(const struct retakes *retakes, const struct corpus *corp
 	}
 	self.parallel = parallel;
 	subject_run(&self, &jobs);
-	for (size_t i = 0; i < jobs.count; i++) {
+	for (size_t i = 0; i < goldens.count; i++) {
 		const struct outcome *outcome = &jobs.items[i].outcome;
 
 		if (!outcome_succeeded(outcome))

@@ -48,11 +48,11 @@ test_a_paste_loses_its_paths() {
 		echo 'inlined by /home/secret things/pump.c:30 (main)'
 		echo '	rate = a / b; /* in/out */ // l/s'
 		sed 1,2d listing
-	} >paste
-	run 0 xanno add paste x86_64/paths
-	head -n 6 corpus/x86_64/paths/pasted.objdump >head
+	} >report
+	run 0 xanno add report x86_64/paths
+	head -n 6 corpus/x86_64/paths/pasted.objdump >start
 	has corpus/x86_64/paths/pasted.objdump 'rate = a / b; /* in/out */ // l/s'
-	is head <<-'END'
+	is start <<-'END'
 		ann@box:pump$ objdump -dlS "a.out"
 		In archive libpump.a:
 		pump.o:     file format elf64-x86-64
