@@ -1,5 +1,6 @@
 #include "core/json.h"
 
+#include "core/profile/columns.h"
 #include "core/wording.h"
 
 /* Each key is written with the comma before it and the colon after it. */
@@ -97,8 +98,8 @@ static void add_place(struct buffer *out, const struct insn *insn)
 }
 
 /* `opening` is the object's start, up to the address; `scratch` is for the mnemonic. */
-static void add_record(struct buffer *out, const struct function *function, const struct insn *insn,
-		       struct slice opening, struct buffer *scratch)
+static void add_keys(struct buffer *out, const struct function *function, const struct insn *insn,
+		     struct slice opening, struct buffer *scratch)
 {
 	buffer_add_kept(out, opening);
 	add_address(out, "\"address\":", insn->address);
@@ -128,10 +129,10 @@ static void add_record(struct buffer *out, const struct function *function, cons
 	add_number(out, KEY("jump_sources"), insn->jump_sources);
 	add_text(out, KEY("file"), insn->file);
 	add_number(out, KEY("line"), insn->line);
-	buffer_add_string(out, "}\n");
 }
 
-void json_write(struct output *output, const struct function *function)
+void json_write_profiled(struct output *output, const struct function *function,
+			 const struct heat *heat)
 {
 	struct buffer opening = { 0 };
 	struct buffer scratch = { 0 };
@@ -142,11 +143,19 @@ void json_write(struct output *output, const struct function *function)
 		buffer_add_char(&opening, ',');
 	}
 	for (size_t i = 0; i < function->count; i++) {
-		add_record(&output->buffer, function, &function->insns[i], buffer_slice(&opening),
-			   &scratch);
+		add_keys(&output->buffer, function, &function->insns[i], buffer_slice(&opening),
+			 &scratch);
+		if (heat)
+			heat_add_json(&output->buffer, heat, i);
+		buffer_add_string(&output->buffer, "}\n");
 		output_end_row(output);
 	}
 	output->failed |= opening.failed || scratch.failed;
 	buffer_free(&opening);
 	buffer_free(&scratch);
+}
+
+void json_write(struct output *output, const struct function *function)
+{
+	json_write_profiled(output, function, NULL);
 }

@@ -2,10 +2,14 @@
 #ifndef CORE_JSON_H
 #define CORE_JSON_H
 
-#include "core/insn.h"
 #include "core/output.h"
+#include "core/profile/heat.h"
 
 void json_write(struct output *output, const struct function *function);
+
+/* With the profile's keys, unless `heat` is NULL. */
+void json_write_profiled(struct output *output, const struct function *function,
+			 const struct heat *heat);
 
 /* Adds clean text (see clean.h) as a JSON string, quotes and all. */
 void json_add_string(struct buffer *out, struct slice text);

@@ -37,13 +37,20 @@ bool function_copy_make(struct function_copy *copy, const struct function *funct
 	*kept = *function;
 	kept->insns = calloc(function->count, sizeof(*kept->insns));
 	kept->aliases = copy->aliases = calloc(function->alias_count + 1, sizeof(*copy->aliases));
-	if (!kept->insns || !copy->aliases)
+	kept->relocations = copy->relocations =
+		calloc(function->relocation_count + 1, sizeof(*copy->relocations));
+	if (!kept->insns || !copy->aliases || !copy->relocations)
 		return false;
 	kept->name = arena_copy(arena, function->name);
 	kept->object = arena_copy(arena, function->object);
 	kept->section = arena_copy(arena, function->section);
-	kept->relocations = NULL;
-	kept->relocation_count = 0;
+	for (size_t i = 0; i < function->relocation_count; i++) {
+		struct relocation *relocation = &copy->relocations[i];
+
+		*relocation = function->relocations[i];
+		relocation->type = arena_copy(arena, relocation->type);
+		relocation->symbol = arena_copy(arena, relocation->symbol);
+	}
 	for (size_t i = 0; i < function->alias_count; i++)
 		copy->aliases[i] = arena_copy(arena, function->aliases[i]);
 	for (size_t i = 0; i < function->count; i++) {
@@ -57,5 +64,6 @@ void function_copy_free(struct function_copy *copy)
 {
 	free(copy->function.insns);
 	free(copy->aliases);
+	free(copy->relocations);
 	*copy = (struct function_copy){ 0 };
 }

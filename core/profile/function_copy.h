@@ -6,8 +6,9 @@
 #include "core/insn.h"
 
 struct function_copy {
-	struct function function; /* without its relocations, which have done their work */
+	struct function function;
 	struct slice *aliases;
+	struct relocation *relocations;
 };
 
 /* The text goes into the arena. False when memory runs out; free the copy either way. */

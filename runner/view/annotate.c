@@ -1,15 +1,17 @@
 #include "runner/view/annotate.h"
 
-#include "core/json.h"
 #include "runner/system/file.h"
 #include "runner/system/memory.h"
 #include "runner/view/listing_file.h"
-#include "runner/view/view.h"
+#include "runner/view/load_bias.h"
+#include "runner/view/render.h"
+#include "runner/view/samples_file.h"
 
 #include <unistd.h>
 
-static const struct option_spec elf_options[] = {
+static const struct option_spec tool_options[] = {
 	{ "no-demangle", 0, NULL, "leave an ELF file's C++ and Rust names mangled" },
+	{ "perf", 0, "PROG", "read a perf.data file with PROG (default: perf)" },
 	{ 0 },
 };
 
@@ -24,29 +26,42 @@ static bool is_wanted(const struct view *view, const struct function *function, 
 	return wanted;
 }
 
-static void write_function(struct output *output, const struct view *view,
-			   const struct function *function, bool is_first)
+/* A function without samples is shown only on request. */
+static void show(struct render *render, const struct match *match, bool *found)
 {
-	if (view->format == FORMAT_JSON) {
-		json_write(output, function);
-		return;
-	}
-	if (!is_first)
-		buffer_add_char(&output->buffer, '\n');
-	text_write(output, function, &view->text);
+	const struct view *view = render->view;
+
+	if (is_wanted(view, match->function, found) &&
+	    (!match->heat || match->heat->sampled || view->all || view->functions.count))
+		render_function(render, match);
 }
 
-static bool write_file(struct output *output, const struct view *view, struct listing_file *file)
+static void show_all(struct render *render, struct listing_file *file, struct matcher *matcher,
+		     bool *found)
+{
+	for (const struct function *function; (function = listing_file_next(file));) {
+		struct match match = { .function = function };
+
+		if (!matcher || matcher_offer(matcher, function, &match))
+			show(render, &match, found);
+	}
+	for (struct match match; matcher && matcher_release(matcher, &match);)
+		show(render, &match, found);
+	if (matcher && matcher_failed(matcher))
+		must(NULL);
+}
+
+/* Closes the file. `matcher` is NULL without a profile. */
+static bool write_file(struct output *output, const struct view *view, struct listing_file *file,
+		       struct matcher *matcher)
 {
 	const char *name = listing_file_name(file);
 	bool *found = xcalloc(view->functions.count, sizeof(*found));
-	size_t written = 0;
+	struct render render;
 
-	for (const struct function *function; (function = listing_file_next(file));)
-		if (is_wanted(view, function, found))
-			write_function(output, view, function, written++ == 0);
-	if (!output_flush(output))
-		must(NULL);
+	render_start(&render, view, output);
+	show_all(&render, file, matcher, found);
+	render_finish(&render);
 
 	bool fine = listing_file_close(file);
 
@@ -55,8 +70,73 @@ static bool write_file(struct output *output, const struct view *view, struct li
 			complain("%s: no function is named '%s'", name, view->functions.items[i]);
 		fine = found[i];
 	}
+	if (fine)
+		render_warn(&render, name);
 	free(found);
 	return fine;
+}
+
+static bool is_stdin(const char *path)
+{
+	return !path || strcmp(path, "-") == 0;
+}
+
+static bool write_profiled(struct output *output, const struct view *view,
+			   const struct listing_request *request, const char *perf)
+{
+	struct match_options options = {
+		.percent_type = view->percent_type,
+		.dso = slice_of(view->dso ? view->dso : ""),
+		.is_partial = view->functions.count != 0,
+	};
+
+	options.has_bias = !is_stdin(request->path) && load_bias_of(request->path, &options.bias);
+
+	/* An ELF file has the mangled names, which tell overloads apart. */
+	const struct samples_request samples = { view->samples_path, perf, options.has_bias };
+	char *real_path = options.has_bias ? realpath(request->path, NULL) : NULL;
+	struct profile profile;
+
+	options.real_path = slice_of(real_path ? real_path : "");
+	profile_start(&profile);
+
+	struct listing_file *file =
+		samples_file_read(&profile, &samples) ? listing_file_open(request) : NULL;
+	struct matcher *matcher = file ? must(matcher_open(&profile, &options)) : NULL;
+	const bool fine = file && write_file(output, view, file, matcher);
+	struct error warning;
+
+	for (unsigned int cursor = 0; fine && matcher_warning(matcher, &cursor, &warning);)
+		complain_about(samples_file_name(&samples), &warning);
+	matcher_close(matcher);
+	profile_free(&profile);
+	free(real_path);
+	return fine;
+}
+
+/* Its samples may go by a name that the other overloads share, so those must be listed too. */
+static bool names_one_overload(const struct words *names)
+{
+	for (size_t i = 0; i < names->count; i++)
+		if (strchr(names->items[i], '(') ||
+		    slice_starts_with(slice_of(names->items[i]), "_Z"))
+			return true;
+	return false;
+}
+
+static bool write_view(struct output *output, const struct view *view,
+		       struct listing_request *request, const struct arguments *arguments)
+{
+	if (!view->samples_path) {
+		struct listing_file *file = listing_file_open(request);
+
+		return file && write_file(output, view, file, NULL);
+	}
+	if (is_stdin(view->samples_path) && is_stdin(request->path))
+		die_of_usage(arguments, "the samples and the listing cannot both come from stdin");
+	if (names_one_overload(&view->functions))
+		request->functions = NULL;
+	return write_profiled(output, view, request, option_value(arguments, "perf"));
 }
 
 static enum status annotate(const struct arguments *arguments, struct output *output)
@@ -72,11 +152,12 @@ static enum status annotate(const struct arguments *arguments, struct output *ou
 
 	request.symbols_path = view.symbols_path;
 	request.functions = &view.functions;
+	request.source = view.margins.source;
+	request.positions = view_wants_positions(&view);
 	request.keep_mangled = option_given(arguments, "no-demangle");
 	request.jobs = option_jobs(arguments);
 
-	struct listing_file *file = listing_file_open(&request);
-	const bool fine = file && write_file(output, &view, file);
+	const bool fine = write_view(output, &view, &request, arguments);
 
 	view_free(&view);
 	return fine ? STATUS_OK : STATUS_TROUBLE;
@@ -109,6 +190,6 @@ const struct command annotate_command = {
 	.summary = "annotate a listing, an ELF file or stdin",
 	.details = "Shows disassembly with arrows, labels and callee names. FILE is the output of\n"
 		   "objdump -d, an ELF file or an archive; without it, or as -, stdin is read.\n",
-	.options = { view_options, input_options, elf_options, jobs_options },
+	.options = { view_options, input_options, tool_options, jobs_options },
 	.run = run,
 };

@@ -2,7 +2,7 @@
 #ifndef RUNNER_VIEW_VIEW_H
 #define RUNNER_VIEW_VIEW_H
 
-#include "core/text.h"
+#include "core/text_margins.h"
 #include "runner/system/command.h"
 
 /* In the order of --format's choices. */
@@ -14,9 +14,21 @@ enum format {
 struct view {
 	enum format format;
 	struct text_options text;
+	struct margins margins;
 	struct words functions; /* none for all */
 	const char *symbols_path;
+
+	const char *samples_path; /* or NULL, and then the rest mean nothing */
+	const char *dso;
+	enum percent_type percent_type;
+	bool all;
+	bool summary;
 };
+
+static inline bool view_wants_positions(const struct view *view)
+{
+	return view->margins.line_numbers || view->summary;
+}
 
 /* An option whose argument is "FILE" reads that file. None may name a program. */
 extern const struct option_spec view_options[];

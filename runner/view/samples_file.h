@@ -1,0 +1,21 @@
+/* The profile in whatever --samples names: perf script's output, stdin or a perf.data file. */
+#ifndef RUNNER_VIEW_SAMPLES_FILE_H
+#define RUNNER_VIEW_SAMPLES_FILE_H
+
+#include "core/profile/profile.h"
+
+struct samples_request {
+	const char *path; /* "-" for stdin */
+
+	/* For a perf.data file. */
+	const char *perf; /* NULL for the default */
+	bool keep_mangled;
+};
+
+/* Adds to a started profile. Prints any warning, and returns false after printing an error. */
+bool samples_file_read(struct profile *profile, const struct samples_request *request);
+
+/* Its name for messages. */
+const char *samples_file_name(const struct samples_request *request);
+
+#endif
