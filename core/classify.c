@@ -164,10 +164,12 @@ static void relocate(struct insn *insn, const struct arch *arch,
 	insn->relocated = true;
 }
 
-static bool has_label_for_target(const struct insn *insn)
+static bool has_name_for_target(const struct insn *insn)
 {
 	return !insn->replaced.length && kind_is_branch(insn->kind) &&
-	       slice_ends_with(insn->operands, ">") && slice_find(insn->operands, "<L");
+	       slice_ends_with(insn->operands, ">") &&
+	       (insn->operands.text[0] == '<' || slice_find(insn->operands, ",  <") ||
+		slice_find(insn->operands, ", <"));
 }
 
 const struct insn *classify(struct function *function, const struct lexicon *lexicon)
@@ -177,7 +179,7 @@ const struct insn *classify(struct function *function, const struct lexicon *lex
 	for (struct insn *insn = function->insns; insn < function->insns + function->count;
 	     insn++) {
 		classify_insn(insn, arch, lexicon);
-		if (has_label_for_target(insn))
+		if (has_name_for_target(insn))
 			return insn;
 	}
 	for (size_t i = 0; i < function->relocation_count; i++)

@@ -6,7 +6,7 @@
 
 /*
  * Fills in the fields that insn.h lists under classify(). The lexicon is the function's arch's.
- * Returns a branch that has a label in place of its target ("jne <L0>"), or NULL if none does.
+ * Returns a branch that has a name in place of its target ("jne <L0>"), or NULL if none does.
  */
 const struct insn *classify(struct function *function, const struct lexicon *lexicon);
 

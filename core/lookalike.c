@@ -37,6 +37,8 @@ static bool is_row(const struct trail *trail, const struct preamble *preamble,
 	if (row->doubtful) /* an object among the code, dumped as characters alone */
 		return !trail->has_bytes && !trail->has_text && (announced || in_column) &&
 		       row->text.length;
+	if (trail->has_bytes && follows && in_column) /* "Address 0x1000 is out of bounds." */
+		return true;
 	if (trail->has_bytes)
 		return announced && (!trail->has_text || in_column || preamble->file_count);
 	if (!trail->has_text || announced || aligned)

@@ -113,6 +113,7 @@ bool operands_end_in_address(struct slice operands, struct place *place, struct 
 			return false;
 		found.symbol = symbol_split_offset(slice_between(open + 1, slice_end(operands) - 1),
 						   &found.offset);
+		found.symbol = slice_trim_end(found.symbol);
 		before = slice_trim_end(slice_between(operands.text, open));
 	}
 	if (!take_last_hex(&before, &found.address, &has_prefix))

@@ -8,7 +8,7 @@
 #include "core/lookalike.h"
 
 #define SYMBOLIZED_OPERANDS                                                                        \
-	"labels stand in for jump targets; make the listing without --symbolize-operands"
+	"names stand in for jump targets; make the listing without --symbolize-operands"
 
 struct reader {
 	struct listing_options options;

@@ -105,7 +105,10 @@ static bool last_group_is_mnemonic(const struct line *line, size_t width, struct
 		return false;
 	if (width == 2)
 		return line->byte_count % arch->shortest_insn == 1;
-	return line->bytes.length == width && width == 4 && !reads_like_insn(text);
+	if (line->bytes.length != width || width != 4)
+		return false;
+	/* "add2 r0,r1,r2": where bytes come in pairs, no mnemonic holds a comma. */
+	return !reads_like_insn(text) || slice_find(slice_take_word(&text), ",");
 }
 
 static struct slice take_bytes(struct line *line, struct slice rest, const struct arch *arch)

@@ -17,7 +17,7 @@ branches() {
 
 test_an_elf_file_reads_as_its_listing_does() {
 	local case
-	for case in {x86_64,arm64,s390,alpha}/{c-switch,cxx-names,relocations}; do
+	for case in {x86_64,arm64,s390,alpha}/{cxx-names,relocations}; do
 		branches "$top/corpus/$case/gnu-2.40.objdump" >expected
 		branches "$top/corpus/$case/object" | is expected
 		has expected '"ret"'

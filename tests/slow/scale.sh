@@ -32,10 +32,14 @@ test_a_function_past_the_limit_is_refused() {
 }
 
 test_lines_of_brackets() {
-	local brackets
-	brackets=$(head -c 1000000 /dev/zero | tr '\0' '<')
-	rows 40 "call   0 $brackets" | xanno annotate --arch x86_64 | wc -l | is <(echo 41)
-	rows 40 "call   0 $(sed "s/</< /g" <<<"$brackets")" | xanno annotate --arch x86_64 | wc -l | is <(echo 41)
+	local pattern brackets row
+	for pattern in '<' '< ' '<>' 'a: '; do
+		brackets=$(printf '%500000s' '' | sed "s/ /$pattern/g")
+		for row in {10..29}; do
+			echo "  $row:	call   0 $brackets"
+		done | xanno annotate --arch x86_64 | wc -l >count
+		is count <<<21
+	done
 }
 
 run_tests "$@"

@@ -64,6 +64,10 @@ static const struct example {
 	{ "x86_64", "  3a: 68 69        hi\n\n000000000000003c <g>:\n; ret\n  3c:      \tretq\n",
 	  "0x3a:\n     (data) 68 69\ng:\n   ← retq\n" },
 
+	/* A section that ends within an instruction. */
+	{ "s390", "  10:\t07 fe\tbr\t%r14\n  12:\tAddress 0x14 is out of bounds.\n",
+	  "0x10:\n   ← br      %r14\n     Address 0x14 is out of bounds.\n" },
+
 	/* --insn-width=2 repeats half of each word. */
 	{ "arm64", " 968:\td503201f \tnop\n 96a:\t03c0d503 \n 96c:\td65f03c0 \tret\n",
 	  "0x968:\n     nop\n   ← ret\n" },
@@ -113,8 +117,8 @@ static const struct example complaints[] = {
 	  "error: 2: unknown architecture in file format 'elf32-vax'" },
 	{ "x86_64", "\n<pump>:\n\tret\n", "error: 2: this listing has no addresses" },
 	{ "x86_64", PUMP "  401000:\tjmp\t <L0>\n<L0>:\n  401002:\tretq\n",
-	  "error: 3: labels stand in for jump targets; make the listing without --symbolize-operands" },
-	{ "x86_64", PUMP "  401000:\tjmp\t <L0>\n", "without --symbolize-operands" },
+	  "error: 3: names stand in for jump targets; make the listing without --symbolize-operands" },
+	{ "x86_64", PUMP "  401000:\tjmp\t <drain+0x4>\n", "without --symbolize-operands" },
 	{ "x86_64", "0000000000401000 <a<b> ret\n",
 	  "error: 1: cannot tell where this symbol's name ends" },
 	{ "x86_64",
