@@ -174,29 +174,35 @@ static char *next_line(char *into, int size, void *context)
 	return NULL;
 }
 
+bool case_parse_settings(struct corpus_case *target, struct slice text, struct error *error)
+{
+	struct parse parse = { .target = target, .input = { .stream = stream_of_slice(&text) } };
+	const int bad_line = ini_parse_stream(next_line, &parse, set_key, &parse);
+
+	input_free(&parse.input);
+	*error = parse.error;
+	if (bad_line)
+		error_set(error, (uint64_t)bad_line, "expected 'key = value' or a [section]");
+	for (size_t i = 0; i < target->views.count; i++)
+		if (!target->views.items[i].listing)
+			error_set(error, 0, "view '%s' names no listing; add 'listing = NAME'",
+				  target->views.items[i].name);
+	return !error_is_set(error);
+}
+
 static void read_settings(struct corpus_case *target, const char *path)
 {
 	struct buffer contents = { 0 };
+	struct error error;
 
 	if (!file_read(path, &contents) && errno != ENOENT)
 		die("%s: %s", path, strerror(errno));
 
-	struct slice text = buffer_slice(&contents);
-	struct parse parse = { .target = target, .input = { .stream = stream_of_slice(&text) } };
-	const int bad_line = ini_parse_stream(next_line, &parse, set_key, &parse);
+	const bool fine = case_parse_settings(target, buffer_slice(&contents), &error);
 
-	if (bad_line)
-		error_set(&parse.error, (uint64_t)bad_line,
-			  "expected 'key = value' or a [section]");
-	for (size_t i = 0; i < target->views.count; i++)
-		if (!target->views.items[i].listing)
-			error_set(&parse.error, 0,
-				  "view '%s' names no listing; add 'listing = NAME'",
-				  target->views.items[i].name);
-	input_free(&parse.input);
 	buffer_free(&contents);
-	if (error_is_set(&parse.error)) {
-		complain_about(path, &parse.error);
+	if (!fine) {
+		complain_about(path, &error);
 		exit(STATUS_TROUBLE);
 	}
 }

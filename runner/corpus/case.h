@@ -54,6 +54,9 @@ void case_load(struct corpus_case *corpus_case, const char *root, const char *ar
 	       const char *name);
 void case_free(struct corpus_case *corpus_case);
 
+/* The part of case_load() that takes in the text of a case.ini, once the listings are known. */
+bool case_parse_settings(struct corpus_case *target, struct slice text, struct error *error);
+
 /* NULL if the case has none of that name. */
 struct case_listing *case_find_listing(const struct corpus_case *corpus_case, const char *name);
 

@@ -1,0 +1,61 @@
+// Seeds: corpus/*/*/*.objdump
+#include "tests/fuzz/fuzz.h"
+
+#include "arch/registry.h"
+#include "core/json.h"
+#include "core/judge.h"
+#include "core/listing.h"
+#include "core/text.h"
+
+static void judge(const struct function *function)
+{
+	struct decoder decoder = { .machine = function->machine };
+
+	for (size_t i = 0; i < function->count; i++) {
+		const struct insn *insn = &function->insns[i];
+		const struct claim claim = claim_of_insn(insn);
+		struct meaning truth;
+
+		require(i == 0 || insn->address > insn[-1].address);
+		if (judge_decode(&decoder, insn, &truth) == EVIDENCE_FOUND) {
+			judge_claim(function, insn, &truth, &claim);
+			judge_keeps_operands(insn, &truth, insn->text);
+		}
+	}
+}
+
+/* Returns whether the listing could be read. */
+static bool annotate(struct slice text, const char *arch)
+{
+	struct listing_options options = { .registry = arch_registry, .keep_source = true };
+	struct output output = { 0 };
+	struct error error = { 0 };
+
+	arch_find_name(arch_registry, slice_of(arch), &options.machine);
+
+	struct listing *listing = listing_open(stream_of_slice(&text), &options);
+
+	for (const struct function *function; (function = listing_next(listing, &error));) {
+		text_write(&output, function, &(struct text_options){ 0 });
+		text_write(&output, function,
+			   &(struct text_options){ .raw = true, .jump_counts = true });
+		json_write(&output, function);
+		judge(function);
+	}
+	require_clean(buffer_slice(&output.buffer));
+	buffer_free(&output.buffer);
+	listing_close(listing);
+	return !error_is_set(&error);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	const struct slice text = { (const char *)data, size };
+	size_t count = 1;
+
+	while (arch_registry[count])
+		count++;
+	if (!annotate(text, ""))
+		annotate(text, arch_registry[size % count]->name);
+	return 0;
+}
