@@ -147,7 +147,7 @@ fuzz: ## run libFuzzer on each reader, for FUZZ_SECONDS in all
 		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
 	scripts/fuzz $(FUZZ_SECONDS)
 
-bench: $(XANNO) ## time the program beside objdump
+bench: $(XANNO) $(BUILD)/tests/tools/stopwatch ## time the program beside objdump
 	scripts/bench
 
 lint: $(EMBEDDED) $(BUILD)/embedded/arches.def $(BUILD)/embedded/commands.def ## run clang-format, clang-tidy and shellcheck
@@ -167,10 +167,36 @@ bisect: $(XANNO) ## find the commit between GOOD=REV and BAD=REV that changed th
 corpus: ## rebuild the corpus's objects from their sources
 	set -f; scripts/rebuild-corpus $(CASES)
 
+# Installing
+
+INSTALL_ROOT = $(DESTDIR)$(PREFIX)
+INSTALLED := bin/xanno share/man/man1/xanno.1 share/bash-completion/completions/xanno share/xanno
+DIST := xanno-$(VERSION)
+DIST_FILES := GNUmakefile README.md .ci .clang-format .clang-tidy .gitattributes .gitignore \
+	arch core corpus docs golden runner scripts tests
+
+# The program finds the corpus at ../share/xanno, so these stay under one prefix.
+install: $(XANNO) ## install the program, its manual and the corpus under PREFIX
+	install -D -m 755 $(XANNO) '$(INSTALL_ROOT)/bin/xanno'
+	install -D -m 644 docs/xanno.1 '$(INSTALL_ROOT)/share/man/man1/xanno.1'
+	install -D -m 644 scripts/completion.bash '$(INSTALL_ROOT)/share/bash-completion/completions/xanno'
+	rm -rf '$(INSTALL_ROOT)/share/xanno'
+	install -d '$(INSTALL_ROOT)/share/xanno'
+	cp -R corpus golden '$(INSTALL_ROOT)/share/xanno'
+	chmod -R u=rwX,go=rX '$(INSTALL_ROOT)/share/xanno'
+
+uninstall: ## remove what 'make install' installed
+	rm -rf $(foreach path,$(INSTALLED),'$(INSTALL_ROOT)/$(path)')
+
+dist: ## pack the sources as build/xanno-VERSION.tar.gz
+	@mkdir -p $(BUILD)
+	tar --create --gzip --file $(BUILD)/$(DIST).tar.gz --transform 's,^,$(DIST)/,S' \
+		--sort=name --owner=0 --group=0 --numeric-owner --exclude-backups $(DIST_FILES)
+
 FORCE:
 .PHONY: all help hosts $(HOSTS:%=host-%) tests fuzzers clean check check-hosts check-slow \
 	check-sanitized check-real check-native check-browser mutate fuzz bench lint bless regen \
-	bisect corpus FORCE
+	bisect corpus install uninstall dist FORCE
 .DELETE_ON_ERROR:
 .SECONDARY: $(EMBEDDED)
 
