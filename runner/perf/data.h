@@ -4,6 +4,12 @@
 
 #include "core/buffer.h"
 
+/*
+ * No process has an id from here on. perf looks for a mapped file in the mount namespace of any
+ * process that has the mapping's id, so use these.
+ */
+#define UNUSED_PID (UINT32_C(1) << 23)
+
 /* A file that a process has mapped as user code. */
 struct data_mapping {
 	uint32_t pid;

@@ -29,6 +29,25 @@ bool words_have_operand(struct slice words, struct slice operand)
 	return false;
 }
 
+bool words_keep_operands(struct slice words, struct slice operands)
+{
+	slice_take_word(&words);
+	for (; operands.length && words.length; words = slice_skip(words, 1)) {
+		struct slice left = operands, rest = words;
+
+		if (!is_blank(words.text[0]))
+			continue;
+		while ((rest = slice_trim_start(rest)).length && left.length &&
+		       rest.text[0] == left.text[0]) {
+			left = slice_trim_start(slice_skip(left, 1));
+			rest = slice_skip(rest, 1);
+			if (!left.length && (!rest.length || is_blank(rest.text[0])))
+				return true;
+		}
+	}
+	return false;
+}
+
 static bool words_end_in(struct slice words, struct slice operand)
 {
 	return operand.length && operand.length < words.length &&
@@ -56,12 +75,18 @@ static enum naming naming_by(const struct place *place, struct slice words, bool
 
 	wording_add_place(&name, place);
 
-	const bool is_exact = has(words, buffer_slice(&name));
+	bool is_exact = has(words, buffer_slice(&name));
 
+	/* objdump writes a negative offset as "pump+0xffffffffffffff00". */
+	buffer_set(&name, place->symbol);
+	buffer_add_string(&name, "+0x");
+	buffer_add_hex(&name, (uint64_t)place->offset, 0);
+	is_exact |= has(words, buffer_slice(&name));
 	buffer_free(&name);
-	if (is_exact)
-		return NAMING_EXACT;
-	return has(words, place->symbol) ? NAMING_SYMBOL_ALONE : NAMING_NONE;
+	if (is_exact || !has(words, place->symbol))
+		return is_exact ? NAMING_EXACT : NAMING_NONE;
+	/* A stub must name even a nameless function, and perf is not to blame for using that. */
+	return slice_starts_with(place->symbol, "0x") ? NAMING_EXACT : NAMING_SYMBOL_ALONE;
 }
 
 enum naming naming_of(const struct specimen *specimen, const struct insn *insn, struct slice words,

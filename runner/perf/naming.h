@@ -13,6 +13,9 @@ enum naming {
 /* Whether `operand` stands whole among the words. */
 bool words_have_operand(struct slice words, struct slice operand);
 
+/* Whether the words have all these operands as objdump wrote them, but for blanks. */
+bool words_keep_operands(struct slice words, struct slice operands);
+
 /* Whether the last operand is a number in hex, with or without "0x". */
 bool words_end_in_number(struct slice words, uint64_t *number);
 

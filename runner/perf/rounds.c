@@ -6,7 +6,7 @@
 
 enum {
 	GROUP_LIMIT = 256,    /* functions in one run */
-	DEFAULT_SECONDS = 30, /* for one run */
+	DEFAULT_SECONDS = 60, /* for one run */
 	TIMEOUT_LIMIT = 8,    /* after so many functions that hang, no more are looked for */
 };
 
@@ -34,6 +34,7 @@ void rounds_close(struct rounds *rounds)
 {
 	workshop_close(&rounds->workshop);
 	arena_free(&rounds->text);
+	words_free(&rounds->unsupported);
 }
 
 static const struct arch *arch_of(const struct group *group)
@@ -151,18 +152,17 @@ static bool is_unsupported(const struct outcome *outcome)
 	return outcome->ending == ENDING_EXITED && slice_find(said, "unsupported arch");
 }
 
-static void mark_unsupported(struct rounds *rounds, const struct group *group)
+static void mark_unsupported(struct rounds *rounds, struct specimen *specimen)
 {
-	char *text = xasprintf("perf %s does not support %s", rounds->workshop.version,
-			       arch_of(group)->name);
-	const struct slice reason = specimen_keep(&rounds->text, slice_of(text));
+	const char *arch = specimen->function.machine.arch->name;
+	char *reason = xasprintf("perf %s does not support %s", rounds->workshop.version, arch);
 
+	if (!words_contain(&rounds->unsupported, arch))
+		words_add(&rounds->unsupported, arch);
 	rounds->has_answered = true;
-	for (size_t i = 0; i < group->count; i++) {
-		group->items[i]->state = SPECIMEN_UNSUPPORTED;
-		group->items[i]->reason = reason;
-	}
-	free(text);
+	specimen->state = SPECIMEN_UNSUPPORTED;
+	specimen->reason = specimen_keep(&rounds->text, slice_of(reason));
+	free(reason);
 }
 
 /* The function that perf was working on gets a run of its own, and the others two. */
@@ -195,7 +195,8 @@ static void settle(struct rounds *rounds, const struct group *group, const struc
 	launch_read_notes(&group->launch, &rounds->workshop, &notes);
 	take_output(rounds, group, outcome);
 	if (!notes.length && is_unsupported(outcome))
-		mark_unsupported(rounds, group);
+		for (size_t i = 0; i < group->count; i++)
+			mark_unsupported(rounds, group->items[i]);
 	else if (group->count == 1 || !notes.length ||
 		 (outcome->ending == ENDING_TIMED_OUT && rounds->timeouts >= TIMEOUT_LIMIT))
 		fail_all(rounds, group, outcome);
@@ -233,6 +234,10 @@ void rounds_play(struct rounds *rounds, struct specimen *specimens, size_t count
 	struct group *group = NULL;
 
 	for (struct specimen *specimen = specimens; specimen < specimens + count; specimen++) {
+		if (words_contain(&rounds->unsupported, specimen->function.machine.arch->name)) {
+			mark_unsupported(rounds, specimen);
+			continue;
+		}
 		if (!group || group->count == limit ||
 		    arch_of(group) != specimen->function.machine.arch)
 			group = LIST_ADD(&groups);

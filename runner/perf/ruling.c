@@ -71,7 +71,7 @@ static bool is_vertical(enum arrow arrow)
 
 static bool keeps_objdumps_operands(const struct hearing *hearing)
 {
-	return words_have_operand(hearing->row->words, hearing->insn->operands);
+	return words_keep_operands(hearing->row->words, hearing->insn->operands);
 }
 
 /* "bcl 20,31,.+4" reads the program counter by way of a call. */

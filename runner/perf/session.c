@@ -71,14 +71,15 @@ static bool has_code(const struct function *function)
 	return false;
 }
 
-static void add_function(struct perf_session *session, const struct function *function)
+static void add_function(struct perf_session *session, const struct function *function,
+			 const struct symbols *symbols)
 {
 	if (!has_code(function))
 		return;
 
 	struct specimen *specimen = LIST_ADD(&session->specimens);
 
-	specimen_start(specimen, function, &session->rounds.text);
+	specimen_start(specimen, function, symbols, &session->rounds.text);
 	specimen->listing_number = session->listings.count - 1;
 	specimen->listing = session->listings.items[specimen->listing_number];
 	session->waiting_rows += function->count;
@@ -94,7 +95,7 @@ bool perf_session_add_file(struct perf_session *session, const struct listing_re
 	if (!file)
 		return false;
 	for (const struct function *function; (function = listing_file_next(file));)
-		add_function(session, function);
+		add_function(session, function, listing_file_symbols(file));
 	return listing_file_close(file);
 }
 
@@ -107,7 +108,7 @@ bool perf_session_add_text(struct perf_session *session, const char *name, struc
 
 	words_add(&session->listings, name);
 	for (const struct function *function; (function = listing_next(listing, &error));)
-		add_function(session, function);
+		add_function(session, function, NULL);
 	listing_close(listing);
 	if (error_is_set(&error))
 		complain_about(name, &error);

@@ -50,8 +50,11 @@ static void copy_insn(struct insn *copy, const struct insn *insn, struct arena *
 		move_part(parts[i], insn->text, copy->text, arena);
 }
 
-void specimen_start(struct specimen *specimen, const struct function *function, struct arena *arena)
+void specimen_start(struct specimen *specimen, const struct function *function,
+		    const struct symbols *symbols, struct arena *arena)
 {
+	const struct symbol_span span =
+		symbols_span(function->addresses_repeat ? NULL : symbols, 0, function->section);
 	struct buffer title = { 0 };
 
 	wording_add_title(&title, function);
@@ -69,16 +72,24 @@ void specimen_start(struct specimen *specimen, const struct function *function, 
 			.count = function->count,
 		},
 		.symbol = specimen_keep(arena, buffer_slice(&title)),
+		.lacks_callee = xcalloc(function->count, sizeof(bool)),
 		.state = SPECIMEN_WAITING,
 		.rows = xcalloc(function->count, sizeof(struct shown_row)),
 	};
-	for (size_t i = 0; i < function->count; i++)
-		copy_insn(&specimen->function.insns[i], &function->insns[i], arena);
+	for (size_t i = 0; i < function->count; i++) {
+		const struct insn *insn = &function->insns[i];
+
+		copy_insn(&specimen->function.insns[i], insn, arena);
+		/* In a stripped file, objdump names a target after whatever symbol comes before. */
+		specimen->lacks_callee[i] = span.count && insn->place.offset &&
+					    !symbols_covering(span, insn->place.address);
+	}
 	buffer_free(&title);
 }
 
 void specimen_free(struct specimen *specimen)
 {
 	free(specimen->function.insns);
+	free(specimen->lacks_callee);
 	free(specimen->rows);
 }

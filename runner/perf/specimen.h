@@ -2,8 +2,7 @@
 #ifndef RUNNER_PERF_SPECIMEN_H
 #define RUNNER_PERF_SPECIMEN_H
 
-#include "core/arena.h"
-#include "core/insn.h"
+#include "core/symbols.h"
 
 enum specimen_state {
 	SPECIMEN_SHOWN,
@@ -38,6 +37,7 @@ struct specimen {
 	size_t listing_number;
 	struct function function; /* without aliases, relocations or source */
 	struct slice symbol;	  /* the function's name, or with none its address */
+	bool *lacks_callee;	  /* for each row: the file's symbols cover its target nowhere */
 	const struct stub *stub;
 	enum specimen_state state;
 	struct slice reason;	/* "crashed: Segmentation fault"; empty if it was shown */
@@ -47,9 +47,9 @@ struct specimen {
 /* "crashed", "timed-out" and so on. */
 const char *specimen_state_name(enum specimen_state state);
 
-/* Copies a function, with its text in the arena. */
+/* Copies a function, with its text in the arena. The symbols are its file's, or NULL. */
 void specimen_start(struct specimen *specimen, const struct function *function,
-		    struct arena *arena);
+		    const struct symbols *symbols, struct arena *arena);
 void specimen_free(struct specimen *specimen);
 
 /* arena_copy(), which dies when memory runs out. */

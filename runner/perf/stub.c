@@ -49,15 +49,15 @@ static bool is_in_a_function(const struct stub *stub, uint64_t address)
 }
 
 /* "call 401028 <drain+0x8>" tells of a symbol at 401020 that is at least 9 bytes long. */
-static void add_callees(struct stub *stub, const struct function *function)
+static void add_callees(struct stub *stub, const struct specimen *specimen)
 {
-	for (const struct insn *insn = function->insns; insn < function->insns + function->count;
-	     insn++) {
+	for (size_t i = 0; i < specimen->function.count; i++) {
+		const struct insn *insn = &specimen->function.insns[i];
 		const struct place *place = &insn->place;
 		const uint64_t offset = (uint64_t)place->offset;
 
 		if (insn_is_direct(insn) && place->has_address && place->symbol.length &&
-		    place->offset >= 0 && offset <= place->address &&
+		    !specimen->lacks_callee[i] && place->offset >= 0 && offset <= place->address &&
 		    !is_in_a_function(stub, place->address - offset))
 			*LIST_ADD(&stub->symbols) = (struct elf_image_symbol){
 				.name = place->symbol,
@@ -117,7 +117,7 @@ static void write_elf(struct stub *stub, const char *folder, uint32_t number)
 
 	if (!elf_write(path, &image, &error))
 		die("%s: %s", path, error.message);
-	stub->mapping = data_map_everywhere(number, stub->path, image.address,
+	stub->mapping = data_map_everywhere(UNUSED_PID + number, stub->path, image.address,
 					    elf_image_text_offset(&image));
 	free(path);
 }
@@ -172,7 +172,7 @@ void stub_write(struct stub *stub, const char *folder, uint32_t number, struct s
 		};
 	} while (stub->specimen_count < count && can_take(stub, &specimens[stub->specimen_count]));
 	for (size_t i = 0; i < stub->specimen_count; i++)
-		add_callees(stub, &specimens[i].function);
+		add_callees(stub, &specimens[i]);
 	separate_symbols(stub);
 	write_elf(stub, folder, number);
 	write_rows(stub, folder);
