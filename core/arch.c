@@ -5,7 +5,9 @@ bool arch_find_name(const struct arch *const *registry, struct slice name, struc
 	for (; *registry; registry++) {
 		for (const struct arch_alias *alias = (*registry)->aliases; alias->name; alias++) {
 			if (slice_is(name, alias->name)) {
-				*found = (struct machine){ *registry, alias->bits, alias->order };
+				*found = (struct machine){ .arch = *registry,
+							   .bits = alias->bits,
+							   .order = alias->order };
 				return true;
 			}
 		}

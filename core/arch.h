@@ -40,7 +40,7 @@ struct arch_alias {
 struct arch {
 	const char *name;
 	const struct arch_alias *aliases; /* its own name too; ends with a NULL name */
-	uint16_t elf_machines[3];	  /* ends with 0 */
+	uint16_t elf_machines[4];	  /* ends with 0 */
 	const char *uname;		  /* what `uname -m` prints there */
 	const char *own_objdump; /* a cross objdump, where the multi-arch one lacks the target */
 	bool objdump_remembers;	 /* its text depends on earlier functions, so a file is read in one
@@ -62,6 +62,12 @@ struct arch {
 	 * address resolves, or an empty slice.
 	 */
 	struct slice (*pc_relative_operand)(const struct insn *insn);
+
+	/*
+	 * Optional. Corrects each row's `place` and `replaced` before relocations apply, where a
+	 * disassembler prints a distance for an address, or names what is none (distance.h).
+	 */
+	void (*read_places)(struct function *function);
 
 	/*
 	 * Optional. Whether a relocation fills the field that holds the row's place; if so, may

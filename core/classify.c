@@ -176,12 +176,13 @@ const struct insn *classify(struct function *function, const struct lexicon *lex
 {
 	const struct arch *arch = function->machine.arch;
 
-	for (struct insn *insn = function->insns; insn < function->insns + function->count;
-	     insn++) {
-		classify_insn(insn, arch, lexicon);
-		if (has_name_for_target(insn))
-			return insn;
-	}
+	for (size_t i = 0; i < function->count; i++)
+		classify_insn(&function->insns[i], arch, lexicon);
+	if (arch->read_places)
+		arch->read_places(function);
+	for (size_t i = 0; i < function->count; i++)
+		if (has_name_for_target(&function->insns[i]))
+			return &function->insns[i];
 	for (size_t i = 0; i < function->relocation_count; i++)
 		relocate(&function->insns[function->relocations[i].row], arch,
 			 &function->relocations[i]);

@@ -274,5 +274,6 @@ static bool names_address(struct slice operands)
 
 bool judge_has_unknown_address(const struct insn *insn, const struct meaning *truth)
 {
-	return truth->kind == KIND_OTHER && !insn->row && names_address(insn->operands);
+	return truth->kind == KIND_OTHER && !insn->row && !insn->replaced.length &&
+	       names_address(insn->operands);
 }

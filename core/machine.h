@@ -2,6 +2,7 @@
 #ifndef CORE_MACHINE_H
 #define CORE_MACHINE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum byte_order {
@@ -14,6 +15,8 @@ struct machine {
 	const struct arch *arch;
 	uint8_t bits; /* 32, 64, or 0 where unknown */
 	enum byte_order order;
+	bool has_elf_flags; /* a listing does not give them */
+	uint32_t elf_flags; /* the header's e_flags, which may say what an opcode means */
 };
 
 #endif

@@ -36,6 +36,9 @@ bool symbol_matches(struct slice name, struct slice wanted)
 	const struct slice version = take_version(&name);
 	const struct slice wanted_version = take_version(&wanted);
 
+	/* Where functions have descriptors, the code of "pump" is ".pump". */
+	if (!slice_starts_with(wanted, "."))
+		slice_take(&name, ".");
 	if (!wanted.length || name.length < wanted.length ||
 	    !slice_equal(slice_head(name, wanted.length), wanted))
 		return false;

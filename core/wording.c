@@ -66,13 +66,14 @@ static void add_local_target(struct buffer *out, const struct function *function
 	}
 }
 
-/* "412000 <filler+0xff8>" as "0x412000". */
+/* "412000 <filler+0xff8>" as "0x412000". A false name that stands alone leaves nothing. */
 static void add_bare_address(struct buffer *out, struct slice operand)
 {
 	struct place place = { 0 };
 
-	operands_end_in_address(operand, &place, &operand);
-	wording_add_place(out, &(struct place){ .has_address = true, .address = place.address });
+	if (operands_end_in_address(operand, &place, &operand))
+		wording_add_place(out,
+				  &(struct place){ .has_address = true, .address = place.address });
 }
 
 void wording_add_operands(struct buffer *out, const struct function *function,
@@ -82,7 +83,7 @@ void wording_add_operands(struct buffer *out, const struct function *function,
 		buffer_add_kept(out, insn->operands);
 		return;
 	}
-	if (!insn->row || !(insn->row->flags & LINK_FIRST))
+	if (insn->indirect || !insn->row || !(insn->row->flags & LINK_FIRST))
 		buffer_add_kept(out, slice_between(insn->operands.text, insn->replaced.text));
 	if (insn->local)
 		add_local_target(out, function, insn, full_address);

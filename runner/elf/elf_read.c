@@ -135,6 +135,8 @@ static bool read_member(struct member *member, struct elf_facts *facts, struct s
 		facts->elf_machine = header->e_machine;
 		facts->relocatable = header->e_type == ET_REL;
 		arch_find_elf(arch_registry, header->e_machine, &facts->machine);
+		facts->machine.has_elf_flags = true;
+		facts->machine.elf_flags = header->e_flags;
 		facts->machine.bits = header->e_ident[EI_CLASS] == ELFCLASS32 ? 32 : 64;
 		facts->machine.order =
 			header->e_ident[EI_DATA] == ELFDATA2MSB ? ORDER_BIG : ORDER_LITTLE;

@@ -59,8 +59,11 @@ static struct machine machine_of(const struct arch *arch, const struct sweep_fla
 	struct machine machine = { 0 };
 
 	arch_find_name(alone, slice_of(arch->name), &machine);
-	return (struct machine){ arch, flavour->bits ? flavour->bits : machine.bits,
-				 flavour->order };
+	return (struct machine){ .arch = arch,
+				 .bits = flavour->bits ? flavour->bits : machine.bits,
+				 .order = flavour->order,
+				 .has_elf_flags = true,
+				 .elf_flags = flavour->elf_flags };
 }
 
 static void prepare(struct sweep_listing *listing, struct words *argv, const struct arch *arch,

@@ -38,10 +38,10 @@ struct tally {
 static uint64_t replay(const struct witness *witness, const struct arch *arch, struct buffer *text)
 {
 	const struct arch *const registry[] = { arch, NULL };
-	const struct listing_options options = {
-		.registry = registry,
-		.machine = { arch, witness->machine.bits, witness->machine.order },
-	};
+	struct listing_options options = { .registry = registry, .machine = witness->machine };
+
+	options.machine.arch = arch;
+
 	struct slice rest = buffer_slice(&witness->listing);
 	struct listing *listing = must(listing_open(stream_of_slice(&rest), &options));
 	struct output output = { 0 };
