@@ -1,0 +1,11 @@
+/* What the files of this architecture share. */
+#ifndef ARCH_POWERPC_POWERPC_H
+#define ARCH_POWERPC_POWERPC_H
+
+#include "core/bytes.h"
+
+extern const struct byte_reader powerpc_bytes;
+
+bool powerpc_decode(struct decoder *decoder, struct meaning *meaning);
+
+#endif

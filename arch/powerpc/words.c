@@ -1,0 +1,146 @@
+/* PowerPC as objdump words it. */
+#include "arch/powerpc/powerpc.h"
+#include "core/arch.h"
+#include "core/distance.h"
+#include "core/operands.h"
+
+/* After "b" come the test, the register to go to, "l" to link, "a" for absolute, and a hint. */
+#define TEST "[c|t|f|lt|le|eq|ge|gt|ne|so|ns|dnz|dnzt|dnzf|dz|dzt|dzf]"
+#define HINT "[|+|-]"
+
+/* "bc 20,lt,10000010": with these two bits, the first operand asks for no test at all. */
+static bool always(const struct insn *insn)
+{
+	uint64_t options = 0;
+
+	return operand_number(insn, 0, &options) && (options & 20) == 20;
+}
+
+/* "bcl 20,4*cr7+so,10000008 <pump+0x8>" to the next row is how code finds its own address. */
+static bool reads_own_address(const struct insn *insn)
+{
+	struct place place;
+	struct slice span;
+
+	return operand_is(insn, 0, "20") &&
+	       (operand_is(insn, 1, "31") || operand_is(insn, 1, "4*cr7+so")) &&
+	       operands_end_in_address(insn->operands, &place, &span) &&
+	       place.address == insn->address + 4;
+}
+
+static bool changes_nothing(const struct insn *insn)
+{
+	return slice_is(insn->operands, "r0,r0,0");
+}
+
+static const struct mnemonic mnemonics[] = {
+	{ "bcl" HINT, KIND_JUMP, 0, reads_own_address },
+	{ "bl[|a]", KIND_CALL, 0, NULL },
+	{ "bcl[|a]" HINT, KIND_CALL, 0, always },
+	{ "b" TEST "l[|a]" HINT, KIND_CALL, CONDITIONAL, NULL },
+	{ "b[lr|ctr|tar]l", KIND_CALL, INDIRECT, NULL },
+	{ "bc[lr|ctr|tar]l" HINT, KIND_CALL, INDIRECT, always },
+	{ "b" TEST "[lr|ctr|tar]l" HINT, KIND_CALL, CONDITIONAL | INDIRECT, NULL },
+
+	{ "blr", KIND_RET, 0, NULL },
+	{ "bclr" HINT, KIND_RET, 0, always },
+	{ "b" TEST "lr" HINT, KIND_RET, CONDITIONAL, NULL },
+
+	{ "b[|a]", KIND_JUMP, 0, NULL },
+	{ "bc[|a]" HINT, KIND_JUMP, 0, always },
+	{ "b" TEST "[|a]" HINT, KIND_JUMP, CONDITIONAL, NULL },
+	{ "b[ctr|tar]", KIND_JUMP, INDIRECT, NULL },
+	{ "bc[ctr|tar]" HINT, KIND_JUMP, INDIRECT, always },
+	{ "b" TEST "[ctr|tar]" HINT, KIND_JUMP, CONDITIONAL | INDIRECT, NULL },
+
+	{ "[nop|pnop]", KIND_NOP, 0, NULL },
+	{ "ori", KIND_NOP, 0, changes_nothing },
+};
+
+/*
+ *	pld	r3,16		# 10000020 <tally>
+ *	paddi	r3,0,16,1	# 10000020 <tally>
+ */
+static struct slice pc_relative_operand(const struct insn *insn)
+{
+	return operand_at(insn->operands, slice_is(insn->name, "paddi") ? 2 : 1);
+}
+
+/* Types are named after their field's width. R_PPC64_TLSGD and the like only mark a row. */
+static bool relocates(const struct insn *insn, const struct relocation *relocation, int64_t *offset)
+{
+	const struct slice type = relocation->type;
+
+	(void)insn;
+	if (slice_is(type, "R_PPC_PLTREL24"))
+		*offset = 0; /* the addend tells the linker where r30 points */
+	return slice_find(type, "14") || slice_find(type, "24") || slice_find(type, "34");
+}
+
+static bool is_absolute(const struct insn *insn)
+{
+	return insn_is_direct(insn) &&
+	       (slice_ends_with(insn->name, "a") || slice_ends_with(insn->name, "a+") ||
+		slice_ends_with(insn->name, "a-"));
+}
+
+/*
+ *	ba	fffffff0 <pump+0xeffffff0>	GNU prints and names 32 bits
+ *	ba	67108848			LLVM 14 prints the field, in decimal
+ *
+ * The processor extends the sign of an absolute address.
+ */
+static void read_absolute(struct insn *insn, const struct machine *machine)
+{
+	const struct slice last = insn_last_operand(insn);
+	const bool has_long_field = slice_is(insn->name, "ba") || slice_is(insn->name, "bla");
+	uint64_t field = insn->place.address;
+
+	if (!insn_trailing_name(insn).length)
+		slice_is_distance(last, &field);
+
+	const uint64_t address = sign_extend(field, has_long_field ? 26 : 16);
+
+	if (insn->place.address != address && (machine->bits == 64 || !insn->place.symbol.length)) {
+		insn_set_place(insn, address);
+		insn->place = (struct place){ .has_address = true, .address = address };
+	}
+}
+
+static void read_places(struct function *function)
+{
+	for (size_t i = 0; i < function->count; i++) {
+		struct insn *insn = &function->insns[i];
+
+		if (is_absolute(insn) && insn->operands.length)
+			read_absolute(insn, &function->machine);
+		insn->place.address = machine_address(&function->machine, insn->place.address);
+	}
+}
+
+static const struct arch_alias aliases[] = {
+	{ "powerpc", 0, ORDER_UNKNOWN },    { "ppc", 32, ORDER_BIG },
+	{ "ppcle", 32, ORDER_LITTLE },	    { "ppc64", 64, ORDER_BIG },
+	{ "powerpc64", 64, ORDER_BIG },	    { "ppc64le", 64, ORDER_LITTLE },
+	{ "ppc64el", 64, ORDER_LITTLE },    { "powerpc64le", 64, ORDER_LITTLE },
+	{ "elf32-powerpc", 32, ORDER_BIG }, { "elf32-powerpcle", 32, ORDER_LITTLE },
+	{ "elf64-powerpc", 64, ORDER_BIG }, { "elf64-powerpcle", 64, ORDER_LITTLE },
+	{ NULL, 0, ORDER_UNKNOWN },
+};
+
+const struct arch powerpc_arch = {
+	.name = "powerpc",
+	.aliases = aliases,
+	.elf_machines = { 21, 20 },
+	.uname = "ppc64le",
+	.shortest_insn = 4,
+	.longest_insn = 8,
+	.byte_groups = 1,
+	.comment_markers = { "#" },
+	.mnemonics = mnemonics,
+	.mnemonic_count = ARRAY_SIZE(mnemonics),
+	.pc_relative_operand = pc_relative_operand,
+	.read_places = read_places,
+	.relocates = relocates,
+	.bytes = &powerpc_bytes,
+};
