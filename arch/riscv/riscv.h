@@ -1,0 +1,11 @@
+/* What the files of this architecture share. */
+#ifndef ARCH_RISCV_RISCV_H
+#define ARCH_RISCV_RISCV_H
+
+#include "core/bytes.h"
+
+extern const struct byte_reader riscv_bytes;
+
+bool riscv_decode(struct decoder *decoder, struct meaning *meaning);
+
+#endif

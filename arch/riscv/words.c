@@ -1,0 +1,208 @@
+/* RISC-V as objdump words it. */
+#include "arch/riscv/riscv.h"
+#include "core/arch.h"
+#include "core/distance.h"
+#include "core/operands.h"
+#include "core/symbols.h"
+
+static bool is_zero(struct slice name)
+{
+	return slice_is(name, "zero") || slice_is(name, "x0");
+}
+
+/* Splits "20(ra)", "-0x8(t1)" or a bare "a5", and returns the register. */
+static struct slice split_offset(struct slice operand, uint64_t *offset)
+{
+	*offset = 0;
+	if (slice_take_distance(&operand, offset) && slice_ends_with(operand, ")") &&
+	    slice_take(&operand, "("))
+		operand.length--;
+	return operand;
+}
+
+static bool goes_to_ra(const struct insn *insn)
+{
+	uint64_t offset = 0;
+	const struct slice base = split_offset(insn_last_operand(insn), &offset);
+
+	return !offset && (slice_is(base, "ra") || slice_is(base, "x1"));
+}
+
+/* "jalr zero,0(a5)". A lone operand is the base, and the link is then ra. */
+static bool drops_link(const struct insn *insn)
+{
+	return is_zero(insn_bare_operand(insn, 0)) && insn_bare_operand(insn, 1).length;
+}
+
+static bool returns(const struct insn *insn)
+{
+	return drops_link(insn) && goes_to_ra(insn);
+}
+
+/* "addi zero,zero,0", "c.addi zero,0" and "c.nop". With another number they are hints. */
+static bool changes_nothing(const struct insn *insn)
+{
+	uint64_t number = 0;
+
+	return !insn->operands.length ||
+	       (is_zero(operand_at(insn->operands, 0)) &&
+		slice_is_distance(insn_last_operand(insn), &number) && !number &&
+		(!operand_at(insn->operands, 2).length || is_zero(operand_at(insn->operands, 1))));
+}
+
+static const struct mnemonic mnemonics[] = {
+	{ "ret", KIND_RET, 0, NULL },
+	{ "c.jr", KIND_RET, 0, goes_to_ra },
+	{ "jalr", KIND_RET, 0, returns },
+
+	{ "[j|c.j]", KIND_JUMP, 0, NULL },
+	{ "jal", KIND_JUMP, 0, drops_link },
+	{ "b[eq|ne|lt|ge|ltu|geu|eqz|nez|ltz|gez|gtz|lez]", KIND_JUMP, CONDITIONAL, NULL },
+	{ "c.b[eqz|nez]", KIND_JUMP, CONDITIONAL, NULL },
+	{ "[jr|c.jr]", KIND_JUMP, INDIRECT, NULL },
+	{ "jalr", KIND_JUMP, INDIRECT, drops_link },
+
+	{ "[jal|c.jal]", KIND_CALL, LINK_FIRST, NULL },
+	{ "[jalr|c.jalr]", KIND_CALL, INDIRECT | LINK_FIRST, NULL },
+
+	{ "[nop|c.nop|addi|c.addi]", KIND_NOP, 0, changes_nothing },
+};
+
+/*
+ *	4:	beqz	a0,8 <.L2>
+ *			4: R_RISCV_RVC_BRANCH	.L2
+ *
+ * The linker may shorten code, so even a jump within a function has a relocation. LLVM's assembler
+ * leaves it pointing at itself, and GNU's fills it in. GNU's jal can also reach a label in another
+ * section; the printed address is then in the wrong one, where hardly ever a label stands.
+ */
+static bool is_filled_in(const struct insn *insn, const struct relocation *relocation)
+{
+	const struct place *printed = &insn->place;
+
+	if (!symbol_is_label(relocation->symbol) || printed->address == insn->address)
+		return false;
+	return !slice_is(relocation->type, "R_RISCV_JAL") ||
+	       (symbol_is_label(printed->symbol) && !printed->offset);
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the descriptor fixes the type. */
+static bool relocates(const struct insn *insn, const struct relocation *relocation, int64_t *offset)
+{
+	const struct slice type = relocation->type;
+
+	(void)offset;
+	return (slice_ends_with(type, "_JAL") || slice_ends_with(type, "_JUMP") ||
+		slice_ends_with(type, "_BRANCH")) &&
+	       !is_filled_in(insn, relocation);
+}
+
+/* The register that "jalr 20(ra)", "ld a0,16(a0)", "addi a0,a0,16" or "mv a0,a0" adds to. */
+static struct slice base_register(const struct insn *insn, uint64_t *offset)
+{
+	const struct slice last = insn_last_operand(insn);
+
+	if (insn->indirect || slice_is(insn->name, "mv") || slice_ends_with(last, ")"))
+		return split_offset(last, offset);
+	if ((slice_is(insn->name, "addi") || slice_is(insn->name, "add")) &&
+	    slice_is_distance(last, offset))
+		return operand_at(insn->operands, 1);
+	return (struct slice){ 0 };
+}
+
+/*
+ *	auipc	ra,0x0
+ *	jalr	20(ra) # 11014 <drain>
+ *
+ * The sum is worked out here because LLVM does not print it, and GNU's comment may rest on an
+ * auipc or lui long overwritten. The comment supplies the name alone.
+ */
+static void join_pair(const struct machine *machine, const struct insn *auipc, struct insn *insn)
+{
+	const struct slice set = operand_at(auipc->operands, 0);
+	struct place commented;
+	uint64_t upper = 0;
+	uint64_t offset = 0;
+
+	if (!set.length || is_zero(set) || !slice_equal(set, base_register(insn, &offset)) ||
+	    !operand_number(auipc, 1, &upper) || insn->address != auipc->address + 4)
+		return;
+
+	const uint64_t sum = auipc->address + ((upper ^ 0x80000) - 0x80000) * 0x1000 + offset;
+
+	insn_set_place(insn, machine_address(machine, insn->indirect ? sum & ~UINT64_C(1) : sum));
+	insn->indirect = false;
+	if (insn_comment_address(insn, &commented) && commented.address == insn->place.address)
+		insn->place = commented;
+}
+
+static void read_places(struct function *function)
+{
+	for (size_t i = 0; i < function->count; i++) {
+		struct insn *insn = &function->insns[i];
+
+		/* "jalr 0x10(a3) <pump+0x38>": LLVM guesses what the register holds. */
+		if (insn->indirect || insn->kind == KIND_RET)
+			insn->replaced = insn_trailing_name(insn);
+		if (i && slice_is(insn[-1].name, "auipc"))
+			join_pair(&function->machine, insn - 1, insn);
+	}
+}
+
+/* A pair's relocation stands under its auipc. */
+static void relocate_pair(struct insn *second, const struct relocation *relocation)
+{
+	const struct slice type = relocation->type;
+
+	if (!second->place.has_address)
+		return;
+	if (slice_starts_with(type, "R_RISCV_CALL") || slice_is(type, "R_RISCV_PCREL_HI20")) {
+		second->place = (struct place){ .symbol = relocation->symbol,
+						.offset = relocation->addend };
+		second->relocated = true;
+	} else if (slice_ends_with(type, "_HI20")) { /* a slot in the GOT, with no address yet */
+		second->place = (struct place){ 0 };
+		second->replaced.length = 0;
+	}
+}
+
+static void refine(struct function *function)
+{
+	struct insn *const insns = function->insns;
+
+	for (size_t i = 0; i < function->relocation_count; i++) {
+		const size_t row = function->relocations[i].row;
+
+		if (row + 1 < function->count && slice_is(insns[row].name, "auipc"))
+			relocate_pair(&insns[row + 1], &function->relocations[i]);
+	}
+}
+
+/* Instructions are little-endian even where data is not. */
+static const struct arch_alias aliases[] = {
+	{ "riscv", 0, ORDER_LITTLE },
+	{ "riscv32", 32, ORDER_LITTLE },
+	{ "riscv64", 64, ORDER_LITTLE },
+	{ "elf32-littleriscv", 32, ORDER_LITTLE },
+	{ "elf64-littleriscv", 64, ORDER_LITTLE },
+	{ "elf32-bigriscv", 32, ORDER_LITTLE },
+	{ "elf64-bigriscv", 64, ORDER_LITTLE },
+	{ NULL, 0, ORDER_UNKNOWN },
+};
+
+const struct arch riscv_arch = {
+	.name = "riscv",
+	.aliases = aliases,
+	.elf_machines = { 243 },
+	.uname = "riscv64",
+	.shortest_insn = 2,
+	.longest_insn = 22,
+	.byte_groups = 1 | 2 | 4 | 8,
+	.comment_markers = { "#" },
+	.mnemonics = mnemonics,
+	.mnemonic_count = ARRAY_SIZE(mnemonics),
+	.read_places = read_places,
+	.relocates = relocates,
+	.refine = refine,
+	.bytes = &riscv_bytes,
+};
