@@ -1,0 +1,11 @@
+/* What the files of this architecture share. */
+#ifndef ARCH_MIPS_MIPS_H
+#define ARCH_MIPS_MIPS_H
+
+#include "core/bytes.h"
+
+extern const struct byte_reader mips_bytes;
+
+bool mips_decode(struct decoder *decoder, struct meaning *meaning);
+
+#endif
