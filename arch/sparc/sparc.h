@@ -1,0 +1,11 @@
+/* What the files of this architecture share. */
+#ifndef ARCH_SPARC_SPARC_H
+#define ARCH_SPARC_SPARC_H
+
+#include "core/bytes.h"
+
+extern const struct byte_reader sparc_bytes;
+
+bool sparc_decode(struct decoder *decoder, struct meaning *meaning);
+
+#endif
