@@ -1,0 +1,117 @@
+/* LoongArch as objdump words it. */
+#include "arch/loongarch/loongarch.h"
+#include "core/arch.h"
+#include "core/distance.h"
+#include "core/operands.h"
+
+static bool is_zero(const struct insn *insn, size_t index)
+{
+	return operand_is(insn, index, "$zero") || operand_is(insn, index, "$r0");
+}
+
+static bool ends_in_0(const struct insn *insn)
+{
+	uint64_t number = 0;
+
+	return operand_number(insn, 2, &number) && !number;
+}
+
+static bool drops_link(const struct insn *insn)
+{
+	return is_zero(insn, 0);
+}
+
+/* "jirl $zero, $ra, 0" */
+static bool returns(const struct insn *insn)
+{
+	return drops_link(insn) && (operand_is(insn, 1, "$ra") || operand_is(insn, 1, "$r1")) &&
+	       ends_in_0(insn);
+}
+
+static bool changes_nothing(const struct insn *insn)
+{
+	return is_zero(insn, 0) && is_zero(insn, 1) && ends_in_0(insn);
+}
+
+static const struct mnemonic mnemonics[] = {
+	{ "ret", KIND_RET, 0, NULL },
+	{ "jirl", KIND_RET, 0, returns },
+
+	{ "b", KIND_JUMP, IN_COMMENT, NULL },
+	{ "b[eq|ne|lt|ge|ltu|geu|eqz|nez|ltz|lez|gez|gtz|ceqz|cnez]", KIND_JUMP,
+	  CONDITIONAL | IN_COMMENT, NULL },
+	{ "[jr|jiscr0]", KIND_JUMP, INDIRECT, NULL },
+	{ "jirl", KIND_JUMP, INDIRECT, drops_link },
+
+	{ "bl", KIND_CALL, IN_COMMENT, NULL },
+	{ "[jirl|jiscr1]", KIND_CALL, INDIRECT, NULL },
+
+	{ "nop", KIND_NOP, 0, NULL },
+	{ "andi", KIND_NOP, 0, changes_nothing },
+};
+
+/*
+ *	blt	$zero, $t0, -4(0x3fffc)	# 120000600 <pump>
+ *	blt	$zero, $t0, -4 <pump>
+ *
+ * Both print a distance in bytes. GNU adds the address in a comment, and LLVM only its name.
+ */
+static void read_places(struct function *function)
+{
+	for (size_t i = 0; i < function->count; i++) {
+		struct insn *insn = &function->insns[i];
+		uint64_t distance = 0;
+
+		if (insn_is_direct(insn) && !insn->place.has_address &&
+		    slice_is_distance(insn_last_operand(insn), &distance))
+			insn_set_place(insn, machine_address(&function->machine,
+							     insn->address + distance));
+	}
+}
+
+/* R_LARCH_B16, B21 and B26, or in the first ABI the push that starts a computation on a stack. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): the descriptor fixes the type. */
+static bool relocates(const struct insn *insn, const struct relocation *relocation, int64_t *offset)
+{
+	(void)insn;
+	(void)offset;
+	return slice_starts_with(relocation->type, "R_LARCH_B") ||
+	       slice_starts_with(relocation->type, "R_LARCH_SOP_PUSH_");
+}
+
+/* GNU prints a word that it cannot decode as a bare number: "0x70000400". */
+static void refine(struct function *function)
+{
+	for (size_t i = 0; i < function->count; i++) {
+		if (slice_starts_with(function->insns[i].name, "0x"))
+			function->insns[i].kind = KIND_INVALID;
+	}
+}
+
+static const struct arch_alias aliases[] = {
+	{ "loongarch", 64, ORDER_LITTLE },
+	{ "loongarch64", 64, ORDER_LITTLE },
+	{ "loong64", 64, ORDER_LITTLE },
+	{ "loongarch32", 32, ORDER_LITTLE },
+	{ "elf64-loongarch", 64, ORDER_LITTLE },
+	{ "elf32-loongarch", 32, ORDER_LITTLE },
+	{ NULL, 0, ORDER_UNKNOWN },
+};
+
+const struct arch loongarch_arch = {
+	.name = "loongarch",
+	.aliases = aliases,
+	.elf_machines = { 258 },
+	.uname = "loongarch64",
+	.own_objdump = "loongarch64-linux-gnu-objdump",
+	.shortest_insn = 4,
+	.longest_insn = 4,
+	.byte_groups = 1 | 4,
+	.comment_markers = { "#" },
+	.mnemonics = mnemonics,
+	.mnemonic_count = ARRAY_SIZE(mnemonics),
+	.read_places = read_places,
+	.relocates = relocates,
+	.refine = refine,
+	.bytes = &loongarch_bytes,
+};
