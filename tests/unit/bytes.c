@@ -70,6 +70,25 @@ static const struct {
 	{ "alpha", "01 80 e1 6b", "ret" },
 	{ "alpha", "00 00 fe 2f", "nop" },
 	{ "alpha", "00 04 ff 47", "other" },
+	{ "ppc64", "4b ff f0 01", "call 0" },
+	{ "ppc64le", "05 00 9f 42", "jump 1004" },
+	{ "ppc64", "42 9f 00 09", "call 1008" },
+	{ "ppc", "4d 9e 00 20", "conditional ret" },
+	{ "ppc", "4e 80 00 21", "indirect call" },
+	{ "riscv32", "2011", "call 1004" },
+	{ "riscv64", "2505", "other" },
+	{ "riscv64", "feb50ee3", "conditional jump ffc" },
+	{ "riscv64", "82 80", "ret" },
+	{ "riscv64", "0067", "undecoded" },
+	{ "mipsel", "ff ff 11 04", "call 1000" },
+	{ "mipseb", "04100001", "other" },
+	{ "mipseb", "03200008", "indirect jump" },
+	{ "mipseb", "41a2 0000", "undecoded" },
+	{ "sparc64", "12 bf ff ff", "conditional jump ffc" },
+	{ "sparc64", "00 80 00 04", "nop" },
+	{ "sparc32", "81 c3 e0 0c", "ret" },
+	{ "loongarch", "53ffffff", "jump ffc" },
+	{ "loongarch", "4c000181", "indirect call" },
 };
 
 static const char *decoded(struct machine machine, const char *bytes)
@@ -111,20 +130,37 @@ START_TEST(encodings_mean_what_the_manuals_say)
 
 START_TEST(the_elf_header_changes_no_instruction)
 {
-	const struct machine x32 = { machine_of("x86_64").arch, 32, ORDER_LITTLE };
-	const struct machine big = { machine_of("arm64").arch, 64, ORDER_BIG };
+	const struct machine x32 = { .arch = machine_of("x86_64").arch,
+				     .bits = 32,
+				     .order = ORDER_LITTLE };
+	const struct machine big = { .arch = machine_of("arm64").arch,
+				     .bits = 64,
+				     .order = ORDER_BIG };
 
 	ck_assert_str_eq(decoded(x32, "41 ff e0"), "indirect jump");
 	ck_assert_str_eq(decoded(big, "d65f03c0"), "ret");
 	ck_assert_str_eq(decoded(big, "c0 03 5f d6"), "ret");
 }
 
+START_TEST(a_reused_mips_opcode_needs_the_elf_flags)
+{
+	struct machine machine = machine_of("mipseb");
+
+	ck_assert_str_eq(decoded(machine, "c8000001"), "undecoded");
+	machine.has_elf_flags = true;
+	machine.elf_flags = 0x70000000; /* release 2: lwc2 */
+	ck_assert_str_eq(decoded(machine, "c8000001"), "other");
+	machine.elf_flags = 0x90000000; /* release 6: bc */
+	ck_assert_str_eq(decoded(machine, "c8000001"), "jump 1008");
+}
+
 START_TEST(nothing_is_judged_on_an_unknown_machine)
 {
 	const struct arch *arch = machine_of("x86_64").arch;
 
-	ck_assert_str_eq(decoded((struct machine){ arch, 0, ORDER_LITTLE }, "c3"), "undecoded");
-	ck_assert_str_eq(decoded((struct machine){ arch, 64, ORDER_UNKNOWN }, "c3"), "undecoded");
+	ck_assert_str_eq(decoded((struct machine){ .arch = arch, .order = ORDER_LITTLE }, "c3"),
+			 "undecoded");
+	ck_assert_str_eq(decoded((struct machine){ .arch = arch, .bits = 64 }, "c3"), "undecoded");
 }
 
 START_TEST(a_decoder_sees_only_the_row_just_before)
@@ -198,6 +234,7 @@ void add_tests(TCase *tests)
 {
 	tcase_add_test(tests, encodings_mean_what_the_manuals_say);
 	tcase_add_test(tests, the_elf_header_changes_no_instruction);
+	tcase_add_test(tests, a_reused_mips_opcode_needs_the_elf_flags);
 	tcase_add_test(tests, nothing_is_judged_on_an_unknown_machine);
 	tcase_add_test(tests, a_decoder_sees_only_the_row_just_before);
 	tcase_add_test(tests, hex_groups_are_numbers_in_the_machines_order);
