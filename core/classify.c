@@ -2,6 +2,7 @@
 
 #include "core/chunk.h"
 #include "core/operands.h"
+#include "core/symbols.h"
 
 /* For rows that have no mnemonic. Like all of a row's text, they have slack. */
 static const char data_name[2 * SLACK] = "(data)";
@@ -147,6 +148,8 @@ static void classify_insn(struct insn *insn, const struct arch *arch, const stru
 		insn->indirect = flags & INDIRECT;
 	}
 	find_place(insn, arch, flags);
+	if (insn->place.symbol.length && symbol_is_no_name(insn->place.symbol))
+		insn->place = (struct place){ .has_address = true, .address = insn->place.address };
 }
 
 /* The address under a relocation is a placeholder; the relocation has the real name. */

@@ -57,6 +57,39 @@ struct insn *draft_add_row(struct draft *draft, const struct line *row, uint64_t
 	return insn;
 }
 
+static struct slice join(struct draft *draft, struct slice first, struct slice second)
+{
+	const size_t length = first.length + 1 + second.length;
+	char *joined = arena_allocate(&draft->text, length);
+
+	if (!joined)
+		return first;
+	memcpy(joined, first.text, first.length);
+	joined[first.length] = ' ';
+	memcpy(joined + first.length + 1, second.text, second.length);
+	return (struct slice){ joined, length };
+}
+
+/*
+ *	40100c: movl	$0x401000, 0x6a(%rip)   # imm = 0x401000
+ *	                                        # 0x401080 <tally>
+ */
+bool draft_add_wrapped_comment(struct draft *draft, const struct line *line)
+{
+	struct function *function = &draft->function;
+	const struct slice comment = slice_skip(line->whole, line->margin);
+
+	if (!function->count || !slice_starts_with(comment, "# 0x"))
+		return false;
+
+	struct insn *insn = &function->insns[function->count - 1];
+
+	if (!slice_find(insn->text, "# ") || slice_find(insn->text, "# 0x"))
+		return false;
+	insn->text = join(draft, insn->text, comment);
+	return true;
+}
+
 /*
  *	401000:	48 b8 02 01 ef be 00 	movabs $0xadde0000beef0102,%rax
  *	401007:	00 de ad
@@ -79,15 +112,7 @@ bool draft_add_wrapped_bytes(struct draft *draft, const struct line *line)
 	    insn->size + line->byte_count > 2U * function->machine.arch->longest_insn)
 		return false;
 
-	const size_t length = insn->bytes.length + 1 + line->bytes.length;
-	char *joined = arena_allocate(&draft->text, length);
-
-	if (joined) {
-		memcpy(joined, insn->bytes.text, insn->bytes.length);
-		joined[insn->bytes.length] = ' ';
-		memcpy(joined + insn->bytes.length + 1, line->bytes.text, line->bytes.length);
-		insn->bytes = (struct slice){ joined, length };
-	}
+	insn->bytes = join(draft, insn->bytes, line->bytes);
 	insn->size += line->byte_count;
 	draft->last_byte_count = line->byte_count;
 	return true;

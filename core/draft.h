@@ -45,6 +45,7 @@ struct insn *draft_add_row(struct draft *draft, const struct line *row, uint64_t
 
 /* These attach a line to the last row, or return false if it does not belong there. */
 bool draft_add_wrapped_bytes(struct draft *draft, const struct line *line);
+bool draft_add_wrapped_comment(struct draft *draft, const struct line *line);
 bool draft_add_relocation(struct draft *draft, const struct relocation *relocation);
 
 void draft_add_alias(struct draft *draft, struct slice name);

@@ -143,7 +143,13 @@ bool insn_comment_address(const struct insn *insn, struct place *place)
 	while (text.length && hex_value(text.text[0]) < 0 && !is_letter(text.text[0]))
 		text = slice_skip(text, 1);
 	text = without_file_offset(text);
-	if (!operands_end_in_address(text, &found, &span) || span.length != text.length)
+	if (!operands_end_in_address(text, &found, &span))
+		return false;
+
+	/* "# imm = 0x400" is no address, but "# imm = 0x400  # 0x402000 <tally>" ends in one. */
+	const struct slice before = slice_trim_end(slice_between(text.text, span.text));
+
+	if (before.length && before.text[before.length - 1] != insn->comment.text[0])
 		return false;
 	*place = found;
 	return true;

@@ -69,14 +69,23 @@ static bool check_bare_heading(const struct reader *reader, struct error *error)
 	return true;
 }
 
+static bool attach_to_last_row(struct reader *reader)
+{
+	const struct line *line = &reader->line;
+
+	if (line->type == LINE_RELOCATION)
+		return draft_add_relocation(&reader->draft, &line->relocation);
+	return line->type == LINE_TEXT && reader->preamble.is_empty &&
+	       draft_add_wrapped_comment(&reader->draft, line);
+}
+
 /* Takes in a line that is no row. */
 static bool read_other_line(struct reader *reader, struct error *error)
 {
 	const struct line *line = &reader->line;
 	struct trail *trail = &reader->trail;
 
-	if (line->type == LINE_RELOCATION &&
-	    draft_add_relocation(&reader->draft, &line->relocation))
+	if (attach_to_last_row(reader))
 		return draft_check(&reader->draft, reader->input.line_number, error);
 	if (line->type == LINE_BARE_HEADING && !check_bare_heading(reader, error))
 		return false;

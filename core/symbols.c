@@ -4,14 +4,22 @@
 
 #include <stdlib.h>
 
+/* "$x", "$d", "$t.12", "$xrv64i2p0": what kind of bytes follow. */
+static bool is_mapping_symbol(struct slice name)
+{
+	return name.length >= 2 && name.text[0] == '$' && is_letter(name.text[1]) &&
+	       (name.length == 2 || name.text[2] == '.' || slice_starts_with(name, "$xrv"));
+}
+
 bool symbol_is_label(struct slice name)
 {
-	if (slice_starts_with(name, ".L") || slice_starts_with(name, "$L") ||
-	    slice_starts_with(name, "$xrv"))
-		return true;
-	/* Mapping symbols: "$x", "$d", "$t.12". */
-	return name.length >= 2 && name.text[0] == '$' && is_letter(name.text[1]) &&
-	       (name.length == 2 || name.text[2] == '.');
+	return slice_starts_with(name, ".L") || slice_starts_with(name, "$L") ||
+	       is_mapping_symbol(name);
+}
+
+bool symbol_is_no_name(struct slice name)
+{
+	return slice_is(name, ".text") || is_mapping_symbol(name);
 }
 
 bool symbol_is_section(struct slice name, struct slice section)

@@ -69,6 +69,9 @@ void symbols_name_places(struct symbol_span span, struct function *function);
 /* ".L2", "$L2", "$x": the assembler's own marks, which start no function. */
 bool symbol_is_label(struct slice name);
 
+/* ".text" and "$d", which LLVM puts beside an address that GNU objdump leaves bare. */
+bool symbol_is_no_name(struct slice name);
+
 /* Whether objdump, for want of a symbol, used the name of a section. */
 bool symbol_is_section(struct slice name, struct slice section);
 
