@@ -30,7 +30,7 @@ _xanno() {
 			words=$(_xanno_cases "$program")
 		fi
 	fi
-	mapfile -t COMPREPLY < <(compgen -W "${words:-}" -- "$word")
+	mapfile -t COMPREPLY < <(compgen -W "${words:-}" -- "$word" || true)
 }
 
 complete -o default -F _xanno xanno
