@@ -218,11 +218,19 @@ static void find_bracketed_place(struct insn *insn)
 		insn->place = place;
 }
 
-/* "lsl pc, lr @ <illegal shifter operand>", "vldr <invalid reg 3>, [r0]": GNU gave up midway. */
+/*
+ *	lsl	pc, lr	@ <illegal shifter operand>
+ *	vldr	<invalid reg 3>, [r0]
+ *	vhadd.u<illegal width 64>	d0, d1, d2
+ *	ldr??.w	r0, [lr, #1]
+ *
+ * GNU gave up midway.
+ */
 static bool is_half_decoded(const struct insn *insn)
 {
 	return slice_find(insn->comment, "<illegal shifter operand>") ||
-	       slice_starts_with(insn->operands, "<invalid reg");
+	       slice_starts_with(insn->operands, "<invalid reg") ||
+	       slice_ends_with(insn->name, "<illegal") || slice_find(insn->name, "??");
 }
 
 /* GNU prints bxns and blxns with no condition. A branch ends its block: "itte ne" has three rows.
