@@ -159,10 +159,8 @@ char *tree_start_bisecting(const struct tree *tree)
 
 char *tree_mark(const struct tree *tree, const char *commit, enum mark mark)
 {
-	const bool is_behind_good = git_agrees(
-		tree->folder, ARGUMENTS("merge-base", "--is-ancestor", commit, tree->good));
-
-	if (mark == MARK_BAD && is_behind_good)
+	if (mark == MARK_BAD &&
+	    git_agrees(tree->folder, ARGUMENTS("merge-base", "--is-ancestor", commit, tree->good)))
 		die("the output already differs at %s, where the two histories part; bisect from there to GOOD",
 		    tree_describe(tree, commit));
 

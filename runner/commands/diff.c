@@ -24,7 +24,9 @@ static enum status report(const struct arguments *arguments, struct changes *cha
 	buffer_printf(out, "%s compared: ", compared);
 	if (!differs)
 		buffer_add_string(out, "no difference\n");
-	else if (fixed || regressed || changes_alter_meaning(changes))
+	else if (!fixed && !regressed && changes_alter_meaning(changes))
+		buffer_add_string(out, "the bytes do not tell which is right\n");
+	else if (fixed || regressed)
 		buffer_printf(out, "%" PRIu64 " row%s fixed and %" PRIu64 " regressed\n", fixed,
 			      plural(fixed), regressed);
 	else

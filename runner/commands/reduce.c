@@ -141,9 +141,8 @@ static enum status reduce(struct reduction *reduction, const struct arguments *a
 
 	if (is_steady) {
 		deliver(arguments, buffer_slice(&result));
-		complain("%s: %zu of %zu lines still show it: %s", reduction->name,
-			 count_lines(buffer_slice(&result)), count_lines(text),
-			 reduction->fault.what);
+		complain("kept %zu of %zu lines for: %s", count_lines(buffer_slice(&result)),
+			 count_lines(text), reduction->fault.what);
 	} else {
 		complain(
 			"%s: the fault comes and goes on the same input, so it cannot be reduced: %s",

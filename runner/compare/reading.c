@@ -119,6 +119,14 @@ static struct insn insn_of(const struct truth *truth)
 	};
 }
 
+/* Which operand a name may replace is this build's word, and this build may be the broken one. */
+static bool is_read_alike(const struct record *own, const struct record *other)
+{
+	return own->kind == other->kind &&
+	       place_is_known(&own->target) == place_is_known(&other->target) &&
+	       place_is_known(&own->ref) == place_is_known(&other->ref);
+}
+
 enum fault truth_judge(const struct truth *truth, const struct record *record, unsigned int unsaid)
 {
 	const struct function function = { .machine = truth->machine,
@@ -136,7 +144,8 @@ enum fault truth_judge(const struct truth *truth, const struct record *record, u
 	};
 	const enum fault fault = judge_claim(&function, &insn, &truth->meaning, &claim);
 
-	if (fault || !record->shown.length || unsaid & 1U << FAULT_OPERANDS)
+	if (fault || !record->shown.length || unsaid & 1U << FAULT_OPERANDS ||
+	    !is_read_alike(truth->record, record))
 		return fault;
 	return judge_keeps_operands(&insn, &truth->meaning, record->shown) ? FAULT_NONE :
 									     FAULT_OPERANDS;

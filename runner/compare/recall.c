@@ -120,8 +120,12 @@ static enum trend trend_of(const struct meeting *meeting, bool was_right)
 	return was_right ? TREND_REGRESSED : TREND_FIXED;
 }
 
-static const char *kind_shown(const struct text_row *row)
+static const char *kind_shown(const struct meeting *meeting)
 {
+	const struct text_row *row = meeting->was;
+
+	if (row->arrow.length && meeting->truth && arrow_was_right(meeting))
+		return kind_name(meeting->truth->meaning.kind);
 	if (!row->arrow.length)
 		return slice_is(row->words, "nop") ? "nop" : "no branch";
 	if (slice_is(row->arrow, "→"))
@@ -132,7 +136,7 @@ static const char *kind_shown(const struct text_row *row)
 static bool note_kind(struct meeting *meeting, bool was_right)
 {
 	meeting->scratch.length = 0;
-	buffer_printf(&meeting->scratch, "%s → %s", kind_shown(meeting->was),
+	buffer_printf(&meeting->scratch, "%s → %s", kind_shown(meeting),
 		      kind_name(meeting->record->kind));
 	return note(meeting, CAUSE_KIND, trend_of(meeting, was_right),
 		    buffer_string(&meeting->scratch));

@@ -103,9 +103,9 @@ static void add_findings(const struct probe *probe, struct slice text, const str
 		struct finding *finding = &verdict.findings.items[i];
 
 		add(sightings,
-		    xasprintf("%s: '%s' is read as %s, not %s", fault_name(finding->fault),
-			      buffer_string(&finding->row), buffer_string(&finding->said),
-			      buffer_string(&finding->truth)))
+		    xasprintf("%s: '%s' is read as %s; the bytes say %s",
+			      fault_name(finding->fault), buffer_string(&finding->row),
+			      buffer_string(&finding->said), buffer_string(&finding->truth)))
 			->line = finding->line;
 	}
 	if (!verdict.findings.count && !verdict.rows[EVIDENCE_FOUND])
