@@ -1,5 +1,6 @@
 #include "runner/compare/compare.h"
 
+#include "runner/compare/align.h"
 #include "runner/compare/example.h"
 #include "runner/compare/perf_answer.h"
 
@@ -27,7 +28,8 @@ static void note_change(struct row *row, struct change change, enum quote quote)
 			    names_mnemonics ? record->mnemonic : (struct slice){ 0 });
 
 	if (!group->example.length) {
-		example_add(&group->example, row->case_name, &row->pair, quote);
+		example_add(&group->example, row->case_name, row->pair.old ? row->pair.old : record,
+			    record, quote);
 		group->line = row->line;
 	}
 	row->differs = true;

@@ -94,17 +94,15 @@ static void add_row(struct buffer *out, const struct record *record, enum quote 
 	}
 }
 
-static bool shown_tells(const struct pair *pair)
+static bool shown_tells(const struct record *old, const struct record *new)
 {
-	return pair->old && pair->new && pair->old->shown.length && pair->new->shown.length &&
-	       !equal_but_for_blanks(pair->old->shown, pair->new->shown);
+	return old->shown.length && new->shown.length &&
+	       !equal_but_for_blanks(old->shown, new->shown);
 }
 
-void example_add(struct buffer *out, const char *case_name, const struct pair *pair,
-		 enum quote quote)
+void example_add(struct buffer *out, const char *case_name, const struct record *first,
+		 const struct record *second, enum quote quote)
 {
-	const struct record *first = pair->old ? pair->old : pair->new;
-	const struct record *second = pair->new ? pair->new : pair->old;
 	struct buffer old = { 0 }, new = { 0 }, position = { 0 };
 
 	/* What is left of a split row would read as a lost prefix, so only the whole one is quoted.
@@ -120,8 +118,8 @@ void example_add(struct buffer *out, const char *case_name, const struct pair *p
 		add_position(&position, first);
 	add_cut(out, buffer_slice(&position), 0);
 	buffer_add_string(out, ": ");
-	add_row(&old, first, quote, shown_tells(pair));
-	add_row(&new, second, quote, shown_tells(pair));
+	add_row(&old, first, quote, shown_tells(first, second));
+	add_row(&new, second, quote, shown_tells(first, second));
 	example_add_texts(out, buffer_slice(&old), buffer_slice(&new));
 	buffer_free(&old);
 	buffer_free(&new);

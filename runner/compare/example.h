@@ -3,7 +3,7 @@
 #define RUNNER_COMPARE_EXAMPLE_H
 
 #include "core/buffer.h"
-#include "runner/compare/align.h"
+#include "runner/subject/record.h"
 
 /* What of the two rows is to be quoted. */
 enum quote {
@@ -14,9 +14,9 @@ enum quote {
 	QUOTE_FUNCTION, /* the function and the offset */
 };
 
-/* Adds "x86_64/flow pump+0x4: 'callq drain' is now 'call drain'". */
-void example_add(struct buffer *out, const char *case_name, const struct pair *pair,
-		 enum quote quote);
+/* Adds "x86_64/flow pump+0x4: 'callq drain' is now 'call drain'". The two may be one row. */
+void example_add(struct buffer *out, const char *case_name, const struct record *first,
+		 const struct record *second, enum quote quote);
 
 /* Adds only the "'old' is now 'new'", cut down to where long texts differ. */
 void example_add_texts(struct buffer *out, struct slice old, struct slice new);

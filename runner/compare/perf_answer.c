@@ -62,7 +62,7 @@ static void list_faults(struct answer *answer)
 		if (!record->fault)
 			continue;
 		buffer_printf(&answer->text, "%s: ", record->fault);
-		example_add(&answer->text, NULL, &(struct pair){ .new = record }, QUOTE_SHOWN);
+		example_add(&answer->text, NULL, record, record, QUOTE_SHOWN);
 		buffer_add_char(&answer->text, '\n');
 	}
 }

@@ -86,8 +86,7 @@ static bool note(struct meeting *meeting, enum cause cause, enum trend trend, co
 
 	was.shown = meeting->was->shown;
 	if (!group->example.length)
-		example_add(&group->example, meeting->case_name,
-			    &(struct pair){ &was, meeting->record, false }, QUOTE_ROW);
+		example_add(&group->example, meeting->case_name, &was, meeting->record, QUOTE_ROW);
 	return true;
 }
 
