@@ -256,6 +256,21 @@ static void drop_false_name(struct insn *insn)
 		insn->operands = slice_between(insn->operands.text, name);
 }
 
+static void make_invalid(struct insn *insn)
+{
+	/* "<invalid reg 3>" was taken for the start of a name, which hid the comment. */
+	const char *marker = slice_find(insn->operands, "@");
+
+	insn->kind = KIND_INVALID;
+	insn->conditional = insn->indirect = false;
+	if (!marker)
+		return;
+	insn->comment = slice_between(marker, slice_end(insn->text));
+	insn->operands = slice_trim_end(slice_between(insn->operands.text, marker));
+	insn->replaced = (struct slice){ 0 };
+	insn->place = (struct place){ 0 };
+}
+
 static void refine(struct function *function)
 {
 	for (size_t i = 0; i < function->count; i++) {
@@ -265,13 +280,10 @@ static void refine(struct function *function)
 			insn->conditional = ends_conditional_block(function, i);
 		if (slice_starts_with(insn->name, "adr"))
 			drop_false_name(insn);
-		if (is_half_decoded(insn)) {
-			insn->kind = KIND_INVALID;
-			insn->conditional = insn->indirect = false;
-		} else if (insn->kind == KIND_OTHER && insn->comment.length &&
-			   !insn->replaced.length) {
+		if (is_half_decoded(insn))
+			make_invalid(insn);
+		else if (insn->kind == KIND_OTHER && insn->comment.length && !insn->replaced.length)
 			find_bracketed_place(insn);
-		}
 	}
 }
 
