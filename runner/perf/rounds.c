@@ -8,6 +8,8 @@ enum {
 	GROUP_LIMIT = 256,    /* functions in one run */
 	DEFAULT_SECONDS = 60, /* for one run */
 	TIMEOUT_LIMIT = 8,    /* after so many functions that hang, no more are looked for */
+	BLIND_LIMIT = 200,    /* runs that are split with no suspect; a perf that always fails uses
+				 them up */
 };
 
 /* Functions of one architecture that go to perf together. */
@@ -149,7 +151,7 @@ static bool is_unsupported(const struct outcome *outcome)
 {
 	const struct slice said = buffer_slice(&outcome->err);
 
-	return outcome->ending == ENDING_EXITED && slice_find(said, "unsupported arch");
+	return outcome->ending == ENDING_EXITED && slice_find(said, "unsupported");
 }
 
 static void mark_unsupported(struct rounds *rounds, struct specimen *specimen)
@@ -185,6 +187,16 @@ static void regroup(const struct group *group, struct slice notes, struct groups
 			*LIST_ADD(next) = parts[i];
 }
 
+static bool is_worth_splitting(struct rounds *rounds, const struct group *group,
+			       const struct outcome *outcome, bool has_suspect)
+{
+	if (group->count == 1)
+		return false;
+	if (outcome->ending == ENDING_TIMED_OUT)
+		return has_suspect && rounds->timeouts < TIMEOUT_LIMIT;
+	return has_suspect || rounds->blind_splits++ < BLIND_LIMIT;
+}
+
 static void settle(struct rounds *rounds, const struct group *group, const struct outcome *outcome,
 		   struct groups *next)
 {
@@ -197,11 +209,10 @@ static void settle(struct rounds *rounds, const struct group *group, const struc
 	if (!notes.length && is_unsupported(outcome))
 		for (size_t i = 0; i < group->count; i++)
 			mark_unsupported(rounds, group->items[i]);
-	else if (group->count == 1 || !notes.length ||
-		 (outcome->ending == ENDING_TIMED_OUT && rounds->timeouts >= TIMEOUT_LIMIT))
-		fail_all(rounds, group, outcome);
-	else
+	else if (is_worth_splitting(rounds, group, outcome, notes.length))
 		regroup(group, buffer_slice(&notes), next);
+	else
+		fail_all(rounds, group, outcome);
 	buffer_free(&notes);
 }
 

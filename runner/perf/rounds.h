@@ -14,6 +14,7 @@ struct rounds {
 	struct arena text; /* of the specimens */
 	uint32_t stubs;	   /* how many were written */
 	unsigned int timeouts;
+	unsigned int blind_splits;
 	struct words unsupported; /* architectures that perf has said it lacks */
 	bool has_answered; /* perf has shown a function, or has failed in a way that it tells of */
 };

@@ -148,6 +148,17 @@ static bool invents_target(const struct hearing *hearing)
 	       last.length > 1 && !words_have_operand(hearing->insn->text, last);
 }
 
+/* "call *0x804903e" shown as "call *804903e" */
+static bool drops_only_0x(const struct hearing *hearing)
+{
+	struct slice operand = hearing->insn->operands, words = hearing->row->words;
+
+	slice_take_word(&words);
+	words = slice_trim_start(words);
+	return slice_take(&operand, "*0x") && slice_take(&words, "*") &&
+	       slice_equal(operand, words);
+}
+
 /* A row that is no direct branch may show the name of what it refers to, in the operand's place. */
 static enum flaw judge_operands(const struct hearing *hearing)
 {
@@ -155,7 +166,7 @@ static enum flaw judge_operands(const struct hearing *hearing)
 	struct insn insn = *hearing->insn;
 	struct place place = insn.place;
 
-	if (hearing->truth->kind == KIND_NOP)
+	if (hearing->truth->kind == KIND_NOP || drops_only_0x(hearing))
 		return FLAW_NONE;
 	/* The name beside an adrp page is no use, but it stands for the right address. */
 	if (!kind_is_branch(insn.kind) &&
@@ -179,7 +190,25 @@ static enum flaw judge_row(const struct hearing *hearing)
 		return flaw;
 	if (meaning_is_direct(hearing->truth))
 		flaw = judge_target(hearing);
+	if (hearing->insn->indirect && !hearing->truth->indirect)
+		return flaw; /* its one operand is the target */
 	return flaw ? flaw : judge_operands(hearing);
+}
+
+/*
+ *	jsri	0x8020	// 8020 <drain>
+ *
+ * objdump has looked into the slot, and what it found there is a fair target to show.
+ */
+static void take_slots_value(struct meaning *truth, const struct insn *insn)
+{
+	struct slice operand = insn->operands;
+	struct place named;
+	uint64_t value;
+
+	if (truth->indirect && slice_take(&operand, "0x") && slice_take_hex(&operand, &value) &&
+	    !operand.length && insn_comment_address(insn, &named) && named.address == value)
+		*truth = direct_branch(truth->kind, truth->conditional, value);
 }
 
 static void find_truth(struct ruling *ruling, struct decoder *decoder, const struct insn *insn)
@@ -196,6 +225,7 @@ static void find_truth(struct ruling *ruling, struct decoder *decoder, const str
 	/* Where the bytes leave the high bits open, objdump supplies them. */
 	if (truth->target_bits && insn->place.has_address)
 		truth->target = insn->place.address;
+	take_slots_value(truth, insn);
 }
 
 static int compare_with_insn(const void *key, const void *item)
@@ -284,7 +314,8 @@ void ruling_add_right(struct buffer *out, const struct specimen *specimen, size_
 	const struct insn *insn = &function->insns[row];
 	const struct claim ours = claim_of_insn(insn);
 
-	if (ruling->by_bytes && judge_claim(function, insn, &ruling->truth, &ours)) {
+	if (ruling->by_bytes && ruling->truth.indirect == insn->indirect &&
+	    judge_claim(function, insn, &ruling->truth, &ours)) {
 		buffer_printf(out, "by its bytes, %s%s", ruling->truth.indirect ? "indirect " : "",
 			      kind_name(ruling->truth.kind));
 		if (meaning_is_direct(&ruling->truth))

@@ -1,0 +1,155 @@
+#!/usr/bin/env bash
+# perf as a subject, played by a script: no way of failing may pass. tests/slow has the real one.
+. tests/lib.sh
+
+readonly listing=corpus/x86_64/three/typed.objdump
+
+# A corpus of three functions, and ./perf, which runs ./NAME.sh to print each that has a sample.
+set_up() {
+	mkdir -p "${listing%/*}" golden
+	printf '%s\n' 'three:     file format elf64-x86-64' '' '0000000000401000 <pump>:' \
+		'  401000:	e2 fe 	loop   401000 <pump>' '  401002:	c3 	ret' '' \
+		'0000000000401003 <drain>:' '  401003:	c3 	ret' '' \
+		'0000000000401004 <spill>:' '  401004:	c3 	ret' >"$listing"
+	cat >perf <<-'END'
+		#!/bin/sh
+		[ "$1" != --version ] || exec echo 'perf version 9.1.7'
+		. "${0%/*}/start.sh"
+		for word; do data=${word#--input=}; done
+		for word in $(od -An -v -tx8 "$data"); do
+			case $word in
+			0000000000401000) name=pump ;;
+			0000000000401003) name=drain ;;
+			0000000000401004) name=spill ;;
+			*) continue ;;
+			esac
+			./objdump replay -- --start-address="0x$word" ./stub-1 >/dev/null
+			printf 'Samples: 1\n%s() /stub-1\n' "$name"
+			. "${0%/*}/$name.sh"
+		done
+	END
+	chmod +x perf
+	: >start.sh
+	echo "printf '100.00 loop 401000 <pump>\n ← ret\n'" >pump.sh
+	echo "echo '100.00 ← ret'" | tee drain.sh >spill.sh
+}
+
+# scores FUNCTIONS ROWS BRANCHES RIGHT FAULTS CRASHED TIMED-OUT MISSING
+scores() {
+	tr -s ' ' <out >squeezed
+	has squeezed "x86_64 $*"
+}
+
+test_a_fault_is_shown_with_what_is_right() {
+	set_up
+	run 1 xanno verify --perf ./perf "$listing"
+	is out <<-END
+		x86_64 no-arrow: a branch has no arrow: 1 row
+		  loop (1), at $listing:4
+		    objdump: 401000: loop 401000 <pump>
+		    perf:    loop 401000 <pump>
+		    right:   0: ↑ loop 0
+
+		perf 9.1.7
+		arch       functions     rows branches   right  faults crashed timed-out missing
+		x86_64             3        4        4   75.0%       1       0         0       0
+	END
+}
+
+test_a_new_fault_fails_and_so_does_a_fixed_one() {
+	set_up
+	refuses 'golden/perf/9.1.txt: there is no such baseline' xanno check --perf ./perf
+	run 0 xanno bless --perf ./perf
+	has golden/perf/9.1.txt 'pump+0x0	no-arrow'
+	run 0 xanno check --perf ./perf
+	echo "printf '100.00 0: ↑ loop 0\n ← ret\n'" >pump.sh
+	run 1 xanno check --perf ./perf
+	has out 'FAIL x86_64/three/typed: 0 new faults, 1 fixed'
+	run 0 xanno bless --perf ./perf --baseline mended
+	run 0 xanno check --perf ./perf --baseline mended
+	echo 'echo ret' >drain.sh
+	run 1 xanno check --perf ./perf --baseline mended
+	has out '+ drain+0x0  no-arrow'
+	has out 'bless --perf=./perf --baseline=mended'
+}
+
+test_a_baseline_is_read_strictly_and_blessed_in_part() {
+	set_up
+	printf '\357\273\277format 1\r\n[s390/gone/typed]\r\n[x86_64/three/typed]\r\n' >known
+	printf 'pump+0x0\tno-arrow\r\n' >>known
+	run 0 xanno check --perf ./perf --baseline known x86_64
+	run 0 xanno bless --perf ./perf --baseline known x86_64
+	run 1 xanno check --perf ./perf --baseline known
+	has out 'FAIL s390/gone/typed: known has it, and the corpus does not'
+	echo 'format 2' >known
+	refuses 'known:1: this xanno reads format 1, not 2' xanno check --perf ./perf --baseline known
+	printf 'format 1\n[a]\npump no-arrow\n' >known
+	refuses 'known:3: expected' xanno check --perf ./perf --baseline known
+	echo 'my notes' >known
+	refuses 'known:1: this is no baseline' xanno bless --perf ./perf --baseline known
+	echo 'my notes' | is known
+	refuses '--baseline needs --perf' xanno check --baseline known
+}
+
+test_a_crash_is_traced_to_its_function_and_mends_nothing() {
+	set_up
+	run 0 xanno bless --perf ./perf
+	echo 'kill -SEGV $$' >pump.sh
+	run 1 xanno check --perf ./perf
+	has out '+ pump  crashed'
+	has out '1 new fault, 0 fixed'
+	scores 3 2 2 100.0% 0 1 0 0
+}
+
+test_a_crash_before_any_objdump_is_traced_too() {
+	set_up
+	cat >start.sh <<-'END'
+		for word; do data=${word#--input=}; done
+		! od -An -v -tx8 "$data" | grep -q 401004 || kill -ABRT $$
+	END
+	run 1 xanno verify --perf ./perf "$listing"
+	has out "spill (1), at $listing:11"
+	scores 3 3 3 66.6% 1 1 0 0
+}
+
+test_a_hang_is_no_crash() {
+	set_up
+	echo 'exec sleep 60' >pump.sh
+	head -n 5 "$listing" >pump
+	run 1 xanno verify --perf ./perf --timeout 1 pump
+	has out 'perf timed out after 1 s'
+	scores 1 0 0 - 0 0 1 0
+}
+
+test_a_function_that_silences_the_rest_is_the_only_one_missing() {
+	set_up
+	echo 'exit 0' >drain.sh
+	run 1 xanno verify --perf ./perf "$listing"
+	has out "drain (1), at $listing:8"
+	scores 3 3 3 66.6% 1 0 0 1
+}
+
+test_a_program_that_shows_nothing_is_an_error() {
+	set_up
+	refuses 'true --version printed no version of perf' xanno verify --perf true "$listing"
+	refuses './absent would not start' xanno verify --perf ./absent "$listing"
+	echo 'exit 0' >start.sh
+	refuses './perf annotated nothing' xanno verify --perf ./perf "$listing"
+	refuses './perf annotated nothing' xanno bless --perf ./perf
+	[[ ! -e golden/perf ]]
+}
+
+test_an_unsupported_architecture_is_a_skip_unless_it_worked_before() {
+	set_up
+	run 0 xanno bless --perf ./perf
+	echo 'echo "unsupported arch x86" >&2; exit 0' >start.sh
+	run 1 xanno check --perf ./perf
+	has out 'FAIL x86_64: perf 9.1.7 does not support x86_64'
+	run 0 xanno bless --perf ./perf
+	run 0 xanno check --perf ./perf
+	has out 'SKIP x86_64: perf 9.1.7 does not support x86_64'
+	run 2 xanno verify --perf ./perf "$listing"
+	has err 'nothing to judge'
+}
+
+run_tests "$@"
