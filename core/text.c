@@ -42,12 +42,8 @@ void text_write(struct output *output, const struct function *function,
 	for (size_t i = 0; i < function->count; i++) {
 		const struct insn *insn = &function->insns[i];
 
-		if (!is_default || !add_plain_row(out, insn, &columns)) {
-			text_add_label(out, function, insn, &columns, options);
-			text_add_instruction(out, function, insn, wording_arrow(insn), &columns,
-					     options);
-			buffer_add_char(out, '\n');
-		}
+		if (!is_default || !add_plain_row(out, insn, &columns))
+			text_add_row(out, function, insn, &columns, options);
 		output_end_row(output);
 	}
 }

@@ -26,4 +26,8 @@ void text_add_instruction(struct buffer *out, const struct function *function,
 			  const struct insn *insn, struct slice arrow,
 			  const struct text_columns *columns, const struct text_options *options);
 
+/* The two together, with the row's own arrow and its newline. */
+void text_add_row(struct buffer *out, const struct function *function, const struct insn *insn,
+		  const struct text_columns *columns, const struct text_options *options);
+
 #endif

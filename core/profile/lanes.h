@@ -6,7 +6,7 @@
 
 /* Lines that would need more lanes than this share the outermost one. */
 enum {
-	LANE_LIMIT = 256
+	LANE_LIMIT = 1024
 };
 
 /* All the jumps to one row share a line. It reaches from row `first` to row `last`. */

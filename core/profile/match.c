@@ -86,7 +86,8 @@ static void take_sure_groups(struct matcher *matcher, struct claim *claim)
 		if (!matcher->dsos[group->dso].fits || (is_shifted && group->start_is_linked) ||
 		    !answers_to(function, group->stem))
 			continue;
-		claim->is_sure = true;
+		claim->is_sure = matcher->has_sure_match = true;
+		matcher->dsos[group->dso].has_sure_match = true;
 		matcher->dsos[group->dso].is_shifted |= is_shifted;
 		if (group->owner)
 			blame_group(matcher, group, TROUBLE_TWINS);
@@ -230,6 +231,19 @@ static bool has_rival_groups(const struct matcher *matcher, const struct claim *
 	return false;
 }
 
+/*
+ * A namesake at another address is of another build or another file, such as the loader's _start.
+ * Where no file names say which, the samples that did fit show that the build is the same.
+ */
+static bool is_of_another_file(const struct matcher *matcher, const struct claim *claim,
+			       const struct group *group)
+{
+	const bool is_named = claim->function->object.length || matcher->options.dso.length;
+
+	return group->has_start && matcher->has_sure_match &&
+	       !(group->dso && (is_named || matcher->dsos[group->dso].has_sure_match));
+}
+
 static void settle_by_name(struct matcher *matcher, struct claim *claim, struct slice name)
 {
 	const bool has_addresses = !object_is_relocatable(claim->function->object);
@@ -237,7 +251,8 @@ static void settle_by_name(struct matcher *matcher, struct claim *claim, struct 
 
 	for (struct group *group = first_with_stem(matcher, name); group;
 	     group = group_at(matcher, group->next_with_stem)) {
-		if (!is_courted(matcher, claim, group, name))
+		if (!is_courted(matcher, claim, group, name) ||
+		    is_of_another_file(matcher, claim, group))
 			continue;
 		if (has_rivals || group->suitors > 1)
 			blame_group(matcher, group, TROUBLE_SEVERAL_FUNCTIONS);

@@ -56,6 +56,7 @@ struct group {
 struct dso_state {
 	bool fits; /* the listing's current file */
 	bool ever_fitted;
+	bool has_sure_match;
 	bool is_shifted; /* it ran at other addresses than the listing's */
 };
 
@@ -93,6 +94,7 @@ struct matcher {
 	size_t addressed_count;
 
 	uint32_t offered;
+	bool has_sure_match;
 	struct buffer object; /* that `dsos` were last fitted to */
 	bool has_object;
 

@@ -118,7 +118,12 @@ static bool spells(struct slice mangled, struct slice word)
 
 static bool could_be_mangled(struct slice mangled, struct slice plain)
 {
-	if (!is_mangled(mangled) || is_mangled(plain) ||
+	enum {
+		LONGEST_NAME = 16 * 1024 /* the search is quadratic */
+	};
+
+	if (!is_mangled(mangled) || is_mangled(plain) || mangled.length > LONGEST_NAME ||
+	    plain.length > LONGEST_NAME ||
 	    slice_ends_with(mangled, "@plt") != slice_ends_with(plain, "@plt"))
 		return false;
 

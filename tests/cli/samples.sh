@@ -1,0 +1,280 @@
+#!/usr/bin/env bash
+# xanno annotate --samples: the forms of perf script's output, and whose samples they are.
+. tests/lib.sh
+
+# listing FILE [NAME ADDRESS]...: functions of three rows, at offsets 0, 2 and 4.
+listing() {
+	[[ -z $1 ]] || printf '%s:     file format elf64-x86-64\n' "$1"
+	shift
+	for (( ; $#; )); do
+		printf '\n%016x <%s>:\n' "$2" "$1"
+		printf '  %x:\t%s\t%s\n' $(($2)) 'ff c8' 'dec %eax' $(($2 + 2)) '75 fc' \
+			"jne $(printf %x "$2")" $(($2 + 4)) c3 ret
+		shift 2
+	done
+}
+
+# sample ADDRESS PLACE [PERIOD [EVENT]]
+sample() {
+	printf '%16s %5d %12s: %10d %s:  %16s %s\n' 'tmux: server 2' 858 2889.245510 "${3:-1}" \
+		"${4:-cycles}" "$1" "$2"
+}
+
+# counts EXPECTED [OPTION...]: the periods that ./samples gives ./listing, as "0x1002=5 0x1004=1".
+counts() {
+	local found
+	run 0 xanno annotate --arch x86_64 --samples samples --format=json "${@:2}" listing
+	found=$(sed -n 's/.*"address":"\([^"]*\)".*"period":\[\([^]]*\)\].*/\1=\2/p' out)
+	[[ ${found//$'\n'/ } == "$1" ]] || fail "not $1:" "$found" "$(cat err samples)"
+}
+
+quiet_counts() {
+	counts "$@"
+	[[ ! -s err ]] || fail "$(cat err samples)"
+}
+
+test_field_selections() {
+	local expected line
+	listing pump add 0x1000 >listing
+	while IFS='|' read -r expected line; do
+		printf '%b\n' "$line" >samples
+		quiet_counts "0x1002=$expected"
+	done <<-'END'
+		1|     55d91ca73002 add
+		1|             1002
+		1|55d91ca73002 add
+		1|             1002 (/bin/pump)
+		7|         7      55d91ca73002 add+0x2
+		1|  858      55d91ca73002 add+0x2
+		7|  858          7      55d91ca73002 add+0x2
+		1|      my prog 12     858      55d91ca73002 add+0x2
+		1|  858/858        55d91ca73002 add+0x2
+		1|    tmux: server   858 cycles:u:      55d91ca73002 add+0x2
+		7|         7 cpu/event=0x3c,umask=0/:      55d91ca73002 add+0x2 (/bin/pump (deleted))
+		1| 2889.245510:              1002 add
+		7| 2889.245510:          7              1002
+		7|pump 858 [001] U 2889.245510123: 7 cycles: 55d91ca73002 add+0x2 (/bin/pump)
+		7|pump 8 1.5: 7 faults: 55d91ca74038 tally+0x0 (/bin/pump) 55d91ca73002 add+0x2 (/bin/pump)
+		7|pump 8 1.5: 7 cycles: 55d91ca73002 add+0x2 (/bin/pump) ilen: 2 insn: 75 fc
+		7|pump 8 1.5: 7 cycles: 55d91ca73002 add+0x2 (/bin/pump)\n  pump.c:12\n|12  n++;
+		1|pump 8 1.5: probe:add: (1002) fd=3 55d91ca73002 add+0x2 (/bin/pump)
+		1|# ========\n#\npump 8 1.5: PERF_RECORD_COMM: pump:8/8\n             1003 add+0x3
+		1|\n\t            1002 add\n\t            1004 add\n
+		7|         7 \n\t            1002 add\n\t            1004 add\n
+		7|pump 8 1.5: 7 cycles: 0\n\t            1002 add+0x2 (/bin/pump)\n  pump.c:12\n\t            1004 add+0x4 (/bin/pump)
+	END
+}
+
+test_pasted_samples_give_the_same_result() {
+	local folder=$top/corpus/s390/profile name change
+	for name in samples samples-chains samples-branches; do
+		run 0 xanno annotate --samples "$folder/$name" "$folder/gnu-2.40.objdump"
+		for change in 's/$/\r/' 's/^/> /' 's/^/    /' 's/\t/        /' 's/[ \t]\+/ /g; s/ $//' \
+			'/^$/d' $'1s/^/\xef\xbb\xbf/' '1i $ perf script -i 1'; do
+			sed "$change" "$folder/$name" |
+				xanno annotate --samples - "$folder/gnu-2.40.objdump" 2>err | is out
+		done
+	done
+	has err 'stdin:1: warning: skipped 1 line with no sample'
+}
+
+test_a_guessed_period_is_reported() {
+	listing pump hot 0x1000 >listing
+	echo '858 cycles: 55d91ca73002 hot+0x2' >samples
+	counts 0x1002=858
+	has err "samples:1: warning: a number that may be a thread's"
+}
+
+test_overloads_and_static_functions_are_kept_apart() {
+	{
+		sample 55d91ca73012 'n::over+0x2 (/bin/pump)' 5
+		sample 55d91ca73024 'n::over+0x4 (/bin/pump)' 3
+		sample 55d91ca73030 'n::get<int, 3>+0x0 (/bin/pump)' 2
+	} >samples
+	listing pump 'n::over(char)' 0x1000 'n::over(long)' 0x1010 'n::over(int) const' 0x1020 \
+		'unsigned int n::get<int, 3>(int)' 0x1030 >listing
+	quiet_counts '0x1012=5 0x1024=3 0x1030=2'
+	quiet_counts '' --function 'n::over(char)'
+	listing pump _ZN1n4overEc 0x1000 _ZN1n4overEl 0x1010 _ZN1n4overEi 0x1020 \
+		_ZN1n3getIiLi3EEEjT_ 0x1030 >listing
+	quiet_counts '0x1012=5 0x1024=3 0x1030=2'
+}
+
+test_libraries_are_kept_apart() {
+	{
+		sample 7f0000001002 'spin+0x2 (/one/libone.so.1.2)' 5
+		sample 7f0000801004 'spin+0x4 (/two/libtwo.so)' 3
+		sample 7f0000901000 'spin+0x0 (/three/libtwo.so)' 2
+	} >samples
+	listing libone.so spin 0x1000 >listing
+	counts 0x1002=5
+	is err <<<'xanno: samples: warning: 2 of 3 samples match nothing: they are in other files, such as /two/libtwo.so'
+	listing build/two/libtwo.so spin 0x1000 >listing
+	counts 0x1004=3
+	listing libtwo.so spin 0x1000 >listing
+	counts ''
+	has err '2 of 3 samples match nothing: several files have their function'
+	counts 0x1000=2 --dso three/libtwo.so
+	listing libfour.so spin 0x1000 >listing
+	counts ''
+	has err 'give it as --dso'
+	listing '' spin 0x1000 >listing
+	counts ''
+	counts 0x1002=5 --dso libone.so
+}
+
+test_kernel_modules_and_object_files() {
+	{
+		sample ffffffff9a201002 'schedule+0x2 ([kernel.kallsyms])' 5
+		sample ffffffffc0123454 'pump_irq+0x4 ([pump_pci])' 3
+	} >samples
+	listing vmlinux schedule 0x81001000 >listing
+	counts 0x81001002=5
+	listing pump-pci.ko pump_irq 0x20 >listing
+	counts 0x24=3
+	lacks err 'by name alone'
+	listing irq.o pump_irq 0 >listing
+	counts 0x4=3
+}
+
+test_aliases_and_nameless_code_go_by_address() {
+	sample 401012 '__libc_spin+0x2 (/bin/pump)' >samples
+	listing pump idle 0x401000 spin 0x401010 >listing
+	quiet_counts 0x401012=1
+	listing pump .text 0x401010 >listing
+	quiet_counts 0x401012=1
+	# The name wins where a moved kernel puts one function at another's address.
+	listing pump idle 0x401010 __libc_spin 0x601010 >listing
+	quiet_counts 0x601012=1
+}
+
+test_another_build_is_reported() {
+	{
+		sample 55d91ca73052 'hot+0x2 (/bin/pump)' 5
+		sample 55d91ca73090 'hot+0x40 (/bin/pump)'
+		sample 55d91ca73100 'gone+0x0 (/bin/pump)'
+		sample 55d91ca73200 '[unknown] (/bin/pump)'
+	} >samples
+	listing pump hot 0x1000 >listing
+	counts 0x1002=5
+	has err '1 of 4 samples were placed by name alone'
+	has err "1 of 4 samples match nothing: they lie outside their function's rows, such as hot+0x40"
+	has err '1 of 4 samples match nothing: their functions are not in the listing, such as gone'
+	has err '1 of 4 samples match nothing: they have no symbol'
+	listing pump hot 0x1000 hot 0x1010 >listing
+	counts ''
+	has err '2 of 4 samples match nothing: several functions have their name'
+	listing pump hot 0x1050 hot 0x2050 >listing
+	counts 0x1052=5
+	has err 'went to the first of two functions'
+}
+
+test_a_namesake_in_an_unnamed_file_is_not_taken() {
+	printf '     %s\n' '55d91ca73012 hot+0x2' '7f951a50cb70 _start+0x0' >samples
+	listing pump _start 0x1000 hot 0x1010 >listing
+	counts 0x1012=1
+	has err '1 of 2 samples match nothing'
+}
+
+test_branch_stack_forms() {
+	local form entry line
+	listing pump add 0x1000 >listing
+	while IFS='|' read -r line form; do
+		for entry in 4 8 30; do
+			line+="${form/N/$entry} "
+		done
+		printf '%b\n' "$line" >samples
+		quiet_counts '0x1000=3 0x1002=3'
+		has out '"ipc":0.33,"cycles":14}'
+	done <<-'END'
+		|add+0x2/add+0x0/P/-/-/N/
+		             1000|add+0x2/add+0x0/M/-/-/N/COND/-
+		             1000 add|add+0x2/add+0x0/P/X/A/N
+		             1000 add+0x0|add+0x2/add+0x0/P/-/-/N/
+		 1000 add+0x0 (/bin/pump)|add+0x2 (/bin/pump)/add+0x0 (/bin/pump)/P/-/-/N//-
+		             1000| 0x1002/0x1000/P/-/-/N/
+		pump 8 1.5: 7 cycles: \n\t            1004 add+0x4 (/bin/pump)\n| 0x1002(/bin/pump)/0x1000(/bin/pump)/P/-/-/N/
+	END
+}
+
+test_sorted_output_larger_than_a_buffer() {
+	awk 'BEGIN { for (i = 1; i <= 3000; i++) {
+		printf "%016x <f%d>:\n  %x:\tret\n", 4096 + i, i, 4096 + i >"listing"
+		if (i % 2) printf "%10d  %16x f%d+0x0\n", i, 4096 + i, i >"samples"
+	} }'
+	run 0 xanno annotate --arch x86_64 --samples samples --all --format=json listing
+	cut -d '"' -f 4 out >order
+	{ seq -f f%g 2999 -2 1 && seq -f f%g 2 2 3000; } | is order
+}
+
+test_summary_in_json() {
+	local folder=$top/corpus/s390/profile
+	run 0 xanno annotate --samples "$folder/samples" --summary --format=json --function fold \
+		"$folder/gnu-2.40+source.objdump"
+	is out <<-'END'
+		{"function":"fold","file":"./source.c","line":5,"samples":[1,0],"period":[1000,0],"percent":[66.67,0.00]}
+		{"function":"fold","file":"./source.c","line":6,"samples":[2,1],"period":[500,100],"percent":[33.33,100.00]}
+	END
+}
+
+test_source_from_an_elf_file() {
+	need objdump build
+	cp "$top"/corpus/arm64/profile/{object,source.c} .
+	run 0 xanno annotate --source --line-numbers --arrows --function checksum object
+	has out ';                         sum += *words++;'
+	has out '// source.c:23'
+	rm source.c
+	run 0 xanno annotate --source object
+	has err 'warning: there is no source text'
+	run 0 xanno annotate --line-numbers "$top/corpus/arm64/profile/gnu-2.40.objdump"
+	has err 'warning: no row has a source position'
+}
+
+test_colour() {
+	listing pump hot 0x1000 >listing
+	{ sample 1000 hot+0x0 989 && sample 1002 hot+0x2 10 && sample 1004 hot+0x4 1; } >samples
+	NO_COLOR=1 run 0 xanno annotate --samples samples --color=always listing
+	has out $'\e[1;31m 98.90\e[m'
+	has out $'\e[32m  1.00\e[m'
+	has out '  0.10 '
+	run 0 xanno annotate --samples samples listing
+	sed 's/\x1b\[[0-9;]*m//g' <(xanno annotate --samples samples --color=always listing) | is out
+	need script build
+	NO_COLOR='' script -qec "'$xanno' annotate listing" /dev/null >out
+	has out $'\e[35m← ret'
+	NO_COLOR=1 script -qec "'$xanno' annotate listing" /dev/null >out
+	NO_COLOR='' script -qec "'$xanno' annotate --color=never listing" /dev/null >>out
+	lacks out $'\e'
+}
+
+test_perf_data_goes_through_perf() {
+	listing pump hot 0x1000 >listing
+	echo PERFILE2 >samples
+	sample 1002 'hot+0x2 (/bin/pump)' 5 >script
+	printf '%s\n' '#!/bin/sh' 'echo "$@" >arguments' 'cat script' >perf
+	chmod +x perf
+	quiet_counts 0x1002=5 --perf ./perf
+	has arguments --input=samples
+	echo 'echo "incompatible file format" >&2; exit 1' >>perf
+	refuses 'incompatible file format' xanno annotate --samples samples --perf ./perf listing
+	refuses 'install perf' xanno annotate --samples samples --perf ./absent listing
+	refuses 'this is a perf.data file' xanno annotate --samples - listing <samples
+}
+
+test_refusals() {
+	local i
+	listing pump hot 0x1000 >listing
+	refuses 'absent: No such file' xanno annotate --samples absent listing
+	refuses 'there are no samples' xanno annotate --samples /dev/null listing
+	refuses 'listing:1: this is not a sample' xanno annotate --samples listing listing
+	refuses 'cannot both come from stdin' xanno annotate --samples - -
+	refuses '--summary needs a profile' xanno annotate --summary listing
+	echo 'pump 858 2889.245510: 250000 cycles:' >samples
+	refuses 'no sample has an address' xanno annotate --samples samples listing
+	for ((i = 0; i < 65; i++)); do sample 1002 hot+0x2 1 "event$i"; done >samples
+	refuses 'samples:65: more events than the limit of 64' xanno annotate --samples samples listing
+	for i in 1 2 3; do sample 1002 hot+0x2 9000000000000000000; done >samples
+	refuses 'more than 64 bits hold' xanno annotate --samples samples listing
+}
+
+run_tests "$@"
