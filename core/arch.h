@@ -41,7 +41,9 @@ struct arch {
 	const char *name;
 	const struct arch_alias *aliases; /* its own name too; ends with a NULL name */
 	uint16_t elf_machines[4];	  /* ends with 0 */
-	const char *uname;		  /* what `uname -m` prints there */
+	const char
+		*descriptor_section; /* a function's symbol in it holds the address of the code */
+	const char *uname;	     /* what `uname -m` prints there */
 	const char *own_objdump; /* a cross objdump, where the multi-arch one lacks the target */
 	bool objdump_remembers;	 /* its text depends on earlier functions, so a file is read in one
 				    run */

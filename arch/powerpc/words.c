@@ -132,6 +132,7 @@ const struct arch powerpc_arch = {
 	.name = "powerpc",
 	.aliases = aliases,
 	.elf_machines = { 21, 20 },
+	.descriptor_section = ".opd",
 	.uname = "ppc64le",
 	.shortest_insn = 4,
 	.longest_insn = 8,

@@ -4,6 +4,7 @@
 #include "runner/elf/versions.h"
 #include "runner/system/memory.h"
 
+#include <endian.h>
 #include <gelf.h>
 #include <sys/stat.h>
 
@@ -61,6 +62,32 @@ static void add_symbol(const struct member *member, const GElf_Sym *entry, const
 		must(NULL);
 }
 
+/* Moves a symbol from its function's descriptor, which begins with the code's address, to there. */
+static void follow_descriptor(const struct member *member, size_t index, const char *section,
+			      GElf_Sym *entry)
+{
+	struct machine machine;
+	GElf_Shdr header;
+
+	if (member->header.e_type == ET_REL ||
+	    !arch_find_elf(arch_registry, member->header.e_machine, &machine) ||
+	    !machine.arch->descriptor_section ||
+	    strcmp(section, machine.arch->descriptor_section) != 0 ||
+	    !gelf_getshdr(elf_getscn(member->elf, index), &header))
+		return;
+
+	const Elf_Data *data = elf_getdata(elf_getscn(member->elf, index), NULL);
+	const uint64_t offset = entry->st_value - header.sh_addr;
+	const bool is_big = member->header.e_ident[EI_DATA] == ELFDATA2MSB;
+	uint64_t address = 0;
+
+	if (!data || !data->d_buf || offset > data->d_size ||
+	    data->d_size - offset < sizeof(address))
+		return;
+	memcpy(&address, (const char *)data->d_buf + offset, sizeof(address));
+	entry->st_value = is_big ? be64toh(address) : le64toh(address);
+}
+
 static bool read_symbols(const struct member *member, Elf_Scn *table, const GElf_Shdr *header,
 			 struct symbols *symbols, struct error *error)
 {
@@ -86,6 +113,7 @@ static bool read_symbols(const struct member *member, Elf_Scn *table, const GElf
 
 		if (!name || !section)
 			continue;
+		follow_descriptor(member, index, section, &entry);
 		buffer_set(&full_name, slice_of(name));
 		versions_add_suffix(&versions, i, &full_name);
 		add_symbol(member, &entry, buffer_string(&full_name), section, symbols);

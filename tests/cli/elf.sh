@@ -24,6 +24,12 @@ test_an_elf_file_reads_as_its_listing_does() {
 	done
 }
 
+test_a_function_is_found_through_its_descriptor() {
+	xanno annotate --format=json --function count "$top/corpus/powerpc/c-64be/object" >out
+	jq -r 'select(.offset == 0) | .address' out >start
+	echo 0x401090 | is start
+}
+
 test_an_archive_keeps_its_members_apart() {
 	cp "$top/corpus/s390/relocations/object" one.o
 	cp one.o two.o
