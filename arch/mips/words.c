@@ -86,6 +86,14 @@ static const struct mnemonic mnemonics[] = {
 	{ "b" AGAINST_ZERO "al[|l|c]", KIND_CALL, CONDITIONAL, NULL },
 	{ "[jalr|jalr.hb|jalrc|jialc]", KIND_CALL, INDIRECT, NULL },
 
+	/* MIPS16 and microMIPS add these. The bytes do not judge them. */
+	{ "jraddiusp", KIND_RET, 0, NULL },
+	{ "bt[eqz|nez]", KIND_JUMP, CONDITIONAL, NULL },
+	{ "jals", KIND_CALL, 0, NULL },
+	{ "b[gez|ltz]als", KIND_CALL, CONDITIONAL, NULL },
+	{ "jalrs[|.hb]", KIND_CALL, INDIRECT, NULL },
+	{ "[la|dla|lw|ld]", KIND_OTHER, REFERS, NULL },
+
 	{ "nop", KIND_NOP, 0, NULL },
 	{ "sll", KIND_NOP, 0, shifts_nothing },
 
