@@ -70,8 +70,10 @@ static bool write_file(struct output *output, const struct view *view, struct li
 			complain("%s: no function is named '%s'", name, view->functions.items[i]);
 		fine = found[i];
 	}
-	if (fine)
+	if (fine) {
+		render_confirm(&render);
 		render_warn(&render, name);
+	}
 	free(found);
 	return fine;
 }
@@ -153,6 +155,7 @@ static enum status annotate(const struct arguments *arguments, struct output *ou
 	request.symbols_path = view.symbols_path;
 	request.functions = &view.functions;
 	request.source = view.margins.source;
+	request.any_source = view_is_page(&view);
 	request.positions = view_wants_positions(&view);
 	request.keep_mangled = option_given(arguments, "no-demangle");
 	request.jobs = option_jobs(arguments);

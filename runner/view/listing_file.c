@@ -85,7 +85,7 @@ static bool start_reading(struct listing_file *file, const struct listing_reques
 		.registry = arch_registry,
 		.machine = request->machine,
 		.symbols = &file->symbols,
-		.keep_source = request->source,
+		.keep_source = request->source || request->any_source,
 	};
 	struct stream stream = stream_of_fd(&file->fd);
 

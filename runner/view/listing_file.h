@@ -11,6 +11,7 @@ struct listing_request {
 	struct machine machine;	  /* with no arch, the file must tell */
 	const char *symbols_path; /* or NULL */
 	bool source;		  /* keep source text; an ELF file is disassembled with it */
+	bool any_source;	  /* keep source text if the listing happens to have it */
 
 	/* For an ELF file. */
 	const char *objdump;		     /* NULL for the default */

@@ -1,6 +1,7 @@
 #include "runner/view/render.h"
 
 #include "core/json.h"
+#include "core/page/page.h"
 #include "core/text_margins.h"
 #include "runner/system/memory.h"
 
@@ -24,6 +25,17 @@ static void note_source(struct render *render, const struct function *function)
 	}
 }
 
+/* Not before there is something to show, so that refused input writes nothing. */
+static void start_page(const struct render *render, const struct match *first)
+{
+	const struct view *view = render->view;
+
+	if (view->format == FORMAT_HTML)
+		page_write_viewer(render->output);
+	page_write_settings(render->output, first->function, first->heat, &view->text,
+			    &view->margins);
+}
+
 void render_function(struct render *render, const struct match *match)
 {
 	const struct view *view = render->view;
@@ -31,10 +43,14 @@ void render_function(struct render *render, const struct match *match)
 
 	if (view->margins.source || view_wants_positions(view))
 		note_source(render, match->function);
+	if (view_is_page(view) && !render->count)
+		start_page(render, match);
 	if (render->count++ && !view->samples_path)
 		buffer_add_string(&output->buffer, separator_of(view));
 	if (view->summary)
 		summary_add(&render->summary, match->function, match->heat);
+	else if (view_is_page(view))
+		page_write_function(output, match->function, match->heat);
 	else if (view->format == FORMAT_JSON)
 		json_write_profiled(output, match->function, match->heat);
 	else
@@ -55,6 +71,17 @@ void render_finish(struct render *render)
 	spool_close(render->spool);
 	render->spool = NULL;
 	summary_free(&render->summary);
+	if (!output_flush(render->output))
+		must(NULL);
+}
+
+void render_confirm(const struct render *render)
+{
+	if (!view_is_page(render->view))
+		return;
+	if (!render->count)
+		start_page(render, &(struct match){ 0 });
+	page_write_end(render->output);
 	if (!output_flush(render->output))
 		must(NULL);
 }

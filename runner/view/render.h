@@ -24,6 +24,9 @@ void render_function(struct render *render, const struct match *match);
 /* Writes what was kept for sorting, and flushes the output. */
 void render_finish(struct render *render);
 
+/* Called last, if all the input was read. A page without it says that it is cut short. */
+void render_confirm(const struct render *render);
+
 /* Warns if the view asked for source or positions, and the input had none. */
 void render_warn(const struct render *render, const char *input_name);
 

@@ -1,7 +1,7 @@
 #include "runner/view/view.h"
 
 const struct option_spec view_options[] = {
-	{ "format", 0, "text|json", "the output format (default: text)" },
+	{ "format", 0, "text|json|html|html-data", "the output format (default: text)" },
 	{ "function", 0, "NAME", "show only this function; may be repeated" },
 	{ "symbols", 0, "FILE", "name addresses from nm, System.map or kallsyms text" },
 	{ "raw", 0, NULL, "show each address, and objdump's own operands" },
@@ -75,6 +75,8 @@ void view_parse(struct view *view, const struct arguments *arguments)
 		.all = option_given(arguments, "all"),
 		.summary = option_given(arguments, "summary"),
 	};
+	if (view->summary && view_is_page(view))
+		die_of_usage(arguments, "--summary is written as text or JSON, not as a page");
 	option_values(arguments, "function", &view->functions);
 }
 

@@ -9,6 +9,8 @@
 enum format {
 	FORMAT_TEXT,
 	FORMAT_JSON,
+	FORMAT_HTML,
+	FORMAT_HTML_DATA, /* the page without its viewer */
 };
 
 struct view {
@@ -24,6 +26,11 @@ struct view {
 	bool all;
 	bool summary;
 };
+
+static inline bool view_is_page(const struct view *view)
+{
+	return view->format == FORMAT_HTML || view->format == FORMAT_HTML_DATA;
+}
 
 static inline bool view_wants_positions(const struct view *view)
 {

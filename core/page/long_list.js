@@ -1,0 +1,136 @@
+/* A scrolling list of which only the visible items exist, with one item selected. */
+
+const ROW_HEIGHT = 20;
+const TALLEST = 8e6; /* browsers cap an element's height, so past this a pixel scrolls further */
+
+const byId = id => document.getElementById(id);
+const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
+
+/* Strings among the children become text. Nothing in the page makes markup from a string. */
+function element(tag, className, ...children) {
+	const node = document.createElement(tag);
+
+	if (className)
+		node.className = className;
+	node.append(...children);
+	return node;
+}
+
+class LongList {
+	count = 0;
+	selected = 0;
+	#first = 0; /* the index of the first item that exists */
+
+	/* `build` makes an item's element; `onDraw` follows each change of what is in view. */
+	constructor(box, build, onDraw = () => {}) {
+		Object.assign(this, { box, build, onDraw });
+		[this.extent, this.window, this.items] =
+			['.extent', '.window', '.items'].map(name => box.querySelector(name));
+		box.addEventListener('scroll', () => this.draw());
+		new ResizeObserver(() => this.draw()).observe(box);
+	}
+
+	get pageSize() {
+		return Math.max(1, Math.floor(this.box.clientHeight / ROW_HEIGHT));
+	}
+
+	get #scale() {
+		const height = this.count * ROW_HEIGHT, view = this.box.clientHeight;
+
+		return height > TALLEST ? (height - view) / (TALLEST - view) : 1;
+	}
+
+	get top() {
+		return this.box.scrollTop * this.#scale;
+	}
+
+	set top(pixels) {
+		this.box.scrollTop = pixels / this.#scale;
+	}
+
+	/* Forgets the items that were built. The caller selects one or draws. */
+	reset(count) {
+		this.count = count;
+		this.selected = clamp(this.selected, 0, count - 1);
+		this.items.replaceChildren();
+		this.#fit();
+	}
+
+	#fit() {
+		const height = Math.min(this.count * ROW_HEIGHT, TALLEST);
+
+		this.extent.style.height = `${height}px`;
+		this.window.style.height = `${Math.min(height, this.box.clientHeight)}px`;
+	}
+
+	/* Scrolls as little as it can, or with `centre` puts an item that is out of view in the middle. */
+	select(index, centre = false) {
+		this.selected = clamp(index, 0, this.count - 1);
+
+		const y = this.selected * ROW_HEIGHT, room = this.box.clientHeight - ROW_HEIGHT;
+
+		if (y < this.top || y > this.top + room)
+			this.top = centre ? y - room / 2 : clamp(this.top, y - room, y);
+		this.draw();
+	}
+
+	/* Returns whether the key is one that moves. */
+	move(key) {
+		const step = {
+			ArrowDown: 1, ArrowUp: -1, PageDown: this.pageSize, PageUp: -this.pageSize,
+			' ': this.pageSize, End: this.count, Home: -this.count,
+		}[key];
+
+		if (step === undefined)
+			return false;
+		if (Math.abs(step) > 1)
+			this.top += step * ROW_HEIGHT;
+		this.select(this.selected + step);
+		return true;
+	}
+
+	/* The index of the item that holds a node, or -1. */
+	indexOf(node) {
+		const at = [...this.items.children].findIndex(item => item.contains(node));
+
+		return at < 0 ? at : this.#first + at;
+	}
+
+	each(visit) {
+		[...this.items.children].forEach((item, at) => visit(item, this.#first + at));
+	}
+
+	#make(index) {
+		const item = this.build(index);
+
+		item.id = `${this.box.id}-${index}`;
+		item.setAttribute('role', 'option');
+		item.setAttribute('aria-posinset', index + 1);
+		item.setAttribute('aria-setsize', this.count);
+		return item;
+	}
+
+	/* Items that stay in view are kept, and so is any text that the reader has selected in them. */
+	draw() {
+		this.#fit();
+
+		const { items, top } = this;
+		const first = clamp(Math.floor(top / ROW_HEIGHT), 0, this.count);
+		const end = Math.min(first + this.pageSize + 2, this.count);
+
+		this.each((item, index) => (index < first || index >= end) && item.remove());
+
+		const kept = items.firstChild ? Math.max(first, this.#first) : first;
+
+		for (let index = kept - 1; index >= first; index--)
+			items.prepend(this.#make(index));
+		for (let index = first + items.children.length; index < end; index++)
+			items.append(this.#make(index));
+		this.#first = first;
+		items.style.transform = `translateY(${first * ROW_HEIGHT - top}px)`;
+		this.each((item, index) => item.setAttribute('aria-selected', index === this.selected));
+		this.box.setAttribute('aria-activedescendant', `${this.box.id}-${this.selected}`);
+		this.onDraw();
+	}
+}
+

@@ -1,0 +1,74 @@
+/* What a row says in each view, and the cells that show it. */
+
+const WARM = 0.5, HOT = 5; /* percent, as on a terminal */
+
+const span = (className, ...children) => element('span', className, ...children);
+const heatClass = percent => percent >= HOT ? 'hot' : percent >= WARM ? 'warm' : '';
+const addressOf = (fn, row) => (fn.origin + fromHex(row.offset)).toString(16);
+const showsAsNop = (row, view) => row.kind === 'nop' && !view.raw;
+const mnemonicOf = (row, view) => showsAsNop(row, view) ? 'nop' : row.mnemonic;
+
+function operandsOf(row, view) {
+	if (showsAsNop(row, view))
+		return '';
+	return (view.raw ? row.raw : view.addresses ? row.full : null) ?? row.operands;
+}
+
+function labelOf(fn, row, view) {
+	const isLabelled = 'jumps' in row || view.raw || view.labels === 'all' ||
+		(view.labels === 'calls' && row.kind === 'call');
+
+	if (!isLabelled)
+		return '';
+	return `${view.raw || view.addresses ? addressOf(fn, row) : row.offset}:`;
+}
+
+function countOf(row, event, view) {
+	if (!row.samples?.[event])
+		return '';
+	return view.show === 'percent' ? row.percent[event].toFixed(2) : `${row[view.show][event]}`;
+}
+
+function cyclesOf(row, view) {
+	if (!row.cycles)
+		return '';
+	return view.minmax ? `${row.cycles}(${row.least}/${row.most})` : `${row.cycles}`;
+}
+
+/* A line is a row, or as { row, source } one of the source lines above it. */
+function linesOf(rows, view) {
+	const lines = [];
+
+	for (const row of rows) {
+		if (view.source && row.source)
+			for (const source of row.source.split('\n'))
+				if (source.trim())
+					lines.push({ row, source: source.trimEnd() });
+		row.lineIndex = lines.length;
+		lines.push({ row });
+	}
+	return lines;
+}
+
+function textOf({ row, source }, view) {
+	return source ?? `${mnemonicOf(row, view)} ${operandsOf(row, view)}`;
+}
+
+/* Text in which what the pattern's one group matches is wrapped. */
+function wrapMatches(text, pattern, wrap) {
+	return pattern ? text.split(pattern).map((part, at) => at % 2 ? wrap(part) : part) : [text];
+}
+
+const withMarks = (text, pattern) => wrapMatches(text, pattern, part => element('mark', '', part));
+const withNumbers = text => wrapMatches(text, /((?<![\w.%$#])[$#]?-?(?:0x[0-9a-f]+|\d+)\b)/,
+					part => span('number', part));
+
+/* `fill` is the bar's length, from 0 to 1. */
+function heatCell(text, percent, fill) {
+	const cell = span(`heat ${heatClass(percent)}`, text);
+
+	if (text)
+		cell.style.setProperty('--fill', `max(2px, ${(100 * fill || 0).toFixed(1)}%)`);
+	return cell;
+}
+
