@@ -167,6 +167,9 @@ static bool parse_prefixed_row(struct line *line, struct slice rest, const struc
 	if (note_end && !without_file_offset(slice_between(rest.text, note_end + 1)).length)
 		rest = slice_between(note_end + 1, slice_end(rest));
 	row_parse(line, rest, arch);
+	/* An address with its name is sign enough, whatever follows. */
+	if (line->name.length && line->text.length && line->text.text[0] != ':')
+		line->doubtful = false;
 	return !line->doubtful;
 }
 

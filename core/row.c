@@ -22,11 +22,6 @@ static struct slice skip_jump_art(struct slice rest)
 	return slice_skip(rest, at);
 }
 
-static bool is_mnemonic_char(char c)
-{
-	return is_letter(c) || is_digit(c) || strchr("._,+-(){}<>=/", c);
-}
-
 static bool reads_like_insn(struct slice text)
 {
 	if (!text.length || slice_ends_with(text, ";") || slice_ends_with(text, "{"))
@@ -35,13 +30,7 @@ static bool reads_like_insn(struct slice text)
 		return slice_find(text, "<UNDEFINED>") != NULL;
 	if (!is_letter(text.text[0]) && !strchr(".(<{", text.text[0]))
 		return false;
-
-	const struct slice word = slice_take_word(&text);
-
-	for (size_t i = 0; i < word.length; i++)
-		if (!is_mnemonic_char(word.text[i]))
-			return false;
-	return !slice_ends_with(word, ",");
+	return !slice_ends_with(slice_take_word(&text), ",");
 }
 
 /* Reads "48 89 e5", "d65f03c0" or "f000 f800", and returns the digits in each group. */
