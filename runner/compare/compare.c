@@ -217,6 +217,10 @@ static void weigh(struct row *row, const struct truth *old, const struct truth *
 {
 	if (!old && !new)
 		return;
+	/* The bytes know branches, but not whether anything else is a valid instruction. */
+	if ((!is_code(row->pair.old) || !is_code(row->pair.new)) &&
+	    !kind_is_branch((old ? old : new)->meaning.kind))
+		return;
 
 	const bool was_right = is_right(row, row->pair.old, old, new);
 	const bool now_right = is_right(row, row->pair.new, new, old);

@@ -29,14 +29,12 @@ static size_t character_start(struct slice text, size_t at)
 static void add_cut(struct buffer *out, struct slice text, size_t from)
 {
 	text = slice_skip(text, character_start(text, from));
-	if (from)
-		buffer_add_string(out, "...");
-	if (text.length <= QUOTE_LIMIT) {
-		buffer_add(out, text);
-		return;
-	}
-	buffer_add(out, slice_head(text, character_start(text, QUOTE_LIMIT)));
-	buffer_add_string(out, "...");
+
+	const bool is_long = text.length > QUOTE_LIMIT;
+
+	if (is_long)
+		text = slice_head(text, character_start(text, QUOTE_LIMIT));
+	buffer_printf(out, "%s%.*s%s", from ? "..." : "", SLICE_ARGS(text), is_long ? "..." : "");
 }
 
 static void add_quoted(struct buffer *out, struct slice text, size_t from)

@@ -94,6 +94,14 @@ test_subjects() {
 	has out '1 input compared: no kind or target changed'
 }
 
+test_bytes_do_not_judge_validity() {
+	pump_corpus
+	subject doubter '' '/incl/s/"other"/"invalid"/; /jne/s/"jump"/"invalid"/'
+	run 1 xanno diff self xanno:./doubter
+	has out 'kind: other → invalid (lock incl)'
+	has out '0 rows fixed and 1 regressed'
+}
+
 test_subjects_that_fail() {
 	pump_corpus
 	subject crasher '' '' 'kill -SEGV $$'
