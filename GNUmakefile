@@ -140,7 +140,7 @@ check-browser: $(XANNO) ## test the HTML page in Chromium
 	tests/browser/run
 
 mutate: $(BUILD)/tests/tools/mutate ## list the mnemonic rows that no test would miss
-	$<
+	PATH="$$PATH:$(XANNO_BUILD)/tools/bin" $<
 
 fuzz: ## run libFuzzer on each reader, for FUZZ_SECONDS in all
 	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang LDFLAGS=-fsanitize=fuzzer fuzzers \
