@@ -123,6 +123,12 @@ void tree_check_out(const struct tree *tree, const char *commit)
 	free(git(tree->folder, ARGUMENTS("checkout", "--quiet", "--force", "--detach", commit)));
 }
 
+void tree_forget(const struct tree *tree, const char *path)
+{
+	git_agrees(tree->folder,
+		   ARGUMENTS("--literal-pathspecs", "clean", "--quiet", "-fx", "--", path));
+}
+
 void tree_clean(const struct tree *tree)
 {
 	free(git(tree->folder, ARGUMENTS("clean", "--quiet", "-ffdx")));

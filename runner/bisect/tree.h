@@ -19,7 +19,10 @@ void tree_free(struct tree *tree);
 /* Keeps what was built, so that the next build is short. */
 void tree_check_out(const struct tree *tree, const char *commit);
 
-/* Removes what was built. */
+/* Removes this file if it was built: if it is inside the tree, and not tracked. */
+void tree_forget(const struct tree *tree, const char *path);
+
+/* Removes all that was built. */
 void tree_clean(const struct tree *tree);
 
 /* "1a2b3c4d5e6f ("Add a row")", as the kernel's commit messages cite one. */

@@ -108,6 +108,8 @@ static char *explain_build(struct outcome outcome)
 static char *build_commit(const struct search *search, const char *commit)
 {
 	tree_check_out(&search->tree, commit);
+	/* A build that makes no subject must not pass for the one before it. */
+	tree_forget(&search->tree, search->subject.command.items[0]);
 
 	struct outcome outcome = run_build(search, commit);
 

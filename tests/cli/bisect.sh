@@ -70,6 +70,9 @@ test_mistakes() {
 	refuses 'nowhere: no such revision' bisect nowhere HEAD
 	refuses 'extended regular expression' bisect --match '(' good HEAD
 	refuses 'would not start' bisect --subject xanno:./absent good HEAD
+	touch repo/idle
+	commit 'Build nothing'
+	refuses 'builds, but' bisect --build '[ -e idle ] || cp source program' good HEAD
 	refuses 'same at every commit' bisect --subject self good HEAD
 	rmdir tmp
 }
