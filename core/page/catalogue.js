@@ -52,6 +52,14 @@ class Catalogue {
 		});
 	}
 
+	/* The functions with this name or alias, and then those that have it with a version. */
+	named(name) {
+		const isVersion = each => each.startsWith(`${name}@`) && !each.endsWith('@plt');
+		const exact = this.functions.filter(fn => fn.names.includes(name));
+
+		return [...new Set([...exact, ...this.functions.filter(fn => fn.names.some(isVersion))])];
+	}
+
 	/* Makes a test that rules a function out of a search without parsing it. */
 	mayHold(words) {
 		const patterns = words.map(word => JSON.stringify(word).slice(1, -1))

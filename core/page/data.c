@@ -141,6 +141,20 @@ static void add_shares(struct buffer *out, const struct heat *heat)
 	buffer_add_hundredths(out, (uint64_t)heat->coverage * 10, 0);
 }
 
+static void add_aliases(struct buffer *out, const struct function *function)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < function->alias_count; i++) {
+		if (slice_equal(function->aliases[i], function->name))
+			continue;
+		buffer_add_string(out, count++ ? "," : KEY("aliases") "[");
+		add_string(out, function->aliases[i]);
+	}
+	if (count)
+		buffer_add_char(out, ']');
+}
+
 /* All that the list of functions, and a call from another function, need to know. */
 static void add_heading(struct writer *writer)
 {
@@ -150,12 +164,7 @@ static void add_heading(struct writer *writer)
 
 	wording_add_title(&writer->words, function);
 	add_text(out, KEY("name"), buffer_slice(&writer->words));
-	for (size_t i = 0; i < function->alias_count; i++) {
-		buffer_add_string(out, i ? "," : KEY("aliases") "[");
-		add_string(out, function->aliases[i]);
-	}
-	if (function->alias_count)
-		buffer_add_char(out, ']');
+	add_aliases(out, function);
 	if (function->addresses_repeat) {
 		add_text(out, KEY("object"), function->object);
 		add_text(out, KEY("section"), function->section);

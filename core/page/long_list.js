@@ -70,7 +70,7 @@ class LongList {
 		const y = this.selected * ROW_HEIGHT, room = this.box.clientHeight - ROW_HEIGHT;
 
 		if (y < this.top || y > this.top + room)
-			this.top = centre ? y - room / 2 : clamp(this.top, y - room, y);
+			this.top = centre ? y - (this.pageSize >> 1) * ROW_HEIGHT : clamp(this.top, y - room, y);
 		this.draw();
 	}
 

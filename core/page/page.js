@@ -31,14 +31,13 @@ function listFunctions() {
 	const { functions } = catalogue;
 	const { name } = parsePlace(byId('filter').value);
 	const pattern = new RegExp(literally(name), 'i');
-	const isExact = fn => fn.names.some(each => each === name || each.startsWith(`${name}@`));
 	const share = fn => fn.shares?.[view.event] ?? 0;
 
 	listed = functions.filter(fn => fn.names.some(each => pattern.test(each)));
 	if (view.event)
 		listed.sort((a, b) => share(b) - share(a));
 	if (name)
-		listed = [...listed.filter(isExact), ...listed.filter(fn => !isExact(fn))];
+		listed = [...new Set([...catalogue.named(name), ...listed])];
 	index.peak = largest(functions, share);
 	index.reset(listed.length);
 	index.draw();
@@ -85,8 +84,7 @@ function record(method, atDepth) {
 }
 
 function go(fn, offset) {
-	if (sheet.fn)
-		record('replaceState', depth());
+	record('replaceState', depth());
 	show(fn, offset);
 	record('pushState', depth() + 1);
 	byId('code').focus();
@@ -103,7 +101,7 @@ function linkedPlace() {
 	const { name, offset } = parsePlace(location.hash.slice(1).replace(
 		/(%[0-9a-f]{2})+/gi, bytes => new URLSearchParams(`=${bytes}`).get('')));
 
-	return { name, offset, fn: catalogue.functions.find(fn => fn.names.includes(name)) };
+	return { name, offset, fn: catalogue.named(name)[0] };
 }
 
 /* Shows what the history or the address names, if that has been read. */
