@@ -83,13 +83,6 @@ $(BUILD)/settings: FORCE
 $(BUILD)/members: FORCE
 	$(call remember,$(LIBRARY_OBJECTS))
 
-$(BUILD)/arch/registry.o: $(BUILD)/embedded/arches.def
-$(BUILD)/runner/main.o: $(BUILD)/embedded/commands.def
-$(BUILD)/embedded/arches.def: FORCE
-	$(call remember,$(shell sed -n 's/^const struct arch \(.*\)_arch = .*/ARCH(\1)/p' $(CORE_SOURCES)))
-$(BUILD)/embedded/commands.def: FORCE
-	$(call remember,$(shell sed -n 's/^const struct command \(.*\)_command = .*/COMMAND(\1)/p' $(RUNNER_SOURCES) | sort))
-
 $(UNIT_TESTS): %: %.o $(BUILD)/tests/unit/support.o $(BUILD)/libxanno.a
 	$(call step,LINK) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) \
 		$(shell $(PKG_CONFIG) --libs check) $(LDLIBS)
@@ -150,7 +143,7 @@ fuzz: ## run libFuzzer on each reader, for FUZZ_SECONDS in all
 bench: $(XANNO) $(BUILD)/tests/tools/stopwatch ## time the program beside objdump
 	scripts/bench
 
-lint: $(EMBEDDED) $(BUILD)/embedded/arches.def $(BUILD)/embedded/commands.def ## run clang-format, clang-tidy and shellcheck
+lint: $(EMBEDDED) ## run clang-format, clang-tidy and shellcheck
 	scripts/lint $(LANGUAGE) $(SYSTEM)
 
 # Keeping the corpus

@@ -1,21 +1,27 @@
 /* The xanno command: finds the subcommand, and runs it. */
-#include "runner/system/command.h"
+#include "runner/commands/commands.h"
 #include "runner/system/file.h"
 #include "runner/view/listing_file.h"
 
-#define COMMAND(name) extern const struct command name##_command;
-#include "commands.def"
-#undef COMMAND
-
+/* clang-format off */
 static const struct command *const commands[] = {
-#ifdef FOREIGN_BUILD
 	&annotate_command,
 	&batch_command,
-#else
-#define COMMAND(name) &name##_command,
-#include "commands.def"
+#ifndef FOREIGN_BUILD /* which has no library but libc */
+	&check_command,
+	&bless_command,
+	&hosts_command,
+	&verify_command,
+	&sweep_command,
+	&add_command,
+	&regen_command,
+	&diff_command,
+	&reduce_command,
+	&bisect_command,
+	&replay_command,
 #endif
 };
+/* clang-format on */
 
 static void print_usage(FILE *stream)
 {
