@@ -10,7 +10,8 @@
 enum {
 	OPTION_LIMIT = 64,
 	FIRST_LONG_ONLY = 256,
-	HELP_COLUMN = 26
+	HELP_COLUMN = 26,
+	TERMINAL_WIDTH = 80
 };
 
 static const struct option_spec help_option = { "help", 'h', NULL, "show this help" };
@@ -29,6 +30,20 @@ static size_t list_options(const struct command *command, const struct option_sp
 			specs[count++] = spec;
 	specs[count++] = &help_option;
 	return count;
+}
+
+/* From the help column on, in lines that fit a terminal. */
+static void print_wrapped(const char *text, int column)
+{
+	struct slice rest = slice_of(text);
+
+	column += printf("%*s", HELP_COLUMN - 1 - column, "");
+	for (struct slice word; (word = slice_take_word(&rest)).length;) {
+		if (column + 1 + (int)word.length > TERMINAL_WIDTH)
+			column = printf("\n%*s", HELP_COLUMN - 1, "") - 1;
+		column += printf(" %.*s", SLICE_ARGS(word));
+	}
+	putchar('\n');
 }
 
 static void print_help(const struct command *command)
@@ -51,7 +66,7 @@ static void print_help(const struct command *command)
 			putchar('\n');
 			width = 0;
 		}
-		printf("%*s%s\n", HELP_COLUMN - width, "", spec->help);
+		print_wrapped(spec->help, width);
 	}
 }
 
