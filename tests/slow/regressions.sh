@@ -32,7 +32,8 @@ test_worked_examples() {
 	# shellcheck disable=SC2016
 	sed -n '/^```console$/,/^```$/{/^```/!p}' "$top/docs/regressions.md" | sed "$any_hash" >page
 	has page '$ xanno bisect'
-	(cd repo && PATH=$PWD/build:$PATH transcript) <page | sed "$any_hash" | is page
+	(cd repo && PATH=$PWD/build:$PATH transcript) <page | sed "$any_hash" >today
+	is today <page
 }
 
 test_make_bisect_finds_a_commit_that_blessed_itself() {
@@ -49,8 +50,8 @@ test_make_bisect_finds_a_commit_that_blessed_itself() {
 	run 0 make -s -C repo bisect GOOD=good CASES=arm64/flow
 	blames 'Restyle and bless'
 	has out 'layout: '
-	git -C repo status --porcelain >status
-	is status </dev/null
+	git -C repo status --porcelain >changed
+	is changed </dev/null
 }
 
 test_match_and_a_crash() {
