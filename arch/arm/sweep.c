@@ -119,11 +119,15 @@ static const uint8_t microcontroller[] = {
 #define SHT_ARM_ATTRIBUTES 0x70000003
 #define A32 .elf_flags = EABI_5, .mapping_symbol = "$a"
 #define THUMB .elf_flags = EABI_5, .mapping_symbol = "$t"
-#define NAMES(set) .order = ORDER_LITTLE, .gnu_flags = { "-M", "reg-names-" set }
+/* Without attributes, binutils 2.45 assumes an architecture too old for bx. */
+#define ANY_ARM "-marm_any"
+#define NAMES(set) .order = ORDER_LITTLE, .gnu_flags = { ANY_ARM, "-M", "reg-names-" set }
 
 static const struct sweep_flavour flavours[] = {
-	{ "a32", enumerate_a32, A32, .order = ORDER_LITTLE, .llvm_flags = { "--triple=armv8a" } },
-	{ "a32-be", enumerate_a32_branches, A32, .order = ORDER_BIG, .gnu_only = true },
+	{ "a32", enumerate_a32, A32, .order = ORDER_LITTLE, .gnu_flags = { ANY_ARM },
+	  .llvm_flags = { "--triple=armv8a" } },
+	{ "a32-be", enumerate_a32_branches, A32, .order = ORDER_BIG, .gnu_flags = { ANY_ARM },
+	  .gnu_only = true },
 	{ "a32-raw", enumerate_a32_branches, A32, NAMES("raw"),
 	  .llvm_flags = { "--triple=armv8a", "-M", "reg-names-raw" } },
 	{ "a32-atpcs", enumerate_a32_branches, A32, NAMES("atpcs"), .gnu_only = true },
