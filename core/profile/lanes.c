@@ -43,7 +43,7 @@ static void place(struct lanes *lanes, struct jump_line *latest, struct jump_lin
 
 bool lanes_assign(struct lanes *lanes, const struct function *function)
 {
-	struct jump_line latest[LANE_LIMIT];
+	struct jump_line latest[LANE_LIMIT] = { 0 };
 
 	*lanes = (struct lanes){ calloc(function->count, sizeof(*lanes->lines)), 0 };
 	if (!lanes->lines)

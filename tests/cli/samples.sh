@@ -2,8 +2,8 @@
 # xanno annotate --samples: the forms of perf script's output, and whose samples they are.
 . tests/lib.sh
 
-# listing FILE [NAME ADDRESS]...: functions of three rows, at offsets 0, 2 and 4.
-listing() {
+# functions FILE [NAME ADDRESS]...: a listing of three rows each, at offsets 0, 2 and 4.
+functions() {
 	[[ -z $1 ]] || printf '%s:     file format elf64-x86-64\n' "$1"
 	shift
 	for (( ; $#; )); do
@@ -35,7 +35,7 @@ quiet_counts() {
 
 test_field_selections() {
 	local expected line
-	listing pump add 0x1000 >listing
+	functions pump add 0x1000 >listing
 	while IFS='|' read -r expected line; do
 		printf '%b\n' "$line" >samples
 		quiet_counts "0x1002=$expected"
@@ -79,7 +79,7 @@ test_pasted_samples_give_the_same_result() {
 }
 
 test_a_guessed_period_is_reported() {
-	listing pump hot 0x1000 >listing
+	functions pump hot 0x1000 >listing
 	echo '858 cycles: 55d91ca73002 hot+0x2' >samples
 	counts 0x1002=858
 	has err "samples:1: warning: a number that may be a thread's"
@@ -91,11 +91,11 @@ test_overloads_and_static_functions_are_kept_apart() {
 		sample 55d91ca73024 'n::over+0x4 (/bin/pump)' 3
 		sample 55d91ca73030 'n::get<int, 3>+0x0 (/bin/pump)' 2
 	} >samples
-	listing pump 'n::over(char)' 0x1000 'n::over(long)' 0x1010 'n::over(int) const' 0x1020 \
+	functions pump 'n::over(char)' 0x1000 'n::over(long)' 0x1010 'n::over(int) const' 0x1020 \
 		'unsigned int n::get<int, 3>(int)' 0x1030 >listing
 	quiet_counts '0x1012=5 0x1024=3 0x1030=2'
 	quiet_counts '' --function 'n::over(char)'
-	listing pump _ZN1n4overEc 0x1000 _ZN1n4overEl 0x1010 _ZN1n4overEi 0x1020 \
+	functions pump _ZN1n4overEc 0x1000 _ZN1n4overEl 0x1010 _ZN1n4overEi 0x1020 \
 		_ZN1n3getIiLi3EEEjT_ 0x1030 >listing
 	quiet_counts '0x1012=5 0x1024=3 0x1030=2'
 }
@@ -106,19 +106,19 @@ test_libraries_are_kept_apart() {
 		sample 7f0000801004 'spin+0x4 (/two/libtwo.so)' 3
 		sample 7f0000901000 'spin+0x0 (/three/libtwo.so)' 2
 	} >samples
-	listing libone.so spin 0x1000 >listing
+	functions libone.so spin 0x1000 >listing
 	counts 0x1002=5
 	is err <<<'xanno: samples: warning: 2 of 3 samples match nothing: they are in other files, such as /two/libtwo.so'
-	listing build/two/libtwo.so spin 0x1000 >listing
+	functions build/two/libtwo.so spin 0x1000 >listing
 	counts 0x1004=3
-	listing libtwo.so spin 0x1000 >listing
+	functions libtwo.so spin 0x1000 >listing
 	counts ''
 	has err '2 of 3 samples match nothing: several files have their function'
 	counts 0x1000=2 --dso three/libtwo.so
-	listing libfour.so spin 0x1000 >listing
+	functions libfour.so spin 0x1000 >listing
 	counts ''
 	has err 'give it as --dso'
-	listing '' spin 0x1000 >listing
+	functions '' spin 0x1000 >listing
 	counts ''
 	counts 0x1002=5 --dso libone.so
 }
@@ -128,23 +128,23 @@ test_kernel_modules_and_object_files() {
 		sample ffffffff9a201002 'schedule+0x2 ([kernel.kallsyms])' 5
 		sample ffffffffc0123454 'pump_irq+0x4 ([pump_pci])' 3
 	} >samples
-	listing vmlinux schedule 0x81001000 >listing
+	functions vmlinux schedule 0x81001000 >listing
 	counts 0x81001002=5
-	listing pump-pci.ko pump_irq 0x20 >listing
+	functions pump-pci.ko pump_irq 0x20 >listing
 	counts 0x24=3
 	lacks err 'by name alone'
-	listing irq.o pump_irq 0 >listing
+	functions irq.o pump_irq 0 >listing
 	counts 0x4=3
 }
 
 test_aliases_and_nameless_code_go_by_address() {
 	sample 401012 '__libc_spin+0x2 (/bin/pump)' >samples
-	listing pump idle 0x401000 spin 0x401010 >listing
+	functions pump idle 0x401000 spin 0x401010 >listing
 	quiet_counts 0x401012=1
-	listing pump .text 0x401010 >listing
+	functions pump .text 0x401010 >listing
 	quiet_counts 0x401012=1
 	# The name wins where a moved kernel puts one function at another's address.
-	listing pump idle 0x401010 __libc_spin 0x601010 >listing
+	functions pump idle 0x401010 __libc_spin 0x601010 >listing
 	quiet_counts 0x601012=1
 }
 
@@ -155,30 +155,30 @@ test_another_build_is_reported() {
 		sample 55d91ca73100 'gone+0x0 (/bin/pump)'
 		sample 55d91ca73200 '[unknown] (/bin/pump)'
 	} >samples
-	listing pump hot 0x1000 >listing
+	functions pump hot 0x1000 >listing
 	counts 0x1002=5
 	has err '1 of 4 samples were placed by name alone'
 	has err "1 of 4 samples match nothing: they lie outside their function's rows, such as hot+0x40"
 	has err '1 of 4 samples match nothing: their functions are not in the listing, such as gone'
 	has err '1 of 4 samples match nothing: they have no symbol'
-	listing pump hot 0x1000 hot 0x1010 >listing
+	functions pump hot 0x1000 hot 0x1010 >listing
 	counts ''
 	has err '2 of 4 samples match nothing: several functions have their name'
-	listing pump hot 0x1050 hot 0x2050 >listing
+	functions pump hot 0x1050 hot 0x2050 >listing
 	counts 0x1052=5
 	has err 'went to the first of two functions'
 }
 
 test_a_namesake_in_an_unnamed_file_is_not_taken() {
 	printf '     %s\n' '55d91ca73012 hot+0x2' '7f951a50cb70 _start+0x0' >samples
-	listing pump _start 0x1000 hot 0x1010 >listing
+	functions pump _start 0x1000 hot 0x1010 >listing
 	counts 0x1012=1
 	has err '1 of 2 samples match nothing'
 }
 
 test_branch_stack_forms() {
 	local form entry line
-	listing pump add 0x1000 >listing
+	functions pump add 0x1000 >listing
 	while IFS='|' read -r line form; do
 		for entry in 4 8 30; do
 			line+="${form/N/$entry} "
@@ -231,7 +231,7 @@ test_source_from_an_elf_file() {
 }
 
 test_colour() {
-	listing pump hot 0x1000 >listing
+	functions pump hot 0x1000 >listing
 	{ sample 1000 hot+0x0 989 && sample 1002 hot+0x2 10 && sample 1004 hot+0x4 1; } >samples
 	NO_COLOR=1 run 0 xanno annotate --samples samples --color=always listing
 	has out $'\e[1;31m 98.90\e[m'
@@ -248,7 +248,7 @@ test_colour() {
 }
 
 test_perf_data_goes_through_perf() {
-	listing pump hot 0x1000 >listing
+	functions pump hot 0x1000 >listing
 	echo PERFILE2 >samples
 	sample 1002 'hot+0x2 (/bin/pump)' 5 >script
 	printf '%s\n' '#!/bin/sh' 'echo "$@" >arguments' 'cat script' >perf
@@ -263,7 +263,7 @@ test_perf_data_goes_through_perf() {
 
 test_refusals() {
 	local i
-	listing pump hot 0x1000 >listing
+	functions pump hot 0x1000 >listing
 	refuses 'absent: No such file' xanno annotate --samples absent listing
 	refuses 'there are no samples' xanno annotate --samples /dev/null listing
 	refuses 'listing:1: this is not a sample' xanno annotate --samples listing listing

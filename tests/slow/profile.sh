@@ -88,16 +88,16 @@ compare_live() {
 test_live_percentages() {
 	record
 	compare_live data
-	perf script -i data >script
-	compare_live script
+	perf script -i data >samples
+	compare_live samples
 	perf script -i data -F period,ip,sym,dso >selection
 	compare_live selection
 }
 
 test_live_call_chains() {
 	record -g
-	perf script -i data >script
-	compare_live script
+	perf script -i data >samples
+	compare_live samples
 }
 
 test_live_stripped_library() {

@@ -35,7 +35,6 @@ static struct data_sample parse_sample(char *text, struct data_branch *branches)
 
 int main(int argc, char **argv)
 {
-	static struct data_sample samples[MOST_SAMPLES];
 	static struct data_branch branches[MOST_SAMPLES][MOST_BRANCHES];
 	char line[4096];
 
@@ -44,6 +43,7 @@ int main(int argc, char **argv)
 
 	const struct data_mapping mapping = data_map_everywhere(
 		UNUSED_PID, argv[2], take_number(&argv[3]), take_number(&argv[4]));
+	struct data_sample *samples = xcalloc(MOST_SAMPLES, sizeof(*samples));
 	struct perf_data data = { argv[1], &mapping, 1, .samples = samples };
 	struct buffer out = { 0 };
 
@@ -54,5 +54,6 @@ int main(int argc, char **argv)
 	if (!fd_write_all(STDOUT_FILENO, buffer_slice(&out)))
 		die_of_stdout();
 	buffer_free(&out);
+	free(samples);
 	return 0;
 }
