@@ -3,6 +3,7 @@
  * memory, and lists the rows whose loss neither the corpus nor the sweep would notice.
  */
 #include "arch/registry.h"
+#include "core/json.h"
 #include "core/text.h"
 #include "runner/corpus/corpus.h"
 #include "runner/judge/sweep_run.h"
@@ -18,6 +19,7 @@ struct witness {
 	struct buffer listing;
 	struct machine machine;
 	bool has_golden; /* then a change of its text is noticed, and not only a disagreement */
+	bool has_json_golden;
 	struct buffer text;
 	uint64_t disagreements;
 };
@@ -52,6 +54,8 @@ static uint64_t replay(const struct witness *witness, const struct arch *arch, s
 		verdict_add_function(&verdict, function);
 		if (witness->has_golden)
 			text_write(&output, function, &(struct text_options){ 0 });
+		if (witness->has_json_golden)
+			json_write(&output, function);
 	}
 	listing_close(listing);
 	verdict_free(&verdict);
@@ -77,6 +81,19 @@ static const struct witness *first_to_notice(const struct witnesses *witnesses,
 	return NULL;
 }
 
+/* Only a view of the whole listing, so that no row is credited to a golden that lacks it. */
+static bool has_json_view(const struct corpus_case *corpus_case, const char *listing)
+{
+	for (size_t i = 0; i < corpus_case->views.count; i++) {
+		const struct case_view *view = &corpus_case->views.items[i];
+
+		if (strcmp(view->listing, listing) == 0 && view->flags.count == 1 &&
+		    words_contain(&view->flags, "--format=json"))
+			return true;
+	}
+	return false;
+}
+
 static void add_case(struct witnesses *witnesses, const struct corpus_case *corpus_case)
 {
 	for (size_t i = 0; i < corpus_case->listings.count; i++) {
@@ -85,6 +102,8 @@ static void add_case(struct witnesses *witnesses, const struct corpus_case *corp
 
 		witness->machine = machine_named(corpus_case->arch);
 		witness->has_golden = true;
+		witness->has_json_golden =
+			has_json_view(corpus_case, corpus_case->listings.items[i].name);
 		if (!file_read(path, &witness->listing))
 			die("%s: %s", path, strerror(errno));
 	}
