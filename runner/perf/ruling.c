@@ -172,6 +172,10 @@ static enum flaw judge_operands(const struct hearing *hearing)
 	if (!kind_is_branch(insn.kind) &&
 	    !operands_end_in_address(insn.operands, &place, &insn.replaced))
 		insn_comment_address(hearing->insn, &place);
+	/* What stands before the target of a branch that is always taken decides nothing. */
+	if (meaning_is_direct(hearing->truth) && !hearing->truth->conditional &&
+	    insn.replaced.length)
+		insn.operands = slice_between(insn.replaced.text, slice_end(insn.operands));
 	if (!judge_keeps_operands(&insn, hearing->truth, words))
 		return invents_target(hearing) ? FLAW_FALSE_TARGET : FLAW_LOST_OPERAND;
 	if (meaning_is_direct(hearing->truth) || !insn.replaced.length || !place.has_address ||

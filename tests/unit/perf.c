@@ -71,6 +71,8 @@ static const struct {
 	{ "s390", "brasl %r14,1020 <drain>", "→ brasl drain", "none" },
 	{ "s390", "clijh %r1,6,1010 <pump+0x10>", "→ clijh %r1,6,1010 <pump+0x10>", "not-local" },
 	{ "s390", "clijh %r1,10,1010 <pump+0x10>", "↓ clijh %r1,10,6", "wrong-target" },
+	{ "powerpc", "bcl 20,4*cr7+so,1020 <drain>", "→ bcl drain", "none" },
+	{ "powerpc", "bcl 4,4*cr7+eq,1020 <drain>", "→ bcl drain", "lost-operand" },
 	{ "csky", "jsri 0x1020 // 1020 <drain>", "→ jsri drain", "none" },
 	{ "csky", "jsri 0x1020 // 1020 <drain>", "→ jsri pump", "wrong-target" },
 };
