@@ -201,6 +201,7 @@ const struct arch riscv_arch = {
 	.comment_markers = { "#" },
 	.mnemonics = mnemonics,
 	.mnemonic_count = ARRAY_SIZE(mnemonics),
+	.objdump_remembers = true, /* the last lui or auipc of each register, for its comments */
 	.read_places = read_places,
 	.relocates = relocates,
 	.refine = refine,
