@@ -17,7 +17,7 @@ _xanno() {
 	[[ $word != = ]] || word=
 	[[ $before != = ]] || before=${COMP_WORDS[COMP_CWORD - 2]}
 	if ((COMP_CWORD == 1)); then
-		words="--help --version $("$program" --help | sed -n 's/^  \([a-z]*\)   *[a-z].*/\1/p')"
+		words="--help --version $("$program" --help | sed -n 's/^  \([a-z]\+\)   *[a-z].*/\1/p')"
 	else
 		help=$("$program" "$command" --help 2>/dev/null)
 		if [[ $before == --arch ]]; then

@@ -191,10 +191,10 @@ const struct command reduce_command = {
 	.name = "reduce",
 	.operands = "FILE",
 	.summary = "shrink a listing to the few lines that still show a fault",
-	.details =
-		"FILE is a listing, an ELF file, or - for stdin. The fault is the subject's crash,\n"
-		"hang or first failed verification; or a difference, with --against; or whatever\n"
-		"--test looks for. The result is made of FILE's own lines, ready for 'xanno add'.\n",
+	.details = "FILE is a listing, an ELF file, or - for stdin. The fault is the subject's\n"
+		   "crash, hang or first failed verification; or a difference, with --against; or\n"
+		   "whatever --test looks for. The result is made of FILE's own lines, ready for\n"
+		   "'xanno add'.\n",
 	.options = { reduce_options, input_options, subject_options, jobs_options },
 	.run = run,
 };

@@ -3,7 +3,7 @@
 . tests/lib.sh
 
 commands() {
-	xanno --help | sed -n 's/^  \([a-z]*\)   *[a-z].*/\1/p'
+	xanno --help | sed -n 's/^  \([a-z]\+\)   *[a-z].*/\1/p'
 }
 
 # The page as plain words.
