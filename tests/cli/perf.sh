@@ -30,7 +30,7 @@ set_up() {
 	END
 	chmod +x perf
 	: >start.sh
-	echo "printf '100.00 loop 401000 <pump>\n ← ret\n'" >pump.sh
+	echo "echo '100.00 loop 401000 <pump>'; echo ' ← ret'" >pump.sh
 	echo "echo '100.00 ← ret'" | tee drain.sh >spill.sh
 }
 
@@ -62,7 +62,7 @@ test_a_new_fault_fails_and_so_does_a_fixed_one() {
 	run 0 xanno bless --perf ./perf
 	has golden/perf/9.1.txt 'pump+0x0	no-arrow'
 	run 0 xanno check --perf ./perf
-	echo "printf '100.00 0: ↑ loop 0\n ← ret\n'" >pump.sh
+	echo "echo '100.00 0: ↑ loop 0'; echo ' ← ret'" >pump.sh
 	run 1 xanno check --perf ./perf
 	has out 'FAIL x86_64/three/typed: 0 new faults, 1 fixed'
 	run 0 xanno bless --perf ./perf --baseline mended
