@@ -102,7 +102,9 @@ enum naming naming_of(const struct specimen *specimen, const struct insn *insn, 
 	operands_end_in_address(insn->operands, &places[2], &span);
 	insn_comment_address(insn, &places[3]);
 	for (const struct place *place = places; place < places + ARRAY_SIZE(places); place++) {
-		if (!place->has_address || place->address != address)
+		/* objdump misprints a few targets, and perf cannot but repeat their names. */
+		if (!place->has_address ||
+		    (place->address != address && !(insn_is_direct(insn) && place->symbol.length)))
 			continue;
 
 		const enum naming naming = naming_by(place, words, insn_is_direct(insn));

@@ -116,6 +116,17 @@ START_TEST(labels_and_rows_are_counted)
 	ck_assert_str_eq(flaws_of("x86_64", LOOP, functions[_i].perf), functions[_i].causes);
 }
 
+START_TEST(objdumps_own_mistake_is_not_perfs)
+{
+	static const char listing[] = "p:     file format elf64-littleriscv\n\n"
+				      "0000000000001000 <pump>:\n 1000:\t00001097 \tauipc\tra,0x1\n"
+				      " 1004:\t015080e7 \tjalr\t21(ra) # 2015 <drain+0x15>\n";
+
+	ck_assert_str_eq(flaws_of(NULL, listing, "auipc ra,0x1\n→ jalr drain+0x15\n"), "none none");
+	ck_assert_str_eq(flaws_of(NULL, listing, "auipc ra,0x1\n→ jalr drain+0x16\n"),
+			 "none wrong-target");
+}
+
 START_TEST(the_bytes_overrule_the_words)
 {
 	static const char listing[] = "00001000 <pump>:\n 1000:\tc3 \tleap\n";
@@ -128,5 +139,6 @@ void add_tests(TCase *tests)
 {
 	tcase_add_loop_test(tests, a_row_is_judged_by_its_meaning, 0, ARRAY_SIZE(rows));
 	tcase_add_loop_test(tests, labels_and_rows_are_counted, 0, ARRAY_SIZE(functions));
+	tcase_add_test(tests, objdumps_own_mistake_is_not_perfs);
 	tcase_add_test(tests, the_bytes_overrule_the_words);
 }
