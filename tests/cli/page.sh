@@ -39,8 +39,8 @@ test_no_name_can_end_a_block() {
 	run 0 xanno annotate --arch x86_64 --format=html-data listing
 	blocks out >json
 	lacks json '<'
-	jq -rs '.[1].name, .[2][0][3].source' json >strings
-	printf '%s\n\t%s\n\n' "$shown" "$shown" | is strings
+	jq -rs '.[1].name, .[2][0][3].source' json >texts
+	printf '%s\n\t%s\n\n' "$shown" "$shown" | is texts
 }
 
 test_percents_are_those_of_json() {
