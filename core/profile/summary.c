@@ -8,7 +8,8 @@
 struct source_line {
 	struct slice file; /* empty for a function's rows that have no position */
 	uint32_t line;
-	struct slice function; /* the first that has the line */
+	struct slice function; /* of those that it was inlined into, the one with its hottest row */
+	uint64_t most_hits;
 	struct slice text;
 };
 
@@ -62,11 +63,20 @@ static uint32_t find_line(struct summary *summary, const struct function *functi
 		line->file = slice_head(table_key(&summary->lines, number),
 					insn->line ? insn->file.length : 0);
 		line->line = insn->line;
-		line->function = arena_copy(&summary->text, function->name);
 	}
 	if (insn->line && !line->text.length)
 		line->text = arena_copy(&summary->text, last_line_of(insn->source));
 	return summary->text.failed ? 0 : number;
+}
+
+static void credit_function(struct summary *summary, struct source_line *line,
+			    struct slice function, uint64_t hits)
+{
+	if (hits <= line->most_hits)
+		return;
+	line->most_hits = hits;
+	if (!slice_equal(line->function, function))
+		line->function = arena_copy(&summary->text, function);
 }
 
 void summary_add(struct summary *summary, const struct function *function, const struct heat *heat)
@@ -86,6 +96,8 @@ void summary_add(struct summary *summary, const struct function *function, const
 
 			count_add(&all->counts[(number - 1) * all->event_count + event], count);
 			count_add(&all->totals[event], count);
+			credit_function(summary, table_item(&summary->lines, number),
+					function->name, count.hits);
 		}
 	}
 }

@@ -217,6 +217,13 @@ test_summary_in_json() {
 	END
 }
 
+test_summary_names_the_function_where_an_inlined_line_is_hottest() {
+	functions pump cold 0x1000 hot 0x1010 | sed 's/>:$/&\nshared.h:7/' >listing
+	{ sample 1000 cold+0x0 && sample 1010 hot+0x0 && sample 1010 hot+0x0; } >samples
+	run 0 xanno annotate --samples samples --summary listing
+	has out '100.00  shared.h:7 in hot'
+}
+
 test_source_from_an_elf_file() {
 	need objdump build
 	cp "$top"/corpus/arm64/profile/{object,source.c} .
