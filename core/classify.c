@@ -178,12 +178,15 @@ static bool has_name_for_target(const struct insn *insn)
 const struct insn *classify(struct function *function, const struct lexicon *lexicon)
 {
 	const struct arch *arch = function->machine.arch;
+	bool has_suspect = false;
 
-	for (size_t i = 0; i < function->count; i++)
+	for (size_t i = 0; i < function->count; i++) {
 		classify_insn(&function->insns[i], arch, lexicon);
+		has_suspect |= has_name_for_target(&function->insns[i]);
+	}
 	if (arch->read_places)
 		arch->read_places(function);
-	for (size_t i = 0; i < function->count; i++)
+	for (size_t i = 0; has_suspect && i < function->count; i++)
 		if (has_name_for_target(&function->insns[i]))
 			return &function->insns[i];
 	for (size_t i = 0; i < function->relocation_count; i++)

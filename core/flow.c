@@ -1,9 +1,10 @@
 #include "core/flow.h"
 
-/* The answer is known to be among the `count` rows from `low` on. */
-static size_t search(const struct function *function, uint64_t address, size_t low, size_t count)
+size_t flow_row_at(const struct function *function, uint64_t address)
 {
-	while (count > 1) {
+	size_t low = 0;
+
+	for (size_t count = function->count; count > 1;) {
 		const size_t half = count / 2;
 
 		low += function->insns[low + half].address <= address ? half : 0;
@@ -12,25 +13,25 @@ static size_t search(const struct function *function, uint64_t address, size_t l
 	return low;
 }
 
-size_t flow_row_at(const struct function *function, uint64_t address)
-{
-	return search(function, address, 0, function->count);
-}
-
-/* Each row takes a byte or more, so a short jump cannot pass many of them. */
-static size_t find_landing(const struct function *function, size_t jump, uint64_t target)
-{
-	const uint64_t address = function->insns[jump].address;
-	const uint64_t distance = target > address ? target - address : address - target;
-	const size_t rows = target > address ? function->count - 1 - jump : jump;
-	const size_t reach = distance < rows ? (size_t)distance : rows;
-
-	return search(function, target, target > address ? jump : jump - reach, reach + 1);
-}
-
 bool insn_covers(const struct insn *insn, uint64_t address)
 {
 	return address == insn->address || address - insn->address < insn->size;
+}
+
+/* Rows are about four bytes long, so a few steps from the jump find most targets. */
+static size_t find_landing(const struct function *function, size_t row, uint64_t target)
+{
+	for (int tries = 0; tries < 6 && row < function->count; tries++) {
+		const uint64_t address = function->insns[row].address;
+
+		if (address == target)
+			return row;
+		if (target > address)
+			row += (size_t)((target - address + 3) / 4);
+		else
+			row -= (size_t)((address - target + 3) / 4);
+	}
+	return flow_row_at(function, target);
 }
 
 void flow_link(struct function *function)

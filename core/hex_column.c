@@ -26,12 +26,23 @@ static bool append_group(struct slice group, enum byte_order order, struct encod
 bool hex_column_read(struct slice column, enum byte_order order, struct encoding *encoding)
 {
 	*encoding = (struct encoding){ .address = encoding->address };
-	for (;;) {
+	/* Single bytes, as most architectures have them. */
+	while (column.length >= 2 && (column.length == 2 || column.text[2] == ' ') &&
+	       encoding->length < sizeof(encoding->bytes)) {
+		const int high = hex_value(column.text[0]);
+		const int low = hex_value(column.text[1]);
+
+		if ((high | low) < 0)
+			break;
+		encoding->group = 1;
+		encoding->bytes[encoding->length++] = (uint8_t)(high << 4 | low);
+		column = slice_skip(column, column.length == 2 ? 2 : 3);
+	}
+	while (column.length) {
 		const struct slice group = slice_take_word(&column);
 
-		if (!group.length)
-			return encoding->length != 0;
-		if (!append_group(group, order, encoding))
+		if (group.length && !append_group(group, order, encoding))
 			return false;
 	}
+	return encoding->length != 0;
 }

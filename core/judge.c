@@ -167,6 +167,11 @@ static bool ends_in_offset(struct slice shown, uint64_t offset)
 bool judge_shows_branch(const struct function *function, const struct insn *insn,
 			const struct claim *claim, struct slice shown)
 {
+	/* All four arrows start with the same byte, and most rows have none. */
+	if (!shown.length || !memchr(shown.text, "→"[0], shown.length))
+		return !claim->local &&
+		       !(claim->kinds & (1U << KIND_CALL | 1U << KIND_JUMP | 1U << KIND_RET));
+
 	struct slice word = slice_take_word(&shown);
 
 	if (slice_ends_with(word, ":")) /* a label */
@@ -238,11 +243,33 @@ static size_t count_operands(struct slice text)
 	return count;
 }
 
+/* Removes `words` and the blanks before them from the end of `shown`, if they stand there. */
+static inline bool take_last_words(struct slice *shown, struct slice words)
+{
+	if (shown->length <= words.length)
+		return false;
+
+	const size_t start = shown->length - words.length;
+
+	if (shown->text[start - 1] != ' ' || !slice_equal(slice_skip(*shown, start), words))
+		return false;
+	*shown = slice_trim_end(slice_head(*shown, start));
+	return true;
+}
+
+/* Most rows are shown just as objdump printed them, which is quicker to see. */
+static bool is_verbatim(const struct insn *insn, struct slice shown)
+{
+	return take_last_words(&shown, insn->operands) && take_last_words(&shown, insn->mnemonic);
+}
+
 bool judge_keeps_operands(const struct insn *insn, const struct meaning *truth, struct slice shown)
 {
 	struct slice before = insn->operands, after = { 0 };
 
 	if (truth->kind == KIND_NOP && insn->kind == KIND_NOP)
+		return true;
+	if (!insn->replaced.length && is_verbatim(insn, shown))
 		return true;
 	if (insn->replaced.length) {
 		/* One place is one operand, whatever the words say. */
@@ -260,7 +287,7 @@ bool judge_keeps_operands(const struct insn *insn, const struct meaning *truth, 
 /* "0,401008 <pump+0x8>,0(%r1)", but not "r1, <illegal shifter operand>" or "a0 << 2". */
 static bool names_address(struct slice operands)
 {
-	const char *name = slice_find(operands, " <");
+	const char *name = slice_find(operands, "<") ? slice_find(operands, " <") : NULL;
 	struct slice before, token = { 0 };
 	uint64_t address;
 

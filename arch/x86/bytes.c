@@ -34,10 +34,13 @@ struct opcode {
 
 static bool is_legacy_prefix(uint8_t byte)
 {
-	static const uint8_t prefixes[] = { 0x26, 0x2e, 0x36, 0x3e, 0x64, 0x65,
-					    0x66, 0x67, 0xf0, 0xf2, 0xf3 };
+	static const bool prefixes[256] = {
+		[0x26] = true, [0x2e] = true, [0x36] = true, [0x3e] = true,
+		[0x64] = true, [0x65] = true, [0x66] = true, [0x67] = true,
+		[0xf0] = true, [0xf2] = true, [0xf3] = true,
+	};
 
-	return memchr(prefixes, byte, sizeof(prefixes)) != NULL;
+	return prefixes[byte];
 }
 
 static uint8_t byte_at(const struct encoding *row, size_t offset)
