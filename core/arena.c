@@ -7,25 +7,40 @@ enum {
 };
 
 struct arena_block {
-	struct arena_block *older;
+	struct arena_block *next;
 	size_t size;
 	char text[];
 };
 
+static struct arena_block *take_block(struct arena *arena, size_t least)
+{
+	struct arena_block *block = arena->spare;
+
+	if (block && least < block->size) {
+		arena->spare = block->next;
+		return block;
+	}
+
+	const size_t size = least > BLOCK_SIZE ? least : BLOCK_SIZE;
+
+	block = malloc(sizeof(*block) + size + SLACK);
+	if (block)
+		block->size = size;
+	return block;
+}
+
 bool arena_add_block(struct arena *arena, size_t least)
 {
-	const size_t size = least > BLOCK_SIZE ? least : BLOCK_SIZE;
-	struct arena_block *block = malloc(sizeof(*block) + size + SLACK);
+	struct arena_block *block = take_block(arena, least);
 
 	if (!block) {
 		arena->failed = true;
 		return false;
 	}
-	block->older = arena->blocks;
-	block->size = size;
+	block->next = arena->blocks;
 	arena->blocks = block;
 	arena->next = block->text;
-	arena->room = size;
+	arena->room = block->size;
 	return true;
 }
 
@@ -41,22 +56,22 @@ struct slice arena_copy(struct arena *arena, struct slice text)
 
 void arena_reset(struct arena *arena)
 {
-	if (!arena->blocks)
-		return;
-	while (arena->blocks->older) {
-		struct arena_block *newest = arena->blocks;
-
-		arena->blocks = newest->older;
-		free(newest);
+	for (struct arena_block *block; (block = arena->blocks);) {
+		arena->blocks = block->next;
+		if (block->size > BLOCK_SIZE) {
+			free(block);
+		} else {
+			block->next = arena->spare;
+			arena->spare = block;
+		}
 	}
-	arena->next = arena->blocks->text;
-	arena->room = arena->blocks->size;
-	arena->total = 0;
+	arena->room = arena->total = 0;
 }
 
 void arena_free(struct arena *arena)
 {
 	arena_reset(arena);
-	free(arena->blocks);
+	for (struct arena_block *block; (block = arena->spare); free(block))
+		arena->spare = block->next;
 	*arena = (struct arena){ 0 };
 }

@@ -6,6 +6,7 @@
 
 struct arena {
 	struct arena_block *blocks;
+	struct arena_block *spare;
 	char *next;
 	size_t room;
 	size_t total; /* bytes handed out since the last reset */
@@ -30,7 +31,7 @@ static inline char *arena_allocate(struct arena *arena, size_t size)
 
 struct slice arena_copy(struct arena *arena, struct slice text);
 
-/* Drops all the text, and keeps a block for the next use. */
+/* Drops all the text, and keeps the memory for the next use. */
 void arena_reset(struct arena *arena);
 void arena_free(struct arena *arena);
 

@@ -16,6 +16,14 @@ static bool starts_comment(const struct arch *arch, struct slice text)
 	return false;
 }
 
+static inline bool may_have_comment(const struct arch *arch, struct slice text)
+{
+	for (const char *const *marker = arch->comment_markers; *marker; marker++)
+		if (memchr(text.text, **marker, text.length))
+			return true;
+	return false;
+}
+
 /*
  *	b.eq	401010 <pump+0x10>  // b.none
  *	call	401020 <run()::{lambda(int)#1}::operator()(int) const>
@@ -24,11 +32,9 @@ static bool starts_comment(const struct arch *arch, struct slice text)
  */
 static size_t find_comment(const struct arch *arch, struct slice text)
 {
-	const char *const *marker = arch->comment_markers;
-
-	while (*marker && !memchr(text.text, **marker, text.length))
-		marker++;
-	for (size_t at = 0; *marker && at < text.length;) {
+	if (!may_have_comment(arch, text))
+		return text.length;
+	for (size_t at = 0; at < text.length;) {
 		const struct slice rest = slice_skip(text, at);
 
 		if (starts_comment(arch, rest))
@@ -175,12 +181,41 @@ static bool has_name_for_target(const struct insn *insn)
 		slice_find(insn->operands, ", <"));
 }
 
+/*
+ * Half of all rows have a short mnemonic that is in no table, and no comment. There is nothing to
+ * decide about them, and one chunk shows where their operands start.
+ */
+static inline bool classify_plain(struct insn *insn, const struct arch *arch,
+				  const struct lexicon *lexicon)
+{
+	const struct slice text = insn->text;
+
+	if (text.length < 8 || !is_letter(text.text[0]))
+		return false;
+
+	const uint64_t chunk = chunk_load(text.text);
+	const uint64_t visible = chunk_visible(chunk);
+	const size_t name_length = chunk_first(visible ^ EACH_BYTE(0x80));
+	const size_t start = chunk_first(visible & ~chunk_head(UINT64_MAX, name_length));
+	const struct slice operands = slice_skip(text, start);
+
+	if (start == 8 || may_end_in_file_offset(operands) ||
+	    lexicon_has_short(lexicon, chunk_head(chunk, name_length)) ||
+	    may_have_comment(arch, operands))
+		return false;
+	insn->mnemonic = insn->name = slice_head(text, name_length);
+	insn->operands = operands;
+	return true;
+}
+
 const struct insn *classify(struct function *function, const struct lexicon *lexicon)
 {
 	const struct arch *arch = function->machine.arch;
 	bool has_suspect = false;
 
 	for (size_t i = 0; i < function->count; i++) {
+		if (classify_plain(&function->insns[i], arch, lexicon))
+			continue;
 		classify_insn(&function->insns[i], arch, lexicon);
 		has_suspect |= has_name_for_target(&function->insns[i]);
 	}

@@ -8,11 +8,12 @@ enum {
 	BYTE_ORDER_MARK = 0xfeff,
 };
 
+/* All ones or all zeros, as a vector comparison gives. */
 static inline uint8_t is_unusual(char c)
 {
-	const uint8_t byte = (uint8_t)c;
+	const int8_t shifted = (int8_t)((uint8_t)c + 1); /* DEL and above turn negative, or 0 */
 
-	return (uint8_t)(((uint8_t)(byte - ' ') > '~' - ' ') & ((uint8_t)(byte - '\t') > 1));
+	return (uint8_t)(-(shifted <= ' ') ^ -(c == '\t') ^ -(c == '\n'));
 }
 
 bool clean_is_plain(struct slice text)
@@ -23,9 +24,11 @@ bool clean_is_plain(struct slice text)
 	uint8_t unusual = 0;
 
 	/* Runs of a fixed length with no early exit: compilers make vector code of these. */
-	for (; text.length >= RUN && !unusual; text = slice_skip(text, RUN))
+	for (; text.length >= RUN && !unusual; text = slice_skip(text, RUN)) {
+#pragma GCC unroll 16
 		for (size_t i = 0; i < RUN; i++)
 			unusual |= is_unusual(text.text[i]);
+	}
 	for (size_t i = 0; i < text.length && !unusual; i++)
 		unusual = is_unusual(text.text[i]);
 	return !unusual;

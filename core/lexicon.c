@@ -136,6 +136,11 @@ void lexicon_free(struct lexicon *lexicon)
 	free(lexicon);
 }
 
+bool lexicon_has_short(const struct lexicon *lexicon, uint64_t name)
+{
+	return find_slot(lexicon, (struct slice){ 0 }, name)->first != NULL;
+}
+
 const struct spelling *lexicon_find(const struct lexicon *lexicon, struct slice name)
 {
 	return find_slot(lexicon, name, chunk_head(chunk_load(name.text), name.length))->first;

@@ -24,4 +24,7 @@ void lexicon_free(struct lexicon *lexicon);
 /* The first row's entry for this name, or NULL. The name needs slack after it (chunk.h). */
 const struct spelling *lexicon_find(const struct lexicon *lexicon, struct slice name);
 
+/* Whether there is one, for a name of under eight bytes that is given as a chunk. */
+bool lexicon_has_short(const struct lexicon *lexicon, uint64_t name);
+
 #endif

@@ -75,6 +75,7 @@ static inline size_t count_byte_digits(const char *column, const struct layout *
 {
 	uint64_t counts = 0;
 
+#pragma GCC unroll 4
 	for (size_t i = 0; i < BYTE_CHUNKS; i++)
 		counts += (chunk_visible(chunk_load(column + 8 * i)) & layout->byte_masks[i]) >> 7;
 	return (size_t)(counts * EACH_BYTE(1) >> 56);

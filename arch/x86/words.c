@@ -11,7 +11,7 @@
 static bool is_direct(const struct insn *insn)
 {
 	return insn->operands.length && hex_value(insn->operands.text[0]) >= 0 &&
-	       insn_ends_in_address(insn);
+	       (slice_ends_with(insn->operands, ">") || insn_ends_in_address(insn));
 }
 
 /* "xchg %ax,%ax" is the two-byte nop. With %eax it would clear the upper half. */
