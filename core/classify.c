@@ -1,6 +1,6 @@
 #include "core/classify.h"
 
-#include "core/chunk.h"
+#include "core/base/chunk.h"
 #include "core/operands.h"
 #include "core/symbols.h"
 

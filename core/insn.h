@@ -2,8 +2,8 @@
 #ifndef CORE_INSN_H
 #define CORE_INSN_H
 
+#include "core/base/slice.h"
 #include "core/machine.h"
-#include "core/slice.h"
 
 enum kind {
 	KIND_OTHER, /* system calls, traps and the returns from them too */

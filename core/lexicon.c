@@ -1,6 +1,6 @@
 #include "core/lexicon.h"
 
-#include "core/buffer.h"
+#include "core/base/buffer.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "core/symbols.h"
 
-#include "core/clean.h"
+#include "core/base/clean.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
 #ifndef CORE_SYMBOLS_H
 #define CORE_SYMBOLS_H
 
-#include "core/arena.h"
-#include "core/buffer.h"
+#include "core/base/arena.h"
+#include "core/base/buffer.h"
 #include "core/insn.h"
 
 /* How far a symbol without a size may reach, so that a stray address stays bare. */

@@ -2,7 +2,7 @@
 #ifndef ARCH_ALPHA_ALPHA_H
 #define ARCH_ALPHA_ALPHA_H
 
-#include "core/bytes.h"
+#include "core/judge/bytes.h"
 
 extern const struct byte_reader alpha_bytes;
 

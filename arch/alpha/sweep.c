@@ -1,4 +1,4 @@
-#include "core/sweep.h"
+#include "core/judge/sweep.h"
 #include "arch/alpha/alpha.h"
 
 #define RA(number) ((uint32_t)(number) << 21)

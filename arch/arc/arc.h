@@ -2,7 +2,7 @@
 #ifndef ARCH_ARC_ARC_H
 #define ARCH_ARC_ARC_H
 
-#include "core/bytes.h"
+#include "core/judge/bytes.h"
 
 extern const struct byte_reader arc_bytes;
 

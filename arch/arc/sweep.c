@@ -1,4 +1,4 @@
-#include "core/sweep.h"
+#include "core/judge/sweep.h"
 #include "arch/arc/arc.h"
 
 /* Read as a long immediate, two of these are an even address; read as code, two nop_s. */

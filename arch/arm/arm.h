@@ -2,7 +2,7 @@
 #ifndef ARCH_ARM_ARM_H
 #define ARCH_ARM_ARM_H
 
-#include "core/bytes.h"
+#include "core/judge/bytes.h"
 
 extern const struct byte_reader arm_bytes;
 

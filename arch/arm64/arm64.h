@@ -2,7 +2,7 @@
 #ifndef ARCH_ARM64_ARM64_H
 #define ARCH_ARM64_ARM64_H
 
-#include "core/bytes.h"
+#include "core/judge/bytes.h"
 
 extern const struct byte_reader arm64_bytes;
 

@@ -1,4 +1,4 @@
-#include "core/sweep.h"
+#include "core/judge/sweep.h"
 #include "arch/arm64/arm64.h"
 
 /* A format with a displacement in bits `high` to `low`, and the other bits that it varies. */

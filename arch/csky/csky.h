@@ -2,7 +2,7 @@
 #ifndef ARCH_CSKY_CSKY_H
 #define ARCH_CSKY_CSKY_H
 
-#include "core/bytes.h"
+#include "core/judge/bytes.h"
 
 extern const struct byte_reader csky_bytes;
 

@@ -1,4 +1,4 @@
-#include "core/sweep.h"
+#include "core/judge/sweep.h"
 #include "arch/csky/csky.h"
 
 /* An encoding, and the bits of it that take every value. */

@@ -2,7 +2,7 @@
 #ifndef ARCH_LOONGARCH_LOONGARCH_H
 #define ARCH_LOONGARCH_LOONGARCH_H
 
-#include "core/bytes.h"
+#include "core/judge/bytes.h"
 
 extern const struct byte_reader loongarch_bytes;
 

@@ -1,4 +1,4 @@
-#include "core/sweep.h"
+#include "core/judge/sweep.h"
 #include "arch/loongarch/loongarch.h"
 
 /* Each branch opcode. The two register fields also hold the high bits of the longer offsets. */

@@ -2,7 +2,7 @@
 #ifndef ARCH_MIPS_MIPS_H
 #define ARCH_MIPS_MIPS_H
 
-#include "core/bytes.h"
+#include "core/judge/bytes.h"
 
 extern const struct byte_reader mips_bytes;
 

@@ -1,4 +1,4 @@
-#include "core/sweep.h"
+#include "core/judge/sweep.h"
 #include "arch/mips/mips.h"
 
 #define RS(number) ((uint32_t)(number) << 21)

@@ -2,7 +2,7 @@
 #ifndef ARCH_POWERPC_POWERPC_H
 #define ARCH_POWERPC_POWERPC_H
 
-#include "core/bytes.h"
+#include "core/judge/bytes.h"
 
 extern const struct byte_reader powerpc_bytes;
 

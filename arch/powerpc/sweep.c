@@ -1,4 +1,4 @@
-#include "core/sweep.h"
+#include "core/judge/sweep.h"
 #include "arch/powerpc/powerpc.h"
 
 #define BI(number) ((uint32_t)(number) << 16)

@@ -2,7 +2,7 @@
 #ifndef ARCH_RISCV_RISCV_H
 #define ARCH_RISCV_RISCV_H
 
-#include "core/bytes.h"
+#include "core/judge/bytes.h"
 
 extern const struct byte_reader riscv_bytes;
 

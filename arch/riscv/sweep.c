@@ -1,4 +1,4 @@
-#include "core/sweep.h"
+#include "core/judge/sweep.h"
 #include "arch/riscv/riscv.h"
 
 #define RD(number) ((uint32_t)(number) << 7)

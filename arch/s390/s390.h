@@ -2,7 +2,7 @@
 #ifndef ARCH_S390_S390_H
 #define ARCH_S390_S390_H
 
-#include "core/bytes.h"
+#include "core/judge/bytes.h"
 
 extern const struct byte_reader s390_bytes;
 

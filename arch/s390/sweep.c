@@ -1,5 +1,5 @@
 /* Encodings are written as twelve hex digits, of which a shorter instruction uses the first. */
-#include "core/sweep.h"
+#include "core/judge/sweep.h"
 #include "arch/s390/s390.h"
 
 #define BYTE(index, value) ((uint64_t)(value) << (40 - 8 * (index)))

@@ -2,7 +2,7 @@
 #ifndef ARCH_SPARC_SPARC_H
 #define ARCH_SPARC_SPARC_H
 
-#include "core/bytes.h"
+#include "core/judge/bytes.h"
 
 extern const struct byte_reader sparc_bytes;
 

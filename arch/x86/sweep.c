@@ -2,7 +2,7 @@
  * One sweep for both modes. An x86 instruction's length is known only by decoding it, so each
  * encoding ends in a tail that serves as its operands and whose rest reads as short instructions.
  */
-#include "core/sweep.h"
+#include "core/judge/sweep.h"
 #include "arch/x86/x86.h"
 
 /* A string of bytes, which may hold zeros. */

@@ -2,7 +2,7 @@
 #ifndef ARCH_X86_X86_H
 #define ARCH_X86_X86_H
 
-#include "core/bytes.h"
+#include "core/judge/bytes.h"
 
 extern const struct byte_reader x86_bytes;
 

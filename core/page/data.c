@@ -2,9 +2,9 @@
 #include "core/page/page.h"
 
 #include "core/arch.h"
-#include "core/profile/lanes.h"
+#include "core/format/lanes.h"
+#include "core/format/wording.h"
 #include "core/profile/names.h"
-#include "core/wording.h"
 
 #define BLOCK(class) "<script type=\"application/json\" class=\"" class "\">"
 #define BLOCK_END "</script>\n"

@@ -7,7 +7,7 @@
 #ifndef CORE_PAGE_PAGE_H
 #define CORE_PAGE_PAGE_H
 
-#include "core/text_margins.h"
+#include "core/format/text_margins.h"
 
 /* The markup, style and script. They are the same for every input. */
 void page_write_viewer(struct output *output);

@@ -1,6 +1,6 @@
 #include "core/profile/branch_stack.h"
 
-#include "core/buffer.h"
+#include "core/base/buffer.h"
 
 #include <stdlib.h>
 

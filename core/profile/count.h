@@ -2,7 +2,7 @@
 #ifndef CORE_PROFILE_COUNT_H
 #define CORE_PROFILE_COUNT_H
 
-#include "core/buffer.h"
+#include "core/base/buffer.h"
 
 enum {
 	EVENT_LIMIT = 64

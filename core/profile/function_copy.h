@@ -2,7 +2,7 @@
 #ifndef CORE_PROFILE_FUNCTION_COPY_H
 #define CORE_PROFILE_FUNCTION_COPY_H
 
-#include "core/arena.h"
+#include "core/base/arena.h"
 #include "core/insn.h"
 
 struct function_copy {

@@ -2,7 +2,7 @@
 #ifndef CORE_PROFILE_LOCATION_H
 #define CORE_PROFILE_LOCATION_H
 
-#include "core/slice.h"
+#include "core/base/slice.h"
 
 struct location {
 	struct slice symbol; /* empty for "[unknown]", as is `dso` */

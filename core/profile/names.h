@@ -2,7 +2,7 @@
 #ifndef CORE_PROFILE_NAMES_H
 #define CORE_PROFILE_NAMES_H
 
-#include "core/slice.h"
+#include "core/base/slice.h"
 
 /* The part of a name that both print: no version, return type, parameters, clone or hash. */
 struct slice name_stem(struct slice name);

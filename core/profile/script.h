@@ -2,7 +2,7 @@
 #ifndef CORE_PROFILE_SCRIPT_H
 #define CORE_PROFILE_SCRIPT_H
 
-#include "core/input.h"
+#include "core/base/input.h"
 #include "core/profile/profile.h"
 
 /*

@@ -1,6 +1,6 @@
 #include "core/profile/script_line.h"
 
-#include "core/input.h"
+#include "core/base/input.h"
 
 /* The columns that perf pads its fields to. */
 enum {

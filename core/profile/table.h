@@ -5,7 +5,7 @@
 #ifndef CORE_PROFILE_TABLE_H
 #define CORE_PROFILE_TABLE_H
 
-#include "core/arena.h"
+#include "core/base/arena.h"
 
 /* Start one as `{ .item_size = sizeof(item) }`. */
 struct table {

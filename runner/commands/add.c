@@ -1,5 +1,5 @@
 /* xanno add: a new case, from a listing or an ELF file. */
-#include "core/clean.h"
+#include "core/base/clean.h"
 #include "runner/corpus/golden.h"
 #include "runner/judge/verify.h"
 #include "runner/system/cleanup.h"

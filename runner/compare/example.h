@@ -2,7 +2,7 @@
 #ifndef RUNNER_COMPARE_EXAMPLE_H
 #define RUNNER_COMPARE_EXAMPLE_H
 
-#include "core/buffer.h"
+#include "core/base/buffer.h"
 #include "runner/subject/record.h"
 
 /* What of the two rows is to be quoted. */

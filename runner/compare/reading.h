@@ -2,7 +2,7 @@
 #ifndef RUNNER_COMPARE_READING_H
 #define RUNNER_COMPARE_READING_H
 
-#include "core/judge.h"
+#include "core/judge/judge.h"
 #include "runner/subject/record.h"
 #include "runner/view/listing_file.h"
 

@@ -1,6 +1,6 @@
 #include "runner/compare/texts.h"
 
-#include "core/clean.h"
+#include "core/base/clean.h"
 #include "runner/compare/example.h"
 
 struct slice take_line(struct slice *text)

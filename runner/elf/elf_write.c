@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/buffer.h"
+#include "core/base/buffer.h"
 
 #define PAGE UINT64_C(0x1000)
 #define TABLE_ALIGNMENT UINT64_C(8)

@@ -2,8 +2,8 @@
 #ifndef RUNNER_ELF_ELF_WRITE_H
 #define RUNNER_ELF_ELF_WRITE_H
 
-#include "core/error.h"
-#include "core/sweep.h"
+#include "core/base/error.h"
+#include "core/judge/sweep.h"
 
 struct elf_image_symbol {
 	struct slice name;

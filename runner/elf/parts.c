@@ -1,6 +1,6 @@
 #include "runner/elf/parts.h"
 
-#include "core/input.h"
+#include "core/base/input.h"
 #include "runner/system/memory.h"
 
 #include <inttypes.h>

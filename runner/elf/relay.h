@@ -6,7 +6,7 @@
 #ifndef RUNNER_ELF_RELAY_H
 #define RUNNER_ELF_RELAY_H
 
-#include "core/input.h"
+#include "core/base/input.h"
 #include "runner/elf/objdump.h"
 #include "runner/elf/parts.h"
 

@@ -2,7 +2,7 @@
 #ifndef RUNNER_ELF_VERSIONS_H
 #define RUNNER_ELF_VERSIONS_H
 
-#include "core/buffer.h"
+#include "core/base/buffer.h"
 
 #include <gelf.h>
 

@@ -1,6 +1,6 @@
 #include "runner/judge/sweep_run.h"
 
-#include "core/bytes.h"
+#include "core/judge/bytes.h"
 #include "runner/elf/elf_write.h"
 #include "runner/system/file.h"
 #include "runner/system/memory.h"

@@ -2,7 +2,7 @@
 #ifndef RUNNER_JUDGE_SWEEP_RUN_H
 #define RUNNER_JUDGE_SWEEP_RUN_H
 
-#include "core/sweep.h"
+#include "core/judge/sweep.h"
 #include "runner/elf/objdump.h"
 
 /* One flavour, disassembled. */

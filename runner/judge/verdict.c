@@ -1,7 +1,7 @@
 #include "runner/judge/verdict.h"
 
 #include "core/arch.h"
-#include "core/text.h"
+#include "core/format/text.h"
 #include "runner/system/memory.h"
 
 #include <inttypes.h>

@@ -2,8 +2,8 @@
 #ifndef RUNNER_JUDGE_VERDICT_H
 #define RUNNER_JUDGE_VERDICT_H
 
-#include "core/buffer.h"
-#include "core/judge.h"
+#include "core/base/buffer.h"
+#include "core/judge/judge.h"
 #include "runner/subject/record.h"
 
 /* Disagreements that share an architecture, a mnemonic and a fault. The example is the first. */

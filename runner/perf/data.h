@@ -2,7 +2,7 @@
 #ifndef RUNNER_PERF_DATA_H
 #define RUNNER_PERF_DATA_H
 
-#include "core/buffer.h"
+#include "core/base/buffer.h"
 
 /*
  * No process has an id from here on. perf looks for a mapped file in the mount namespace of any

@@ -5,8 +5,8 @@
 #ifndef RUNNER_PERF_RULING_H
 #define RUNNER_PERF_RULING_H
 
-#include "core/buffer.h"
-#include "core/judge.h"
+#include "core/base/buffer.h"
+#include "core/judge/judge.h"
 #include "runner/perf/specimen.h"
 
 /* The causes of perf's faults. A row has at most one. */

@@ -7,7 +7,7 @@
  */
 #include "runner/perf/stdio2.h"
 
-#include "core/clean.h"
+#include "core/base/clean.h"
 
 #define HEADING "Samples: "
 

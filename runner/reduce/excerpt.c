@@ -1,8 +1,8 @@
 #include "runner/reduce/excerpt.h"
 
 #include "arch/registry.h"
-#include "core/clean.h"
-#include "core/line.h"
+#include "core/base/clean.h"
+#include "core/read/line.h"
 #include "runner/system/memory.h"
 #include "runner/system/progress.h"
 

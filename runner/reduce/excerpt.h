@@ -3,7 +3,7 @@
 #define RUNNER_REDUCE_EXCERPT_H
 
 #include "core/arch.h"
-#include "core/buffer.h"
+#include "core/base/buffer.h"
 
 /* A row with its wrapped bytes, or any other one line. */
 struct piece {

@@ -1,6 +1,6 @@
 #include "runner/report/junit.h"
 
-#include "core/clean.h"
+#include "core/base/clean.h"
 
 #include <errno.h>
 

@@ -2,7 +2,7 @@
 #ifndef RUNNER_REPORT_UNIFIED_H
 #define RUNNER_REPORT_UNIFIED_H
 
-#include "core/buffer.h"
+#include "core/base/buffer.h"
 
 /* Adds a unified diff. Dies if diff would not run. */
 void unified_diff(struct buffer *out, const char *old_label, struct slice old_text,

@@ -1,9 +1,9 @@
 #include "runner/subject/record.h"
 
-#include "core/clean.h"
-#include "core/input.h"
-#include "core/text.h"
-#include "core/wording.h"
+#include "core/base/clean.h"
+#include "core/base/input.h"
+#include "core/format/text.h"
+#include "core/format/wording.h"
 #include "runner/system/memory.h"
 
 #include <jansson.h>

@@ -2,8 +2,8 @@
 #ifndef RUNNER_SUBJECT_RECORD_H
 #define RUNNER_SUBJECT_RECORD_H
 
-#include "core/arena.h"
-#include "core/error.h"
+#include "core/base/arena.h"
+#include "core/base/error.h"
 #include "core/insn.h"
 
 /* The fields are the JSON format's keys. */

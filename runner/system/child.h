@@ -2,7 +2,7 @@
 #ifndef RUNNER_SYSTEM_CHILD_H
 #define RUNNER_SYSTEM_CHILD_H
 
-#include "core/buffer.h"
+#include "core/base/buffer.h"
 
 #include <sys/types.h>
 

@@ -2,8 +2,8 @@
 #ifndef RUNNER_SYSTEM_FILE_H
 #define RUNNER_SYSTEM_FILE_H
 
-#include "core/input.h"
-#include "core/output.h"
+#include "core/base/input.h"
+#include "core/base/output.h"
 #include "runner/system/words.h"
 
 /* These add to the buffer. */

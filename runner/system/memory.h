@@ -2,7 +2,7 @@
 #ifndef RUNNER_SYSTEM_MEMORY_H
 #define RUNNER_SYSTEM_MEMORY_H
 
-#include "core/buffer.h"
+#include "core/base/buffer.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "runner/system/message.h"
 
-#include "core/clean.h"
+#include "core/base/clean.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

@@ -2,8 +2,8 @@
 #ifndef RUNNER_SYSTEM_MESSAGE_H
 #define RUNNER_SYSTEM_MESSAGE_H
 
-#include "core/error.h"
-#include "core/slice.h"
+#include "core/base/error.h"
+#include "core/base/slice.h"
 
 #include <stdio.h>
 
@@ -22,7 +22,7 @@ PRINTF_LIKE(1, 2) _Noreturn void die(const char *format, ...);
 /* "xanno: FILE:LINE: message" */
 void complain_about(const char *file, const struct error *error);
 
-/* Prints text that holds something from outside, cleaned (see core/clean.h). */
+/* Prints text that holds something from outside, cleaned (see core/base/clean.h). */
 void print_clean(FILE *stream, struct slice text);
 PRINTF_LIKE(1, 2) void say(const char *format, ...);
 

@@ -2,7 +2,7 @@
 #ifndef RUNNER_SYSTEM_WORDS_H
 #define RUNNER_SYSTEM_WORDS_H
 
-#include "core/buffer.h"
+#include "core/base/buffer.h"
 
 struct words {
 	char **items; /* ends with NULL, once anything has been added */

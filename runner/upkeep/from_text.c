@@ -1,7 +1,7 @@
 /* A case from a pasted listing, and what the paste tells of the objdump that printed it. */
 #include "arch/registry.h"
-#include "core/input.h"
-#include "core/line.h"
+#include "core/base/input.h"
+#include "core/read/line.h"
 #include "runner/elf/objdump.h"
 #include "runner/system/memory.h"
 #include "runner/system/message.h"

@@ -1,7 +1,7 @@
 #include "runner/upkeep/privacy.h"
 
-#include "core/clean.h"
-#include "core/line.h"
+#include "core/base/clean.h"
+#include "core/read/line.h"
 #include "runner/system/child.h"
 #include "runner/system/file.h"
 #include "runner/system/memory.h"

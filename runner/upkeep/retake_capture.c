@@ -1,5 +1,5 @@
 /* Runs the objdumps, and sorts what they print into the known, the shared and the new. */
-#include "core/line.h"
+#include "core/read/line.h"
 #include "runner/system/cleanup.h"
 #include "runner/system/file.h"
 #include "runner/system/memory.h"

@@ -2,7 +2,7 @@
 #ifndef RUNNER_VIEW_ANNOTATE_H
 #define RUNNER_VIEW_ANNOTATE_H
 
-#include "core/output.h"
+#include "core/base/output.h"
 #include "runner/system/command.h"
 
 extern const struct command annotate_command;

@@ -1,7 +1,7 @@
 #include "runner/view/listing_file.h"
 
 #include "arch/registry.h"
-#include "core/symbol_text.h"
+#include "core/read/symbol_text.h"
 #include "runner/system/file.h"
 #include "runner/system/memory.h"
 #include "runner/view/disassembly.h"

@@ -2,7 +2,7 @@
 #ifndef RUNNER_VIEW_LISTING_FILE_H
 #define RUNNER_VIEW_LISTING_FILE_H
 
-#include "core/listing.h"
+#include "core/read/listing.h"
 #include "runner/system/command.h"
 
 /* All that this points to must outlive the file. */

@@ -2,7 +2,7 @@
 #ifndef RUNNER_VIEW_RENDER_H
 #define RUNNER_VIEW_RENDER_H
 
-#include "core/profile/summary.h"
+#include "core/format/summary.h"
 #include "runner/view/spool.h"
 #include "runner/view/view.h"
 

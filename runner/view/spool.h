@@ -2,7 +2,7 @@
 #ifndef RUNNER_VIEW_SPOOL_H
 #define RUNNER_VIEW_SPOOL_H
 
-#include "core/output.h"
+#include "core/base/output.h"
 #include "core/profile/match.h"
 
 /* These die if the file cannot be made, written or read. */

@@ -2,7 +2,7 @@
 #ifndef TESTS_FUZZ_FUZZ_H
 #define TESTS_FUZZ_FUZZ_H
 
-#include "core/clean.h"
+#include "core/base/clean.h"
 
 #include <stdlib.h>
 

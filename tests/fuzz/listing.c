@@ -2,10 +2,10 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "arch/registry.h"
-#include "core/json.h"
-#include "core/judge.h"
-#include "core/listing.h"
-#include "core/text.h"
+#include "core/format/json.h"
+#include "core/format/text.h"
+#include "core/judge/judge.h"
+#include "core/read/listing.h"
 
 static void judge(const struct function *function)
 {

@@ -3,8 +3,8 @@
  * memory, and lists the rows whose loss neither the corpus nor the sweep would notice.
  */
 #include "arch/registry.h"
-#include "core/json.h"
-#include "core/text.h"
+#include "core/format/json.h"
+#include "core/format/text.h"
 #include "runner/corpus/corpus.h"
 #include "runner/judge/sweep_run.h"
 #include "runner/judge/verify.h"

@@ -1,8 +1,8 @@
 /* The byte decoders, on encodings worked out from the manuals, and the hex column. */
 #include "arch/registry.h"
-#include "core/hex_column.h"
-#include "core/judge.h"
-#include "core/sweep.h"
+#include "core/judge/hex_column.h"
+#include "core/judge/judge.h"
+#include "core/judge/sweep.h"
 #include "tests/unit/support.h"
 
 #include <inttypes.h>

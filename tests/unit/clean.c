@@ -1,5 +1,5 @@
 /* Outside text: cleaning, line ends, and what is refused before any parser sees it. */
-#include "core/clean.h"
+#include "core/base/clean.h"
 #include "tests/unit/support.h"
 
 #define BAD "\xef\xbf\xbd"

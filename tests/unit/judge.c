@@ -1,5 +1,5 @@
 /* The judge must catch each way in which words can be wrong, and nothing else. */
-#include "core/judge.h"
+#include "core/judge/judge.h"
 #include "tests/unit/support.h"
 
 struct row {

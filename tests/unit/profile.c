@@ -1,6 +1,6 @@
 /* The arithmetic, the names and the lanes under core/profile/. */
+#include "core/format/gutter.h"
 #include "core/profile/count.h"
-#include "core/profile/gutter.h"
 #include "core/profile/names.h"
 #include "tests/unit/support.h"
 

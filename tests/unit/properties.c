@@ -1,6 +1,6 @@
 /* What must hold for any listing, tried on seeded random ones and on damaged ones. */
 #include "arch/registry.h"
-#include "core/clean.h"
+#include "core/base/clean.h"
 #include "tests/unit/support.h"
 
 #include <inttypes.h>

@@ -1,9 +1,9 @@
 #include "tests/unit/support.h"
 
 #include "arch/registry.h"
-#include "core/json.h"
-#include "core/symbol_text.h"
-#include "core/text.h"
+#include "core/format/json.h"
+#include "core/format/text.h"
+#include "core/read/symbol_text.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef TESTS_UNIT_SUPPORT_H
 #define TESTS_UNIT_SUPPORT_H
 
-#include "core/listing.h"
+#include "core/read/listing.h"
 
 #include <check.h>
 

@@ -1,5 +1,5 @@
 /* Symbols: reading them, naming addresses, and cutting functions. Listings are typed. */
-#include "core/symbol_text.h"
+#include "core/read/symbol_text.h"
 #include "tests/unit/support.h"
 
 #define KCORE                                                                                      \

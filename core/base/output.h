@@ -1,0 +1,25 @@
+/* Where a formatter writes: a buffer that is passed on whenever it has filled. */
+#ifndef CORE_BASE_OUTPUT_H
+#define CORE_BASE_OUTPUT_H
+
+#include "core/base/buffer.h"
+
+struct output {
+	struct buffer buffer;
+	/* Returns false on failure. Without one, all the output stays in the buffer. */
+	bool (*write)(void *context, struct slice text);
+	void *context;
+	bool failed; /* stays set, and later output is dropped */
+};
+
+/* Returns false if anything has been lost, now or earlier. */
+bool output_flush(struct output *output);
+
+/* A formatter calls this after each row, so that no function's output is held whole. */
+static inline void output_end_row(struct output *output)
+{
+	if (output->buffer.length >= (size_t)64 * 1024)
+		output_flush(output);
+}
+
+#endif

@@ -1,0 +1,137 @@
+/* A borrowed run of bytes. It has no terminator, and whoever made it says how long it lives. */
+#ifndef CORE_BASE_SLICE_H
+#define CORE_BASE_SLICE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+struct slice {
+	const char *text; /* may be NULL when length is 0 */
+	size_t length;
+};
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+
+/* For printf's "%.*s". */
+#define SLICE_ARGS(slice) (int)(slice).length, (slice).length ? (slice).text : ""
+
+/* <ctype.h> follows the locale, and listings do not. */
+static inline bool is_blank(char c)
+{
+	return c == ' ' || c == '\t';
+}
+
+static inline bool is_digit(char c)
+{
+	return c >= '0' && c <= '9';
+}
+
+static inline bool is_letter(char c)
+{
+	return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+/* For each byte, 1 more than its value as a lower-case hex digit, or 0. */
+extern const uint8_t hex_digits[256];
+
+/* The value of a hex digit, or -1. objdump prints addresses and bytes in lower case only. */
+static inline int hex_value(char c)
+{
+	return hex_digits[(unsigned char)c] - 1;
+}
+
+static inline struct slice slice_of(const char *string)
+{
+	return (struct slice){ string, strlen(string) };
+}
+
+static inline struct slice slice_between(const char *start, const char *end)
+{
+	return (struct slice){ start, (size_t)(end - start) };
+}
+
+static inline const char *slice_end(struct slice slice)
+{
+	return slice.length ? slice.text + slice.length : slice.text;
+}
+
+/* The first `count` bytes, and what follows them. `count` is at most the length. */
+static inline struct slice slice_head(struct slice slice, size_t count)
+{
+	return (struct slice){ slice.text, count };
+}
+
+static inline struct slice slice_skip(struct slice slice, size_t count)
+{
+	return count ? (struct slice){ slice.text + count, slice.length - count } : slice;
+}
+
+static inline bool slice_equal(struct slice a, struct slice b)
+{
+	return a.length == b.length && (!a.length || memcmp(a.text, b.text, a.length) == 0);
+}
+
+static inline bool slice_is(struct slice slice, const char *string)
+{
+	return slice_equal(slice, slice_of(string));
+}
+
+static inline bool slice_starts_with(struct slice slice, const char *prefix)
+{
+	const size_t length = strlen(prefix);
+
+	return slice.length >= length && slice_is(slice_head(slice, length), prefix);
+}
+
+static inline bool slice_ends_with(struct slice slice, const char *suffix)
+{
+	const size_t length = strlen(suffix);
+
+	return slice.length >= length && slice_is(slice_skip(slice, slice.length - length), suffix);
+}
+
+static inline struct slice slice_trim_start(struct slice slice)
+{
+	while (slice.length && is_blank(slice.text[0]))
+		slice = slice_skip(slice, 1);
+	return slice;
+}
+
+static inline struct slice slice_trim_end(struct slice slice)
+{
+	while (slice.length && is_blank(slice.text[slice.length - 1]))
+		slice.length--;
+	return slice;
+}
+
+static inline struct slice slice_trim(struct slice slice)
+{
+	return slice_trim_end(slice_trim_start(slice));
+}
+
+/* The slice_take functions remove something from the front, or return false and change nothing. */
+static inline bool slice_take(struct slice *slice, const char *prefix)
+{
+	if (!slice_starts_with(*slice, prefix))
+		return false;
+	*slice = slice_skip(*slice, strlen(prefix));
+	return true;
+}
+
+/* One to sixteen hex digits, without "0x". */
+bool slice_take_hex(struct slice *slice, uint64_t *value);
+bool slice_take_decimal(struct slice *slice, uint64_t *value);
+
+/* Removes blanks, then removes and returns all up to the next blank. */
+struct slice slice_take_word(struct slice *slice);
+
+/* The first or last place where something stands, or NULL. */
+const char *slice_find(struct slice slice, const char *string);
+const char *slice_find_last(struct slice slice, char c);
+
+/* Orders by unsigned bytes, as strcmp() does. */
+int slice_compare(struct slice a, struct slice b);
+
+#endif

@@ -1,0 +1,26 @@
+/* Draws a function's jump lanes (lanes.h) in box characters, from its first row down. */
+#ifndef CORE_FORMAT_GUTTER_H
+#define CORE_FORMAT_GUTTER_H
+
+#include "core/base/buffer.h"
+#include "core/format/lanes.h"
+
+struct gutter {
+	struct lanes lanes;
+	uint32_t open[LANE_LIMIT]; /* how many lines run down each lane from the last row */
+};
+
+/* Returns false when memory runs out. Either way, free the lanes. */
+bool gutter_start(struct gutter *gutter, const struct function *function);
+
+/* In columns; 0 for a function with no local jump, for which the rest add nothing. */
+size_t gutter_width(const struct gutter *gutter);
+
+/* Call this once for each row, in order. */
+void gutter_add_row(struct buffer *out, struct gutter *gutter, const struct function *function,
+		    size_t row);
+
+/* For a line between two rows. */
+void gutter_add_passing(struct buffer *out, const struct gutter *gutter);
+
+#endif

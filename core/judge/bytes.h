@@ -1,0 +1,95 @@
+/*
+ * An architecture's second reader: what an instruction's bytes mean, by the branch formats of the
+ * ISA. It never sees objdump's words, so it can judge the mnemonic table (judge.h).
+ */
+#ifndef CORE_JUDGE_BYTES_H
+#define CORE_JUDGE_BYTES_H
+
+#include "core/insn.h"
+
+#define LONGEST_ENCODING 24
+
+/* One row's bytes. */
+struct encoding {
+	uint64_t address;
+	uint8_t bytes[LONGEST_ENCODING]; /* in memory order; 0 past `length` */
+	uint8_t length;
+	uint8_t group; /* how many objdump printed as its first number: 2 for Thumb, 4 for A32 */
+};
+
+/* All that a decoder may look at. */
+struct decoder {
+	struct machine machine;	  /* its width and byte order are known */
+	struct encoding row;	  /* never empty */
+	struct encoding previous; /* of length 0, unless an instruction ends where `row` starts */
+	uint32_t
+		state; /* the decoder's own, kept from row to row; 0 wherever `previous` is empty */
+};
+
+struct meaning {
+	enum kind kind; /* never KIND_DATA or KIND_INVALID */
+	bool conditional;
+	bool indirect;		 /* never set on a return */
+	bool may_be_other;	 /* a nop that some disassemblers take for a newer hint */
+	bool may_be_conditional; /* by an instruction that the decoder cannot have seen */
+	uint8_t target_bits;	 /* how many low bits of the target are certain; 0 for the machine's
+				    width */
+	uint64_t target;	 /* of a call or jump that is not indirect */
+};
+
+struct sweep_flavour;
+
+struct byte_reader {
+	/*
+	 * Fills `*meaning`, which starts as KIND_OTHER with nothing set. Returns false where the
+	 * bytes cannot tell, as when the row is too short. Rows that objdump could not decode never
+	 * come here, so reserved encodings need no care.
+	 */
+	bool (*decode)(struct decoder *decoder, struct meaning *meaning);
+
+	const struct sweep_flavour *flavours; /* see sweep.h */
+	size_t flavour_count;
+};
+
+/* The number that `size` bytes hold, at most 8, from `offset` on. */
+uint64_t encoding_number(const struct encoding *encoding, size_t offset, size_t size,
+			 enum byte_order order);
+
+/* Bits `high` down to `low`, as a manual draws them. */
+static inline uint32_t bit_field(uint64_t word, unsigned int high, unsigned int low)
+{
+	return (uint32_t)(word >> low & ((UINT64_C(2) << (high - low)) - 1));
+}
+
+/* The low `bits` bits as a two's complement number, ready to add to an address. */
+static inline uint64_t sign_extend(uint64_t value, unsigned int bits)
+{
+	const uint64_t sign = UINT64_C(1) << (bits - 1);
+
+	return ((value & (sign | (sign - 1))) ^ sign) - sign;
+}
+
+static inline struct meaning direct_branch(enum kind kind, bool conditional, uint64_t target)
+{
+	return (struct meaning){ .kind = kind, .conditional = conditional, .target = target };
+}
+
+/* A branch whose target is not in its bytes: a return, or an indirect call or jump. */
+static inline struct meaning computed_branch(enum kind kind, bool conditional)
+{
+	return (struct meaning){ .kind = kind,
+				 .conditional = conditional,
+				 .indirect = kind != KIND_RET };
+}
+
+static inline struct meaning no_branch(bool is_nop)
+{
+	return (struct meaning){ .kind = is_nop ? KIND_NOP : KIND_OTHER };
+}
+
+static inline bool meaning_is_direct(const struct meaning *meaning)
+{
+	return (meaning->kind == KIND_CALL || meaning->kind == KIND_JUMP) && !meaning->indirect;
+}
+
+#endif

@@ -1,0 +1,48 @@
+#include "core/judge/hex_column.h"
+
+static bool append_group(struct slice group, enum byte_order order, struct encoding *encoding)
+{
+	const size_t size = group.length / 2;
+	uint8_t *const bytes = encoding->bytes + encoding->length;
+
+	if (group.length % 2 || size > sizeof(encoding->bytes) - encoding->length)
+		return false;
+	if (size > 1 && order == ORDER_UNKNOWN)
+		return false;
+	for (size_t i = 0; i < size; i++) {
+		const int high = hex_value(group.text[2 * i]);
+		const int low = hex_value(group.text[2 * i + 1]);
+
+		if (high < 0 || low < 0)
+			return false;
+		bytes[order == ORDER_BIG ? i : size - 1 - i] = (uint8_t)(high << 4 | low);
+	}
+	if (!encoding->length)
+		encoding->group = (uint8_t)size;
+	encoding->length = (uint8_t)(encoding->length + size);
+	return true;
+}
+
+bool hex_column_read(struct slice column, enum byte_order order, struct encoding *encoding)
+{
+	*encoding = (struct encoding){ .address = encoding->address };
+	/* Single bytes, as most architectures have them. */
+	while (column.length >= 2 && (column.length == 2 || column.text[2] == ' ') &&
+	       encoding->length < sizeof(encoding->bytes)) {
+		const int high = hex_value(column.text[0]);
+		const int low = hex_value(column.text[1]);
+
+		if ((high | low) < 0)
+			break;
+		encoding->group = 1;
+		encoding->bytes[encoding->length++] = (uint8_t)(high << 4 | low);
+		column = slice_skip(column, column.length == 2 ? 2 : 3);
+	}
+	while (column.length) {
+		const struct slice group = slice_take_word(&column);
+
+		if (group.length && !append_group(group, order, encoding))
+			return false;
+	}
+	return encoding->length != 0;
+}

@@ -1,0 +1,183 @@
+#include "core/read/row.h"
+
+#include "core/arch.h"
+#include "core/operands.h"
+
+/*
+ *	401005:	\--/-X 72 01	jb     401008 <pump+0x8>
+ *
+ * The lines of --visualize-jumps. Newer binutils draw the corners with , and '.
+ */
+static struct slice skip_jump_art(struct slice rest)
+{
+	size_t at = 0;
+
+	for (; at < rest.length; at++) {
+		const char c = rest.text[at];
+
+		if (c != ' ' && c != '\t' &&
+		    (hex_value(c) >= 0 || (c >= 'a' && c <= 'z') || !strchr("|-/\\+>X,'", c)))
+			break;
+	}
+	return slice_skip(rest, at);
+}
+
+static bool reads_like_insn(struct slice text)
+{
+	if (!text.length || slice_ends_with(text, ";") || slice_ends_with(text, "{"))
+		return false;
+	if (text.text[0] == ';' || text.text[0] == '@')
+		return slice_find(text, "<UNDEFINED>") != NULL;
+	if (!is_letter(text.text[0]) && !strchr(".(<{", text.text[0]))
+		return false;
+	return !slice_ends_with(slice_take_word(&text), ",");
+}
+
+/* Reads "48 89 e5", "d65f03c0" or "f000 f800", and returns the digits in each group. */
+static size_t take_byte_groups(struct line *line, struct slice rest, unsigned int allowed)
+{
+	size_t width = 0;
+
+	while (width < rest.length && hex_value(rest.text[width]) >= 0)
+		width++;
+	if (width % 2 || width > 16 || (width & (width - 1)) || !(allowed & width / 2))
+		return 0;
+	for (size_t end = width; end == rest.length || is_blank(rest.text[end]); end += 1 + width) {
+		line->bytes = slice_head(rest, end);
+		line->byte_count += (uint32_t)(width / 2);
+		if (rest.length - end <= width || rest.text[end] != ' ')
+			break;
+		for (size_t i = 1; i <= width; i++)
+			if (hex_value(rest.text[end + i]) < 0)
+				return width;
+	}
+	return width;
+}
+
+/* Whether `text` is the bytes again as characters, with each group forwards or backwards. */
+static bool spells_bytes(const struct line *line, size_t width, struct slice text, bool backwards)
+{
+	const size_t group = width / 2;
+	size_t matched = 0;
+
+	for (size_t i = 0; i < line->byte_count; i++) {
+		const size_t within = backwards ? group - 1 - i % group : i % group;
+		const char *pair = line->bytes.text + i / group * (width + 1) + within * 2;
+		const int byte = hex_value(pair[0]) * 16 + hex_value(pair[1]);
+
+		if (matched < text.length &&
+		    text.text[matched] == (byte >= ' ' && byte <= '~' ? byte : '.'))
+			matched++;
+		else if (byte != ' ') /* blanks at the ends were trimmed */
+			return false;
+	}
+	return matched == text.length;
+}
+
+/*
+ *	401010:	68 69 00 01                                         hi..
+ *
+ * objdump dumps an object that lies among the code.
+ */
+static bool is_dump(const struct line *line, size_t width, struct slice text)
+{
+	return text.length && text.length <= line->byte_count &&
+	       (spells_bytes(line, width, text, false) || spells_bytes(line, width, text, true));
+}
+
+/* "bc", "ad" and "addc" are mnemonics as well as hex. */
+static bool last_group_is_mnemonic(const struct line *line, size_t width, struct slice text,
+				   const struct arch *arch)
+{
+	if (!arch || arch->shortest_insn == 1 || !text.length || text.text[0] == '.' ||
+	    slice_starts_with(text, "<unknown>") || slice_starts_with(text, "Address "))
+		return false;
+	if (width == 2)
+		return line->byte_count % arch->shortest_insn == 1;
+	if (line->bytes.length != width || width != 4)
+		return false;
+	/* "add2 r0,r1,r2": where bytes come in pairs, no mnemonic holds a comma. */
+	return !reads_like_insn(text) || slice_find(slice_take_word(&text), ",");
+}
+
+static struct slice take_bytes(struct line *line, struct slice rest, const struct arch *arch)
+{
+	const size_t width = take_byte_groups(line, rest, arch ? arch->byte_groups : 15);
+
+	if (!line->byte_count)
+		return rest;
+
+	const struct slice text = slice_trim_start(slice_skip(rest, line->bytes.length));
+
+	if (is_dump(line, width, text)) {
+		line->is_dump = true;
+		return slice_skip(text, text.length);
+	}
+	if (!last_group_is_mnemonic(line, width, text, arch))
+		return text;
+	rest = slice_skip(rest, line->bytes.length - width);
+	line->bytes = slice_trim_end(slice_head(line->bytes, line->bytes.length - width));
+	line->byte_count -= (uint32_t)(width / 2);
+	return rest;
+}
+
+/* Most types start with "R_". Alpha's are bare capitals, like "BRADDR". */
+bool relocation_parse(struct relocation *relocation, uint64_t address, struct slice rest)
+{
+	rest = slice_trim_start(rest);
+	if (!rest.length || rest.text[0] < 'A' || rest.text[0] > 'Z')
+		return false;
+
+	const struct slice type = slice_take_word(&rest);
+
+	for (size_t i = 0; i < type.length && !slice_starts_with(type, "R_"); i++)
+		if (!is_digit(type.text[i]) && (type.text[i] < 'A' || type.text[i] > '_'))
+			return false;
+	rest = slice_trim_start(rest);
+	if (type.length < 4 || !rest.length)
+		return false;
+	*relocation = (struct relocation){ .address = address, .type = type };
+	relocation->symbol = symbol_split_offset(rest, &relocation->addend);
+	return true;
+}
+
+/*
+ *	0:	e8 00 00 00 00	call   5 <pump+0x5>	1: R_X86_64_PLT32	drain-0x4
+ */
+static void take_wide_relocation(struct line *line)
+{
+	const char *const start = line->text.text;
+	const char *const end = slice_end(line->text);
+
+	for (const char *colon = start; (colon = memchr(colon, ':', (size_t)(end - colon)));
+	     colon++) {
+		const char *digits = colon;
+		uint64_t address = 0;
+
+		if (colon + 1 == end || !is_blank(colon[1]))
+			continue;
+		while (digits > start && hex_value(digits[-1]) >= 0)
+			digits--;
+
+		struct slice number = slice_between(digits, colon);
+
+		if (digits > start && is_blank(digits[-1]) && slice_take_hex(&number, &address) &&
+		    relocation_parse(&line->relocation, address, slice_between(colon + 1, end))) {
+			line->text = slice_trim_end(slice_between(start, digits));
+			return;
+		}
+	}
+}
+
+void row_parse(struct line *line, struct slice rest, const struct arch *arch)
+{
+	line->type = LINE_ROW;
+	line->bytes = (struct slice){ 0 };
+	line->byte_count = 0;
+	line->is_dump = false;
+	line->relocation.type.length = 0;
+	line->text = take_bytes(line, skip_jump_art(rest), arch);
+	if (line->text.length)
+		take_wide_relocation(line);
+	line->doubtful = !line->byte_count && !reads_like_insn(line->text);
+}

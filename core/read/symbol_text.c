@@ -1,0 +1,86 @@
+#include "core/read/symbol_text.h"
+
+/* Addresses and sizes are padded to 8 or 16 digits, which tells them from a type like "b". */
+static bool take_number(struct slice *line, uint64_t *value)
+{
+	struct slice rest = *line;
+	struct slice word = slice_take_word(&rest);
+
+	slice_take(&word, "0x");
+	if (word.length < 2 || !slice_take_hex(&word, value) || word.length)
+		return false;
+	*line = rest;
+	return true;
+}
+
+/* kallsyms adds "\t[module]". C++ has "f[abi:cxx11]" and "f() [clone .cold]", which stay. */
+static struct slice without_module(struct slice name)
+{
+	struct slice rest = name;
+	const struct slice first = slice_take_word(&rest);
+	const struct slice second = slice_take_word(&rest);
+
+	return !rest.length && slice_starts_with(second, "[") && slice_ends_with(second, "]") ?
+		       first :
+		       name;
+}
+
+/*
+ *	ffffffff997eb7a0 T _raw_spin_lock_irqsave
+ *	ffffffffc0a01000 t nf_hook	[nf_tables]
+ *	0000000000401000 000000000000002a W tank::pump(int, int)
+ *
+ * Returns the type letter, or 0 if what follows the address makes no sense.
+ */
+static char parse_symbol(struct slice rest, struct symbol *symbol)
+{
+	take_number(&rest, &symbol->size);
+
+	const struct slice type = slice_take_word(&rest);
+
+	symbol->name = without_module(slice_trim(rest));
+	if (type.length != 1)
+		return '\0';
+
+	const char letter = type.text[0];
+
+	if (strchr("VvWw", letter))
+		symbol->binding = BINDING_WEAK;
+	else
+		symbol->binding = letter >= 'a' ? BINDING_LOCAL : BINDING_GLOBAL;
+	return letter;
+}
+
+bool symbols_read_text(struct symbols *symbols, struct stream stream, struct error *error)
+{
+	struct input input = { .stream = stream };
+	struct slice line;
+	uint64_t count = 0;
+	bool all_zero = true;
+
+	while (!error_is_set(error) && input_next(&input, &line, error)) {
+		struct symbol symbol = { 0 };
+
+		/* Undefined symbols, file names and shell prompts have no address. */
+		line = input_unquote(line);
+		if (!take_number(&line, &symbol.address))
+			continue;
+
+		const char type = parse_symbol(line, &symbol);
+
+		count++;
+		all_zero &= symbol.address == 0;
+		if (!type)
+			error_set(error, input.line_number,
+				  "expected ADDRESS [SIZE] TYPE NAME, as nm prints them");
+		else if (!strchr("AaNUC-", type) && /* these are numbers, not places */
+			 !symbols_add(symbols, &symbol))
+			error_out_of_memory(error);
+	}
+	input_free(&input);
+	if (!count)
+		error_set(error, 0, "no symbols here; give the text of nm, System.map or kallsyms");
+	if (count > 1 && all_zero)
+		error_set(error, 0, "every address is 0; read /proc/kallsyms as root");
+	return !error_is_set(error);
+}
