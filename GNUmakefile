@@ -18,9 +18,10 @@ step = @printf '  %-5s %s\n' '$(1)' '$@';
 MAKEFLAGS += --no-print-directory
 endif
 
+# Only static functions pass vectors, so how an ABI would pass them does not matter.
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wold-style-definition -Wwrite-strings \
-	-Wcast-qual $(if $(filter 1,$(WERROR)),-Werror)
+	-Wcast-qual -Wno-psabi $(if $(filter 1,$(WERROR)),-Werror)
 
 # core/ and arch/ see ISO C alone; the rest sees POSIX and glibc too.
 LANGUAGE := -std=c11 -I. -I$(BUILD)/embedded

@@ -88,7 +88,7 @@ static const struct spelling *split_words(struct insn *insn, const struct arch *
 	} while (spelling && (spelling->row->flags & PREFIX) && rest.length &&
 		 !starts_comment(arch, rest));
 
-	const size_t comment = find_comment(arch, rest);
+	const size_t comment = insn->lacks_comment ? rest.length : find_comment(arch, rest);
 
 	insn->mnemonic = slice_between(insn->text.text, slice_end(insn->name));
 	insn->operands = comment < rest.length ? slice_trim_end(slice_head(rest, comment)) : rest;
@@ -173,7 +173,7 @@ static void relocate(struct insn *insn, const struct arch *arch,
 	insn->relocated = true;
 }
 
-static bool has_name_for_target(const struct insn *insn)
+static inline bool has_name_for_target(const struct insn *insn)
 {
 	return !insn->replaced.length && kind_is_branch(insn->kind) &&
 	       slice_ends_with(insn->operands, ">") &&
@@ -185,23 +185,25 @@ static bool has_name_for_target(const struct insn *insn)
  * Half of all rows have a short mnemonic that is in no table, and no comment. There is nothing to
  * decide about them, and one chunk shows where their operands start.
  */
-static inline bool classify_plain(struct insn *insn, const struct arch *arch,
-				  const struct lexicon *lexicon)
+static inline bool classify_plain(struct insn *insn, const struct lexicon *lexicon)
 {
 	const struct slice text = insn->text;
 
-	if (text.length < 8 || !is_letter(text.text[0]))
+	if (!insn->lacks_comment)
 		return false;
 
-	const uint64_t chunk = chunk_load(text.text);
+	const uint64_t chunk = chunk_head(chunk_load(text.text), text.length);
 	const uint64_t visible = chunk_visible(chunk);
 	const size_t name_length = chunk_first(visible ^ EACH_BYTE(0x80));
 	const size_t start = chunk_first(visible & ~chunk_head(UINT64_MAX, name_length));
-	const struct slice operands = slice_skip(text, start);
 
-	if (start == 8 || may_end_in_file_offset(operands) ||
-	    lexicon_has_short(lexicon, chunk_head(chunk, name_length)) ||
-	    may_have_comment(arch, operands))
+	if (start == 8)
+		return false;
+
+	const struct slice operands = { text.text + start, text.length - start };
+
+	if (may_end_in_file_offset(operands) ||
+	    lexicon_may_have(lexicon, chunk_head(chunk, name_length)))
 		return false;
 	insn->mnemonic = insn->name = slice_head(text, name_length);
 	insn->operands = operands;
@@ -213,11 +215,12 @@ const struct insn *classify(struct function *function, const struct lexicon *lex
 	const struct arch *arch = function->machine.arch;
 	bool has_suspect = false;
 
-	for (size_t i = 0; i < function->count; i++) {
-		if (classify_plain(&function->insns[i], arch, lexicon))
+	for (struct insn *insn = function->insns, *end = insn + function->count; insn < end;
+	     insn++) {
+		if (classify_plain(insn, lexicon))
 			continue;
-		classify_insn(&function->insns[i], arch, lexicon);
-		has_suspect |= has_name_for_target(&function->insns[i]);
+		classify_insn(insn, arch, lexicon);
+		has_suspect |= has_name_for_target(insn);
 	}
 	if (arch->read_places)
 		arch->read_places(function);

@@ -58,6 +58,8 @@ struct insn {
 	struct place place; /* a direct branch's target, or any other row's PC-relative data */
 	const struct mnemonic *row; /* the table row that matched, or NULL */
 	enum kind kind;
+	bool lacks_comment; /* the reader's hint that `text` has no marker; false if it did not look
+			     */
 	bool conditional;
 	bool indirect;	/* a call or jump whose target is computed; never set on a return */
 	bool relocated; /* a relocation named `place`, so the printed address means nothing */

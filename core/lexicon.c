@@ -4,19 +4,6 @@
 
 #include <stdlib.h>
 
-struct slot {
-	uint64_t head;
-	const struct spelling *first; /* NULL in an empty slot */
-};
-
-struct lexicon {
-	struct spelling *spellings;
-	size_t count;
-	size_t capacity;
-	struct slot *slots;
-	uint32_t mask;
-};
-
 /* What objdump prints where there is no instruction, on any machine. */
 static const struct mnemonic common_rows[] = {
 	{ ".[byte|short|hword|2byte|word|long|4byte|quad|dword|8byte]", KIND_DATA, 0, NULL },
@@ -81,11 +68,11 @@ static bool add_rows(struct lexicon *lexicon, const struct mnemonic *rows, size_
 }
 
 /* The slot that holds this name, or the empty one where it would go. `head` is its first chunk. */
-static inline struct slot *find_slot(const struct lexicon *lexicon, struct slice name,
-				     uint64_t head)
+static inline struct lexicon_slot *find_slot(const struct lexicon *lexicon, struct slice name,
+					     uint64_t head)
 {
-	for (uint32_t hash = (uint32_t)(head * UINT64_C(0x9e3779b97f4a7c15) >> 40);; hash++) {
-		struct slot *slot = &lexicon->slots[hash & lexicon->mask];
+	for (uint32_t hash = lexicon_hash(head);; hash++) {
+		struct lexicon_slot *slot = &lexicon->slots[hash & lexicon->mask];
 		const struct spelling *first = slot->first;
 
 		if (!first || (slot->head == head &&
@@ -98,7 +85,7 @@ static bool build_index(struct lexicon *lexicon)
 {
 	uint32_t size = 1024;
 
-	while (size < lexicon->count * 4)
+	while (size < lexicon->count * 8)
 		size *= 2;
 	lexicon->slots = calloc(size, sizeof(*lexicon->slots));
 	if (!lexicon->slots)
@@ -108,10 +95,10 @@ static bool build_index(struct lexicon *lexicon)
 	for (size_t i = lexicon->count; i > 0; i--) {
 		struct spelling *spelling = &lexicon->spellings[i - 1];
 		const uint64_t head = chunk_load(spelling->name);
-		struct slot *slot = find_slot(lexicon, spelling_name(spelling), head);
+		struct lexicon_slot *slot = find_slot(lexicon, spelling_name(spelling), head);
 
 		spelling->next = slot->first;
-		*slot = (struct slot){ head, spelling };
+		*slot = (struct lexicon_slot){ head, spelling };
 	}
 	return true;
 }
@@ -134,11 +121,6 @@ void lexicon_free(struct lexicon *lexicon)
 	free(lexicon->spellings);
 	free(lexicon->slots);
 	free(lexicon);
-}
-
-bool lexicon_has_short(const struct lexicon *lexicon, uint64_t name)
-{
-	return find_slot(lexicon, (struct slice){ 0 }, name)->first != NULL;
 }
 
 const struct spelling *lexicon_find(const struct lexicon *lexicon, struct slice name)

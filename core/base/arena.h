@@ -18,7 +18,7 @@ bool arena_add_block(struct arena *arena, size_t least);
 /* These return NULL, or an empty slice, when memory runs out. */
 static inline char *arena_allocate(struct arena *arena, size_t size)
 {
-	if (size >= arena->room && !arena_add_block(arena, size))
+	if ((size > arena->room || !size) && !arena_add_block(arena, size))
 		return NULL;
 
 	char *text = arena->next;

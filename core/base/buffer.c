@@ -36,7 +36,7 @@ size_t decimal_width(uint64_t value)
 {
 	size_t count = 1;
 
-	while (value /= 10)
+	for (uint64_t power = 10; count < 20 && value >= power; power *= 10)
 		count++;
 	return count;
 }
@@ -71,9 +71,16 @@ void buffer_add_decimal(struct buffer *buffer, uint64_t value, size_t width)
 
 	char *at = buffer->text + (buffer->length += digits);
 
-	do
-		*--at = (char)('0' + value % 10);
-	while (value /= 10);
+	for (; value >= 10; value /= 100) {
+		const unsigned int pair = (unsigned int)(value % 100);
+
+		*--at = (char)('0' + pair % 10);
+		*--at = (char)('0' + pair / 10);
+	}
+	if (digits % 2)
+		at[-1] = (char)('0' + value);
+	while (value /= 10)
+		;
 }
 
 void buffer_printf(struct buffer *buffer, const char *format, ...)

@@ -15,21 +15,26 @@ enum {
 
 #define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
 
-/* Compilers make one load of this. */
+/* Between a chunk and its image in memory. Compilers settle the test, and keep one arm. */
+static inline uint64_t chunk_order(uint64_t word)
+{
+	const uint64_t lowest = 1;
+
+	return *(const unsigned char *)&lowest ? word : __builtin_bswap64(word);
+}
+
 static inline uint64_t chunk_load(const char *text)
 {
-	const uint8_t *b = (const uint8_t *)text;
+	uint64_t word;
 
-	return (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 |
-	       (uint64_t)b[4] << 32 | (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 |
-	       (uint64_t)b[7] << 56;
+	memcpy(&word, text, sizeof(word));
+	return chunk_order(word);
 }
 
 static inline void chunk_store(char *to, uint64_t chunk)
 {
-#pragma GCC unroll 8
-	for (unsigned int i = 0; i < 8; i++)
-		to[i] = (char)(uint8_t)(chunk >> 8 * i);
+	chunk = chunk_order(chunk);
+	memcpy(to, &chunk, sizeof(chunk));
 }
 
 /* The top bit of each byte that is above the blank. */
@@ -41,7 +46,7 @@ static inline uint64_t chunk_visible(uint64_t chunk)
 /* The index of the first byte with a bit set, or 8. */
 static inline size_t chunk_first(uint64_t marks)
 {
-	return marks ? (size_t)__builtin_ctzll(marks) / 8 : 8;
+	return marks ? (unsigned int)__builtin_ctzll(marks) / 8 : 8;
 }
 
 /* The chunk's first `count` bytes, with zeros after them. */

@@ -38,17 +38,24 @@ static inline bool needs_escapes(struct slice text)
 }
 
 /* For a row's own text, which has slack and seldom anything to escape. */
-static inline void add_row_text(struct buffer *out, const char *key, struct slice text)
+static void add_row_string(struct buffer *out, struct slice text)
 {
-	if (!text.length)
-		return;
-	buffer_add_string(out, key);
 	if (needs_escapes(text)) {
 		json_add_string(out, text);
 	} else if (buffer_reserve(out, text.length + 2)) {
-		out->text[out->length] = '"';
-		*chunk_copy(out->text + out->length + 1, text) = '"';
+		char *const at = out->text + out->length;
+
 		out->length += text.length + 2;
+		*at = '"';
+		*chunk_copy(at + 1, text) = '"';
+	}
+}
+
+static inline void add_row_text(struct buffer *out, const char *key, struct slice text)
+{
+	if (text.length) {
+		buffer_add_string(out, key);
+		add_row_string(out, text);
 	}
 }
 

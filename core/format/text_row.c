@@ -94,11 +94,8 @@ void text_add_instruction(struct buffer *out, const struct function *function,
 		out->length = end;
 }
 
-/* Flattened, because a third of the rows of plain text come here. */
-__attribute__((flatten)) void text_add_row(struct buffer *out, const struct function *function,
-					   const struct insn *insn,
-					   const struct text_columns *columns,
-					   const struct text_options *options)
+void text_add_row(struct buffer *out, const struct function *function, const struct insn *insn,
+		  const struct text_columns *columns, const struct text_options *options)
 {
 	text_add_label(out, function, insn, columns, options);
 	text_add_instruction(out, function, insn, wording_arrow(insn), columns, options);

@@ -27,16 +27,23 @@ bool hex_column_read(struct slice column, enum byte_order order, struct encoding
 {
 	*encoding = (struct encoding){ .address = encoding->address };
 	/* Single bytes, as most architectures have them. */
-	while (column.length >= 2 && (column.length == 2 || column.text[2] == ' ') &&
-	       encoding->length < sizeof(encoding->bytes)) {
-		const int high = hex_value(column.text[0]);
-		const int low = hex_value(column.text[1]);
+	const bool is_spaced =
+		column.length % 3 == 2 && column.length < 3 * sizeof(encoding->bytes);
+	size_t count = 0;
 
-		if ((high | low) < 0)
+	for (const char *pair = column.text; is_spaced; pair += 3) {
+		const int byte = hex_value(pair[0]) * 16 | hex_value(pair[1]);
+
+		if (byte < 0)
 			break;
-		encoding->group = 1;
-		encoding->bytes[encoding->length++] = (uint8_t)(high << 4 | low);
-		column = slice_skip(column, column.length == 2 ? 2 : 3);
+		encoding->bytes[count++] = (uint8_t)byte;
+		if (3 * count > column.length) {
+			encoding->length = (uint8_t)count;
+			encoding->group = 1;
+			return true;
+		}
+		if (pair[2] != ' ')
+			break;
 	}
 	while (column.length) {
 		const struct slice group = slice_take_word(&column);

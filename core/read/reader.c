@@ -2,7 +2,6 @@
 
 #include "core/arch.h"
 #include "core/operands.h"
-#include "core/read/shortcut.h"
 
 void reader_start(struct reader *reader, struct stream stream,
 		  const struct listing_options *options)
@@ -192,6 +191,19 @@ static void take_preamble(struct reader *reader, struct insn *insn, const struct
 	preamble_clear(preamble);
 }
 
+static void read_like_rows(struct reader *reader)
+{
+	const struct function *function = &reader->draft.function;
+	const size_t count = function->count;
+	const size_t length =
+		shortcut_read_rows(&reader->draft, &reader->layout, input_ahead(&reader->input),
+				   reader->input.line_number, reader->extent.last);
+
+	input_skip(&reader->input, length, function->count - count);
+	reader->trail.address = function->insns[function->count - 1].address;
+	reader->trail.size = function->insns[function->count - 1].size;
+}
+
 static bool add_row(struct reader *reader, const struct heading *heading, bool follows,
 		    struct error *error)
 {
@@ -217,8 +229,9 @@ static bool add_row(struct reader *reader, const struct heading *heading, bool f
 		insn->file = reader->file_copy;
 		insn->line = reader->line_in_file;
 	}
+	layout_learn(&reader->layout, row);
 	if (insn)
-		shortcut_read_rows(reader);
+		read_like_rows(reader);
 	return draft_check(draft, reader->input.line_number, error);
 }
 
@@ -243,6 +256,7 @@ static bool replace_row(struct reader *reader, struct error *error)
 		insn->line = mistaken.line;
 		insn->source = mistaken.source;
 	}
+	reader->layout.colon = 0;
 	preamble_clear(&reader->preamble);
 	return draft_check(draft, reader->input.line_number, error);
 }
@@ -268,7 +282,9 @@ static bool read_row(struct reader *reader, struct error *error)
 	struct line *row = &reader->line;
 
 	if (!row->text.length && draft_add_wrapped_bytes(&reader->draft, row)) {
-		reader->trail.size = function->insns[function->count - 1].size;
+		if (!reader->preamble.is_empty)
+			reader->layout.colon = 0;
+		read_like_rows(reader);
 		return true;
 	}
 	if (!arch && !row->doubtful)

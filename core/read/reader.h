@@ -6,6 +6,7 @@
 #include "core/read/extent.h"
 #include "core/read/listing.h"
 #include "core/read/lookalike.h"
+#include "core/read/shortcut.h"
 
 #define SYMBOLIZED_OPERANDS                                                                        \
 	"names stand in for jump targets; make the listing without --symbolize-operands"
@@ -20,6 +21,7 @@ struct reader {
 	struct preamble preamble;
 	struct trail trail;
 	struct draft draft;
+	struct layout layout; /* of its last row */
 	struct extent extent;
 
 	/* What the headings have said so far. */

@@ -103,9 +103,10 @@ START_TEST(numbers_are_written_as_printf_would)
 	buffer_add_hex(&out, 0x1fedcba98, 10);
 	buffer_add_hex(&out, UINT64_C(0xffffffff997eb7a0), 17);
 	buffer_add_decimal(&out, 0, 2);
+	buffer_add_decimal(&out, 100, 4);
 	buffer_add_decimal(&out, UINT64_MAX, 21);
 	ck_assert_str_eq(buffer_string(&out),
-			 "0  9a 1fedcba98 ffffffff997eb7a0 0 18446744073709551615");
+			 "0  9a 1fedcba98 ffffffff997eb7a0 0 100 18446744073709551615");
 	buffer_free(&out);
 }
 END_TEST

@@ -1,6 +1,7 @@
 /* What must hold for any listing, tried on seeded random ones and on damaged ones. */
 #include "arch/registry.h"
 #include "core/base/clean.h"
+#include "core/format/text_row.h"
 #include "tests/unit/support.h"
 
 #include <inttypes.h>
@@ -23,9 +24,14 @@ static uint64_t make_function(struct buffer *out, uint64_t *state, uint64_t *tar
 {
 	static const uint64_t bases[] = { 0xfc0, 0x40ffc0, 0xffffffc0,
 					  UINT64_C(0xffffffff8100ffc0) };
-	static const char *const plain[] = { "mov    %fs:0x28,%rax", "ret    ", "lock incl (%rdi)",
+	static const char *const plain[] = { "mov    %fs:0x28,%rax",
+					     "ret    ",
+					     "lock incl (%rdi)",
 					     "mov    0x1(%rip),%eax        # 9 <a<b>::c+0x1>",
-					     "push   %rbp" };
+					     "push   %rbp",
+					     "cs nopw 0x0(%rax)",
+					     "nop",
+					     "vpmovmskb %ymm0,%eax" };
 	const uint64_t base = bases[below(state, ARRAY_SIZE(bases))];
 	uint64_t address = base;
 
@@ -101,6 +107,31 @@ START_TEST(line_ends_and_quoting_change_nothing)
 }
 END_TEST
 
+START_TEST(the_quick_row_is_the_general_one)
+{
+	const struct text_options options = { 0 };
+	uint64_t state = (uint64_t)_i;
+	uint64_t targets[ROWS];
+	struct buffer text = { 0 };
+	struct buffer general = { 0 };
+
+	for (size_t n = 0; n < LISTINGS_PER_SEED; n++, text.length = general.length = 0) {
+		make_function(&text, &state, targets);
+
+		const struct function *function = first_function("x86_64", buffer_string(&text));
+		const struct text_columns columns = text_measure(function, &options);
+
+		buffer_add_string(&general, "f(int, x<y>):\n");
+		for (size_t i = 0; i < function->count; i++)
+			text_add_row(&general, function, &function->insns[i], &columns, &options);
+		ck_assert(strcmp(annotated("x86_64", buffer_string(&text), NULL),
+				 buffer_string(&general)) == 0);
+	}
+	buffer_free(&text);
+	buffer_free(&general);
+}
+END_TEST
+
 /* Counts the lines that are neither valid JSON nor the helper's closing complaint. */
 static size_t count_bad_json(const char *text)
 {
@@ -152,5 +183,6 @@ void add_tests(TCase *tests)
 {
 	tcase_add_loop_test(tests, jumps_link_as_a_plain_search_would, 0, SEEDS);
 	tcase_add_loop_test(tests, line_ends_and_quoting_change_nothing, 0, SEEDS);
+	tcase_add_loop_test(tests, the_quick_row_is_the_general_one, 0, SEEDS);
 	tcase_add_loop_test(tests, damage_never_reaches_the_output, 0, SEEDS);
 }
