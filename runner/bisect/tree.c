@@ -1,10 +1,10 @@
 #include "runner/bisect/tree.h"
 
-#include "runner/compare/texts.h"
 #include "runner/system/child.h"
 #include "runner/system/cleanup.h"
 #include "runner/system/memory.h"
 #include "runner/system/message.h"
+#include "runner/system/text.h"
 
 #define ARGUMENTS(...) ((const char *const[]){ __VA_ARGS__, NULL })
 

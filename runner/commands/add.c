@@ -5,6 +5,7 @@
 #include "runner/system/cleanup.h"
 #include "runner/system/file.h"
 #include "runner/system/memory.h"
+#include "runner/system/stdin.h"
 #include "runner/upkeep/capture.h"
 #include "runner/upkeep/case_text.h"
 #include "runner/upkeep/flags.h"
@@ -77,7 +78,7 @@ static void read_options(struct new_case *new_case, const struct arguments *argu
 
 static void read_input(struct new_case *new_case, const struct arguments *arguments)
 {
-	const bool is_stdin = strcmp(new_case->path, "-") == 0;
+	const bool is_stdin = path_is_stdin(new_case->path);
 	const int fd = is_stdin ? STDIN_FILENO : open(new_case->path, O_RDONLY | O_CLOEXEC);
 	struct buffer text = { 0 };
 
@@ -87,7 +88,7 @@ static void read_input(struct new_case *new_case, const struct arguments *argume
 				     "--tool is for a listing; name a program with --objdump");
 		new_case_from_elf(new_case);
 	} else {
-		new_case->path = is_stdin ? "stdin" : new_case->path;
+		new_case->path = path_label(new_case->path);
 		if (fd < 0 || !fd_read_all(fd, &text))
 			die("%s: %s", new_case->path, strerror(errno));
 		if (new_case->functions.count || new_case->objdump)

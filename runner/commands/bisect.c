@@ -1,15 +1,14 @@
 /* xanno bisect: the commit that changed the output. */
 #include "runner/bisect/symptom.h"
 #include "runner/compare/match.h"
-#include "runner/compare/texts.h"
 #include "runner/system/memory.h"
+#include "runner/system/text.h"
 
 #include <unistd.h>
 
 enum {
 	BUILD_TIME_LIMIT = 60 * 60,
 	CASE_TIME_LIMIT = 10, /* a case takes milliseconds, and each bad commit may hang */
-	LONGEST_TIME_LIMIT = 24 * 60 * 60,
 };
 
 static const struct option_spec bisect_options[] = {

@@ -1,6 +1,6 @@
 /* xanno bless: write goldens from today's output. */
 #include "runner/corpus/golden.h"
-#include "runner/judge/verify_goldens.h"
+#include "runner/judge/golden_run.h"
 #include "runner/perf/commands.h"
 #include "runner/system/file.h"
 #include "runner/system/memory.h"
@@ -44,15 +44,15 @@ static void bless_golden(struct tally *tally, const struct corpus *corpus,
 	buffer_free(&old);
 }
 
-static bool passes_judge(struct tally *tally, const struct corpus *corpus,
-			 const struct trials *trials, const struct golden *golden)
+static bool passes_judge(struct tally *tally, const struct golden_run *today,
+			 const struct golden *golden)
 {
 	struct buffer findings = { 0 };
-	char *objection = golden_objection(trials, golden, &findings);
+	char *objection = golden_objection(today, golden, &findings);
 	const bool passes = !objection;
 
 	if (objection) {
-		say("refused %s: %s\n", corpus_relative(corpus, golden->path), objection);
+		say("refused %s: %s\n", corpus_relative(&today->corpus, golden->path), objection);
 		print_clean(stdout, buffer_slice(&findings));
 		tally->refused++;
 	}
@@ -93,32 +93,24 @@ static enum status run(const struct arguments *arguments)
 {
 	struct subject subject = subject_of(arguments);
 	struct tally tally = { 0 };
-	struct jobs jobs = { 0 };
-	struct trials trials = { 0 };
-	struct goldens goldens;
-	struct corpus corpus;
+	struct golden_run today;
 
 	perf_check_options(arguments, perf_baseline_options, &subject);
 	if (subject.type == SUBJECT_PERF)
 		return perf_bless(arguments, &subject);
-	corpus_open(&corpus, arguments, 0, CORPUS_TO_WRITE);
-	goldens_list(&goldens, &corpus);
-	goldens_annotate(&goldens, &subject, &jobs);
-	goldens_verify(&trials, &corpus, &goldens, &subject, &jobs);
-	for (size_t i = 0; i < goldens.count; i++)
-		if (passes_judge(&tally, &corpus, &trials, &goldens.items[i]))
-			bless_golden(&tally, &corpus, &goldens.items[i], &jobs.items[i].outcome);
-	handle_orphans(&tally, &corpus, &goldens, option_given(arguments, "prune"));
+	golden_run_take(&today, arguments, &subject, CORPUS_TO_WRITE);
+	for (size_t i = 0; i < today.goldens.count; i++)
+		if (passes_judge(&tally, &today, &today.goldens.items[i]))
+			bless_golden(&tally, &today.corpus, &today.goldens.items[i],
+				     &today.jobs.items[i].outcome);
+	handle_orphans(&tally, &today.corpus, &today.goldens, option_given(arguments, "prune"));
 	printf("%zu written, %zu unchanged", tally.written, tally.unchanged);
 	if (tally.removed)
 		printf(", %zu removed", tally.removed);
 	if (tally.refused)
 		printf(", %zu refused", tally.refused);
 	putchar('\n');
-	trials_free(&trials);
-	jobs_free(&jobs);
-	goldens_free(&goldens);
-	corpus_free(&corpus);
+	golden_run_free(&today);
 	subject_free(&subject);
 	return tally.refused ? STATUS_DIFFERENT : STATUS_OK;
 }

@@ -1,8 +1,9 @@
 /* xanno check: the corpus against the goldens. */
 #include "runner/compare/check_summary.h"
 #include "runner/corpus/golden.h"
-#include "runner/judge/verify_goldens.h"
+#include "runner/judge/golden_run.h"
 #include "runner/perf/commands.h"
+#include "runner/report/remedy.h"
 #include "runner/report/results.h"
 #include "runner/report/unified.h"
 #include "runner/system/file.h"
@@ -10,26 +11,18 @@
 
 #include <errno.h>
 
-/* "To accept it: build/xanno bless arm64/cbz-tbz", fit to paste where this run was started. */
-static void add_remedy(struct buffer *out, const struct arguments *arguments, const char *lead,
-		       const char *option, const char *pattern)
+static void add_remedy(struct buffer *out, const struct arguments *arguments, const char *name,
+		       bool of_orphan)
 {
-	static const char *const passed_on[] = { "root", "subject" };
-	struct words command = { 0 };
+	struct words words = { 0 };
 
-	words_add(&command, program_invocation_name);
-	words_add(&command, "bless");
-	for (size_t i = 0; i < ARRAY_SIZE(passed_on); i++)
-		if (option_given(arguments, passed_on[i]))
-			words_addf(&command, "--%s=%s", passed_on[i],
-				   option_value(arguments, passed_on[i]));
-	if (option)
-		words_add(&command, option);
-	words_add(&command, pattern);
-	buffer_printf(out, "%s: ", lead);
-	shell_add_words(out, &command);
+	if (of_orphan)
+		words_add(&words, "--prune");
+	words_add(&words, name);
+	buffer_printf(out, "To %s it: ", of_orphan ? "remove" : "accept");
+	remedy_add(out, arguments, &words);
 	buffer_add_char(out, '\n');
-	words_free(&command);
+	words_free(&words);
 }
 
 static void check_golden(struct results *results, const struct arguments *arguments,
@@ -61,18 +54,17 @@ static void check_golden(struct results *results, const struct arguments *argume
 	if (failure) {
 		unified_diff(&failure->detail, label, buffer_slice(&expected), "output",
 			     buffer_slice(&outcome->out));
-		add_remedy(&failure->detail, arguments, "To accept it", NULL,
-			   golden->corpus_case->name);
+		add_remedy(&failure->detail, arguments, golden->corpus_case->name, false);
 	}
 	buffer_free(&expected);
 }
 
 /* No golden can make up for a disagreement, so this offers no remedy. */
-static bool passes_judge(struct results *results, const struct trials *trials,
+static bool passes_judge(struct results *results, const struct golden_run *today,
 			 const struct golden *golden)
 {
 	struct buffer findings = { 0 };
-	char *objection = golden_objection(trials, golden, &findings);
+	char *objection = golden_objection(today, golden, &findings);
 	const bool passes = !objection;
 
 	if (objection)
@@ -95,7 +87,7 @@ static void check_orphans(struct results *results, const struct arguments *argum
 		struct result *failure = results_fail(
 			results, name, "an orphan golden: no listing or view calls for it");
 
-		add_remedy(&failure->detail, arguments, "To remove it", "--prune", folder);
+		add_remedy(&failure->detail, arguments, folder, true);
 		free(folder);
 	}
 	words_free(&orphans);
@@ -105,28 +97,19 @@ static enum status run(const struct arguments *arguments)
 {
 	struct subject subject = subject_of(arguments);
 	struct results results = { 0 };
-	struct jobs jobs = { 0 };
-	struct trials trials = { 0 };
-	struct goldens goldens;
-	struct corpus corpus;
+	struct golden_run today;
 
 	perf_check_options(arguments, perf_baseline_options, &subject);
 	if (subject.type == SUBJECT_PERF)
 		return perf_check(arguments, &subject);
-	corpus_open(&corpus, arguments, 0, CORPUS_TO_READ);
-	goldens_list(&goldens, &corpus);
-	goldens_annotate(&goldens, &subject, &jobs);
-	goldens_verify(&trials, &corpus, &goldens, &subject, &jobs);
-	for (size_t i = 0; i < goldens.count; i++)
-		if (passes_judge(&results, &trials, &goldens.items[i]))
-			check_golden(&results, arguments, &corpus, &goldens.items[i],
-				     &jobs.items[i].outcome);
-	check_orphans(&results, arguments, &corpus, &goldens);
-	check_summary_add(&results.opening, &goldens, &jobs, &subject);
-	trials_free(&trials);
-	jobs_free(&jobs);
-	goldens_free(&goldens);
-	corpus_free(&corpus);
+	golden_run_take(&today, arguments, &subject, CORPUS_TO_READ);
+	for (size_t i = 0; i < today.goldens.count; i++)
+		if (passes_judge(&results, &today, &today.goldens.items[i]))
+			check_golden(&results, arguments, &today.corpus, &today.goldens.items[i],
+				     &today.jobs.items[i].outcome);
+	check_orphans(&results, arguments, &today.corpus, &today.goldens);
+	check_summary_add(&results.opening, &today.goldens, &today.jobs, &subject);
+	golden_run_free(&today);
 	subject_free(&subject);
 	return results_finish(&results, arguments);
 }

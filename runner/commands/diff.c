@@ -2,6 +2,7 @@
 #include "runner/compare/align.h"
 #include "runner/compare/failures.h"
 #include "runner/system/memory.h"
+#include "runner/system/stdin.h"
 
 #include <inttypes.h>
 
@@ -66,7 +67,7 @@ static enum status diff_files(const struct arguments *arguments)
 	struct reading old = { 0 }, new = { 0 };
 	enum status status = STATUS_TROUBLE;
 
-	if (strcmp(names[0], "-") == 0 && strcmp(names[1], "-") == 0)
+	if (path_is_stdin(names[0]) && path_is_stdin(names[1]))
 		die_of_usage(arguments, "only one side can be stdin");
 	if (reading_load(&old, &old_request) && reading_load(&new, &new_request)) {
 		char *compared =
@@ -89,7 +90,7 @@ static struct answer *ask(const struct arguments *arguments, const char *name,
 {
 	struct subject subject = subject_parse(name);
 
-	subject.seconds = option_number(arguments, "timeout", 24 * 60 * 60, 0);
+	subject.seconds = option_number(arguments, "timeout", LONGEST_TIME_LIMIT, 0);
 	subject.parallel = option_jobs(arguments);
 
 	struct answer *answers = answers_get(&subject, questions, ASK_FOR_RECORDS | ASK_UNTIL_HANG);

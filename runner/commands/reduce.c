@@ -1,11 +1,12 @@
 /* xanno reduce: the smallest listing that still shows a fault. */
 #include "runner/compare/match.h"
-#include "runner/compare/texts.h"
 #include "runner/judge/verify.h"
 #include "runner/reduce/excerpt.h"
 #include "runner/reduce/probe.h"
 #include "runner/system/file.h"
 #include "runner/system/memory.h"
+#include "runner/system/stdin.h"
+#include "runner/system/text.h"
 
 #include <unistd.h>
 
@@ -158,7 +159,7 @@ static enum status run(const struct arguments *arguments)
 
 	struct listing_request request =
 		listing_request_of(arguments, arguments->operands.items[0]);
-	struct reduction reduction = { .name = strcmp(request.path, "-") ? request.path : "stdin" };
+	struct reduction reduction = { .name = path_label(request.path) };
 	regex_t *match = match_of(arguments);
 	enum status status = STATUS_TROUBLE;
 	struct excerpt excerpt = { 0 };

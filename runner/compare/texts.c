@@ -2,24 +2,7 @@
 
 #include "core/base/clean.h"
 #include "runner/compare/example.h"
-
-struct slice take_line(struct slice *text)
-{
-	const char *end = slice_find(*text, "\n");
-	const struct slice line = end ? slice_between(text->text, end) : *text;
-
-	*text = slice_skip(*text, line.length + (end ? 1 : 0));
-	return line;
-}
-
-size_t count_lines(struct slice text)
-{
-	size_t count = 0;
-
-	for (; text.length; count++)
-		take_line(&text);
-	return count;
-}
+#include "runner/system/text.h"
 
 static void note(struct changes *changes, const char *case_name, const char *what, struct slice old,
 		 struct slice new)

@@ -4,10 +4,6 @@
 
 #include "runner/compare/changes.h"
 
-/* Removes and returns the first line, without its newline. */
-struct slice take_line(struct slice *text);
-size_t count_lines(struct slice text);
-
 /* Counts each line that differs as a change of layout called `what`. */
 void compare_texts(struct changes *changes, const char *case_name, const char *what,
 		   struct slice old, struct slice new);

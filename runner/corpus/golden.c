@@ -49,16 +49,6 @@ struct job golden_job(const struct golden *golden)
 	};
 }
 
-void goldens_annotate(const struct goldens *goldens, const struct subject *subject,
-		      struct jobs *jobs)
-{
-	for (size_t i = 0; i < goldens->count; i++)
-		*LIST_ADD(jobs) = golden_job(&goldens->items[i]);
-	subject_run(subject, jobs);
-	if (jobs->count && jobs->items[0].outcome.ending == ENDING_NOT_STARTED)
-		die("%s would not start: %s", subject->name, strerror(jobs->items[0].outcome.code));
-}
-
 static void add_if_orphan(const struct goldens *goldens, char *path, struct words *orphans)
 {
 	size_t i = 0;

@@ -30,10 +30,6 @@ void goldens_free(struct goldens *goldens);
 /* The job whose output belongs in this golden. */
 struct job golden_job(const struct golden *golden);
 
-/* Adds one job for each golden, in order, and runs them. Dies if the subject would not start. */
-void goldens_annotate(const struct goldens *goldens, const struct subject *subject,
-		      struct jobs *jobs);
-
 /* Adds the path of each selected file under golden/ that is none of these. */
 void goldens_find_orphans(const struct goldens *goldens, const struct corpus *corpus,
 			  struct words *orphans);

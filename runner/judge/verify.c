@@ -5,6 +5,7 @@
 #include "runner/system/file.h"
 #include "runner/system/memory.h"
 #include "runner/system/progress.h"
+#include "runner/system/stdin.h"
 #include "runner/view/disassembly.h"
 
 #include <errno.h>
@@ -25,6 +26,33 @@ bool verify_text(struct verdict *verdict, struct slice text, struct machine mach
 
 	for (const struct function *function; (function = listing_next(listing, error));)
 		verdict_add_function(verdict, function);
+	listing_close(listing);
+	return !error_is_set(error);
+}
+
+bool verify_records(struct verdict *verdict, struct slice text, struct machine machine,
+		    const struct records *records, struct error *error)
+{
+	struct listing *listing = open_text(&text, machine);
+	const struct arch *arch = NULL;
+	size_t next = 0;
+
+	for (const struct function *function; (function = listing_next(listing, error));) {
+		verdict_add_records(verdict, function, records, &next);
+		arch = function->machine.arch;
+	}
+	while (arch && next < records->count)
+		verdict_add_stray(verdict, arch, &records->items[next++]);
+	listing_close(listing);
+	return !error_is_set(error);
+}
+
+bool listing_is_readable(struct slice text, struct machine machine, struct error *error)
+{
+	struct listing *listing = open_text(&text, machine);
+
+	while (listing_next(listing, error))
+		;
 	listing_close(listing);
 	return !error_is_set(error);
 }
@@ -72,23 +100,19 @@ static void read_disassembly(const struct listing_request *request, int fd, stru
 	symbols_free(&symbols);
 }
 
-static bool is_stdin(const struct listing_request *request)
-{
-	return !request->path || strcmp(request->path, "-") == 0;
-}
-
 bool listing_read_text(const struct listing_request *request, struct buffer *text,
 		       struct error *error)
 {
-	int fd = is_stdin(request) ? STDIN_FILENO : open(request->path, O_RDONLY | O_CLOEXEC);
+	const bool is_stdin = path_is_stdin(request->path);
+	int fd = is_stdin ? STDIN_FILENO : open(request->path, O_RDONLY | O_CLOEXEC);
 
 	if (fd < 0)
 		return error_set(error, 0, "%s", strerror(errno));
-	if (!is_stdin(request) && is_elf_file(fd))
+	if (!is_stdin && is_elf_file(fd))
 		read_disassembly(request, fd, text, error);
 	else
 		read_stream(stream_of_fd(&fd), text, error);
-	if (!is_stdin(request))
+	if (!is_stdin)
 		close(fd);
 	return !error_is_set(error);
 }
@@ -164,24 +188,13 @@ static bool read_records(struct records *records, const struct job jobs[2], stru
 static bool judge_exhibit(struct trial *trial, const struct exhibit *exhibit,
 			  const struct subject *subject, const struct job jobs[2])
 {
-	struct slice text = buffer_slice(&exhibit->text);
-	struct listing *listing = open_text(&text, trial->request.machine);
 	struct records records = { 0 };
 	struct error error = { 0 };
-	const struct arch *arch = NULL;
-	size_t next = 0;
 
-	if (read_records(&records, jobs, &error)) {
-		for (const struct function *function; (function = listing_next(listing, &error));) {
-			verdict_add_records(&trial->verdict, function, &records, &next);
-			arch = function->machine.arch;
-		}
-		while (arch && next < records.count)
-			verdict_add_stray(&trial->verdict, arch, &records.items[next++]);
-	}
-	if (error_is_set(&error))
+	if (!read_records(&records, jobs, &error) ||
+	    !verify_records(&trial->verdict, buffer_slice(&exhibit->text), trial->request.machine,
+			    &records, &error))
 		complain("%s: %s: %s", trial->verdict.listing, subject->name, error.message);
-	listing_close(listing);
 	records_free(&records);
 	return !error_is_set(&error);
 }
@@ -218,9 +231,9 @@ void trials_run(struct trials *trials, const struct subject *subject)
 		die("%s has no JSON to verify", subject->name);
 	for (size_t i = 0; i < trials->count; i++) {
 		struct trial *trial = &trials->items[i];
-		const char *path = is_stdin(&trial->request) ? "stdin" : trial->request.path;
 
-		trial->verdict.listing = trial->name ? trial->name : path;
+		trial->verdict.listing =
+			trial->name ? trial->name : path_label(trial->request.path);
 		if (subject->type == SUBJECT_SELF)
 			trial->failed = trial->without_warnings ?
 						!try_self_quietly(trial) :

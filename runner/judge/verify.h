@@ -13,6 +13,13 @@
 bool verify_text(struct verdict *verdict, struct slice text, struct machine machine,
 		 struct error *error);
 
+/* The same for what another xanno says of the listing. */
+bool verify_records(struct verdict *verdict, struct slice text, struct machine machine,
+		    const struct records *records, struct error *error);
+
+/* Only reads it. */
+bool listing_is_readable(struct slice text, struct machine machine, struct error *error);
+
 /* Adds the whole text of a listing or of stdin, or what objdump prints for an ELF file. */
 bool listing_read_text(const struct listing_request *request, struct buffer *text,
 		       struct error *error);

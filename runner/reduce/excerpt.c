@@ -5,36 +5,16 @@
 #include "core/read/line.h"
 #include "runner/system/memory.h"
 #include "runner/system/progress.h"
+#include "runner/system/text.h"
 
 /* The last line of each rank so far, as a piece's `parent`. */
 struct ancestry {
 	size_t file, section, heading, row;
 };
 
-/* A line ends at LF, CRLF or CR, and keeps its ending. */
-static struct slice take_whole_line(struct slice *text)
-{
-	size_t length = 0;
-
-	while (length < text->length && text->text[length] != '\n' && text->text[length] != '\r')
-		length++;
-
-	struct slice rest = slice_skip(*text, length);
-
-	slice_take(&rest, "\r");
-	slice_take(&rest, "\n");
-
-	const struct slice line = slice_head(*text, text->length - rest.length);
-
-	*text = rest;
-	return line;
-}
-
 static void parse(struct line *line, struct slice text, const struct arch *arch,
 		  struct buffer *cleaned)
 {
-	text.length -= slice_ends_with(text, "\n");
-	text.length -= slice_ends_with(text, "\r");
 	if (!clean_is_plain(text)) {
 		cleaned->length = 0;
 		clean_add(cleaned, text);
@@ -79,11 +59,11 @@ void excerpt_open(struct excerpt *excerpt, struct slice text, const struct arch 
 
 	*excerpt = (struct excerpt){ .arch = arch };
 	for (uint64_t number = 1; text.length; number++) {
-		const struct slice whole = take_whole_line(&text);
+		const struct slice whole = take_raw_line(&text);
 		const size_t count = excerpt->pieces.count;
 		struct line line = { 0 };
 
-		parse(&line, whole, machine.arch, &cleaned);
+		parse(&line, without_line_end(whole), machine.arch, &cleaned);
 		if (line.type == LINE_FILE && !arch &&
 		    arch_find_name(arch_registry, line.format, &machine)) {
 			is_mixed |= excerpt->arch && excerpt->arch != machine.arch;

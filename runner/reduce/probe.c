@@ -1,6 +1,5 @@
 #include "runner/reduce/probe.h"
 
-#include "arch/registry.h"
 #include "runner/compare/perf_answer.h"
 #include "runner/judge/verify.h"
 #include "runner/system/cleanup.h"
@@ -46,28 +45,6 @@ static struct machine machine_of(const struct probe *probe)
 	return probe->arch ? machine_named(probe->arch) : (struct machine){ 0 };
 }
 
-/* Judges another xanno's records, or with none only reads the listing. */
-static bool judge_records(const struct probe *probe, struct slice text,
-			  const struct records *records, struct verdict *verdict,
-			  struct error *error)
-{
-	const struct listing_options options = { .registry = arch_registry,
-						 .machine = machine_of(probe) };
-	struct listing *listing = must(listing_open(stream_of_slice(&text), &options));
-	const struct arch *arch = NULL;
-	size_t next = 0;
-
-	for (const struct function *function; (function = listing_next(listing, error));) {
-		arch = function->machine.arch;
-		if (records)
-			verdict_add_records(verdict, function, records, &next);
-	}
-	while (records && arch && next < records->count)
-		verdict_add_stray(verdict, arch, &records->items[next++]);
-	listing_close(listing);
-	return !error_is_set(error);
-}
-
 /* A refusal is a fault only of a listing that can be read; else any scrap of text would show it. */
 static void add_failure(const struct probe *probe, const struct subject *subject, struct slice text,
 			const struct answer *answer, struct sightings *sightings)
@@ -81,7 +58,7 @@ static void add_failure(const struct probe *probe, const struct subject *subject
 	if (answer->state == ANSWER_REFUSED && subject->type == SUBJECT_PERF)
 		error_set(&sightings->trouble, 0, "%s", answer->failure);
 	else if (answer->state == ANSWER_REFUSED &&
-		 judge_records(probe, text, NULL, NULL, &sightings->trouble))
+		 listing_is_readable(text, machine_of(probe), &sightings->trouble))
 		add(sightings, xasprintf("%s %.*s", subject->name,
 					 (int)strcspn(answer->failure, ":"), answer->failure));
 }
@@ -94,7 +71,8 @@ static void add_findings(const struct probe *probe, struct slice text, const str
 	if (probe->subject->type == SUBJECT_SELF)
 		verify_text(&verdict, text, machine_of(probe), &sightings->trouble);
 	else if (answer->has_records)
-		judge_records(probe, text, &answer->records, &verdict, &sightings->trouble);
+		verify_records(&verdict, text, machine_of(probe), &answer->records,
+			       &sightings->trouble);
 	else
 		error_set(&sightings->trouble, 0,
 			  "%s gives no JSON to verify; try --against or --test",
@@ -208,7 +186,8 @@ struct sightings probe_run(const struct probe *probe, struct slice text)
 	file_replace(path, text);
 	if (probe->test)
 		run_test(probe, path, &sightings);
-	else if (!uses_perf(probe) || judge_records(probe, text, NULL, NULL, &sightings.trouble))
+	else if (!uses_perf(probe) ||
+		 listing_is_readable(text, machine_of(probe), &sightings.trouble))
 		run_subjects(probe, path, text, &sightings);
 	free(path);
 	return sightings;

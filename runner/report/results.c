@@ -2,6 +2,7 @@
 
 #include "runner/report/junit.h"
 #include "runner/system/memory.h"
+#include "runner/system/text.h"
 
 #include <stdarg.h>
 
@@ -70,9 +71,8 @@ static const char *colour_of(struct slice line)
 
 static void print_lines(const struct buffer *lines, const char *prefix, bool coloured)
 {
-	for (struct slice rest = buffer_slice(lines); rest.length; slice_take(&rest, "\n")) {
-		const char *end = slice_find(rest, "\n");
-		const struct slice line = end ? slice_between(rest.text, end) : rest;
+	for (struct slice rest = buffer_slice(lines); rest.length;) {
+		const struct slice line = take_line(&rest);
 		const char *colour = coloured ? colour_of(line) : NULL;
 
 		fputs(prefix, stdout);
@@ -80,7 +80,6 @@ static void print_lines(const struct buffer *lines, const char *prefix, bool col
 			printf("\033[%sm", colour);
 		print_clean(stdout, line);
 		fputs(colour ? "\033[m\n" : "\n", stdout);
-		rest = slice_skip(rest, line.length);
 	}
 }
 

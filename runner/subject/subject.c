@@ -55,7 +55,7 @@ struct subject subject_of(const struct arguments *arguments)
 	struct subject subject = subject_parse(text);
 
 	free(text);
-	subject.seconds = option_number(arguments, "timeout", 24 * 60 * 60, 0);
+	subject.seconds = option_number(arguments, "timeout", LONGEST_TIME_LIMIT, 0);
 	subject.parallel = option_jobs(arguments);
 	return subject;
 }

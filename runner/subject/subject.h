@@ -5,6 +5,11 @@
 #include "runner/system/child.h"
 #include "runner/system/command.h"
 
+/* The most seconds that an option may allow. */
+enum {
+	LONGEST_TIME_LIMIT = 24 * 60 * 60
+};
+
 enum subject_type {
 	SUBJECT_SELF,
 	SUBJECT_XANNO, /* another build: an older commit, or a foreign one under an emulator */

@@ -2,6 +2,7 @@
 
 #include "runner/system/memory.h"
 #include "runner/system/message.h"
+#include "runner/system/text.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -14,20 +15,10 @@ static struct slice before_any(struct slice text, const char *stops)
 	return slice_head(text, length);
 }
 
-struct slice take_raw_line(struct slice *text)
-{
-	const struct slice whole = *text;
-
-	*text = slice_skip(*text, before_any(*text, "\r\n").length);
-	slice_take(text, "\r");
-	slice_take(text, "\n");
-	return slice_head(whole, whole.length - text->length);
-}
-
 static struct slice content_of(struct slice line)
 {
 	slice_take(&line, BYTE_ORDER_MARK);
-	return slice_trim(before_any(line, "\r\n"));
+	return slice_trim(without_line_end(line));
 }
 
 /* "tools = gnu-2.40  ; the first" has "  ; the first". */

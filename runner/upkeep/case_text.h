@@ -20,7 +20,4 @@ void case_text_set(struct buffer *text, const char *listing, const char *key,
 /* Sets the tools, flags and origin of a listing, as far as they are known. */
 void case_text_describe(struct buffer *text, const struct case_listing *listing);
 
-/* Removes and returns the first line with its LF, CRLF or CR. */
-struct slice take_raw_line(struct slice *text);
-
 #endif

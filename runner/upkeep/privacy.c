@@ -6,7 +6,7 @@
 #include "runner/system/file.h"
 #include "runner/system/memory.h"
 #include "runner/system/message.h"
-#include "runner/upkeep/case_text.h"
+#include "runner/system/text.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -78,11 +78,9 @@ static struct slice folders_of(const struct line *line)
 static void add_line(struct buffer *out, struct slice raw, const struct arch *arch,
 		     struct buffer *cleaned)
 {
-	struct slice text = raw;
+	const struct slice text = without_line_end(raw);
 	struct line line;
 
-	while (slice_ends_with(text, "\n") || slice_ends_with(text, "\r"))
-		text.length--;
 	cleaned->length = 0;
 	clean_add(cleaned, text);
 	line_parse(&line, buffer_slice(cleaned), arch);
