@@ -182,6 +182,32 @@ bool branch_stack_parse(struct branch_stack *stack, struct slice line)
 	return stack->count != 0;
 }
 
+static bool is_file_offset(const struct location *place, const struct location *sample)
+{
+	const uint64_t lowest_program = 0x10000;
+	const uint64_t lowest_library = 0x1000000;
+	const uint64_t only_moved_code = 0x40000000;
+
+	/* An unused entry is 0. */
+	if (!place->address || place->address >= lowest_library)
+		return false;
+	if (slice_ends_with(place->dso, ".so") || slice_find(place->dso, ".so."))
+		return true;
+	if (place->address < lowest_program)
+		return sample->address >= lowest_program;
+	return place->dso.length && slice_equal(place->dso, sample->dso) &&
+	       sample->address >= only_moved_code;
+}
+
+bool branch_stack_has_file_offsets(const struct branch_stack *stack, const struct location *sample)
+{
+	for (size_t i = 0; i < stack->count; i++)
+		if (is_file_offset(&stack->items[i].from, sample) ||
+		    is_file_offset(&stack->items[i].to, sample))
+			return true;
+	return false;
+}
+
 void branch_stack_free(struct branch_stack *stack)
 {
 	free(stack->items);

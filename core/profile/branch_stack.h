@@ -21,6 +21,13 @@ struct branch_stack {
 
 /* Returns whether the line has any branches. */
 bool branch_stack_parse(struct branch_stack *stack, struct slice line);
+
+/*
+ * `brstackoff` looks like `brstack`, and mixes addresses with offsets in files. This tells it by a
+ * number at which that file's code cannot have run, given where the sample itself fell.
+ */
+bool branch_stack_has_file_offsets(const struct branch_stack *stack, const struct location *sample);
+
 void branch_stack_free(struct branch_stack *stack);
 
 #endif

@@ -41,7 +41,7 @@ bool location_take_dso(struct location *location, struct slice *text)
 		return false;
 
 	const struct slice before = slice_between(text->text, opening);
-	const struct slice dso = slice_between(opening + 1, slice_end(*text) - 1);
+	struct slice dso = slice_between(opening + 1, slice_end(*text) - 1);
 	struct slice symbol = before;
 
 	/* "drain(int)" has parameters, and a branch's "drain+0x4(/bin/pump)" has no blank. */
@@ -49,6 +49,8 @@ bool location_take_dso(struct location *location, struct slice *text)
 	    !slice_starts_with(dso, "/") && !slice_starts_with(dso, "[") &&
 	    !location_take_offset(&(struct location){ 0 }, &symbol))
 		return false;
+	/* -F dsoff prints "(/bin/pump+0x1135)". */
+	location_take_offset(&(struct location){ 0 }, &dso);
 	location->dso = unless_unknown(dso);
 	*text = slice_trim_end(before);
 	return true;

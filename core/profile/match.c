@@ -96,6 +96,14 @@ static void take_sure_groups(struct matcher *matcher, struct claim *claim)
 	}
 }
 
+/* In a call chain perf 6.1 prints offsets in files, and without a dso does not say in which. */
+static bool may_be_in_any_file(const struct site *site)
+{
+	const uint64_t usual_load_address = 0x400000;
+
+	return site->in_chain && !site->dso && site->address < usual_load_address;
+}
+
 /*
  * Whether a site whose address is in the function is the function's. One with a name and an offset
  * needs no address, unless the code has no name or perf went by a label inside it.
@@ -133,8 +141,13 @@ static void take_by_address(struct matcher *matcher, struct claim *claim)
 
 		if (found->address - function->start >= function->end - function->start)
 			break;
+
+		const bool is_doubtful =
+			may_be_in_any_file(site) && (!site->symbol || !function->name.length);
+
 		if (matcher->dsos[site->dso].fits && goes_by_address(matcher, function, site))
-			take_site(matcher, claim, found->site, found->address, TROUBLE_NONE);
+			take_site(matcher, claim, found->site, found->address,
+				  is_doubtful ? TROUBLE_ANY_FILE : TROUBLE_NONE);
 	}
 }
 
@@ -180,7 +193,8 @@ static bool may_be_alias(const struct matcher *matcher, const struct claim *clai
 
 	return !claim->is_sure && claim->function->name.length && dso->fits && !group->owner &&
 	       !group->suitors && group->start == claim->function->origin &&
-	       (group->start_is_linked || !dso->is_shifted);
+	       (group->start_is_linked || !dso->is_shifted) &&
+	       !may_be_in_any_file(profile_site(matcher->profile, group->first_site));
 }
 
 /* Takes the sites that have no offset. Returns whether the function must wait for others. */

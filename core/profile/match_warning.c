@@ -24,6 +24,8 @@ static const struct {
 					"; use the build that ran, with mangled names on both sides" },
 	[TROUBLE_MOVED] = { "were placed by name alone: their function ran at another address",
 			    "; is this the build that ran?" },
+	[TROUBLE_ANY_FILE] = { "were placed by an offset that may be in another file",
+			       "; run perf script with -F +dso" },
 	[TROUBLE_TWINS] = { "went to the first of two functions that they fit",
 			    "; annotate the ELF file with the perf.data to tell them apart" },
 };

@@ -21,7 +21,8 @@ enum trouble {
 	TROUBLE_OUTSIDE,
 	TROUBLE_SEVERAL_FILES,
 	TROUBLE_SEVERAL_FUNCTIONS,
-	TROUBLE_MOVED, /* this and the next have an owner */
+	TROUBLE_MOVED, /* this and the rest have an owner */
+	TROUBLE_ANY_FILE,
 	TROUBLE_TWINS,
 	TROUBLE_COUNT,
 };

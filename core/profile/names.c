@@ -140,9 +140,17 @@ static bool could_be_mangled(struct slice mangled, struct slice plain)
 	return agrees;
 }
 
+/* The stem of "drain(int)@plt" is all of it, and perf may print "drain@plt". */
+static bool are_one_stub(struct slice a, struct slice b)
+{
+	return drop_suffix(&a, "@plt") && drop_suffix(&b, "@plt") &&
+	       slice_equal(name_stem(a), name_stem(b));
+}
+
 bool stems_agree(struct slice a, struct slice b)
 {
-	return slice_equal(a, b) || could_be_mangled(a, b) || could_be_mangled(b, a);
+	return slice_equal(a, b) || are_one_stub(a, b) || could_be_mangled(a, b) ||
+	       could_be_mangled(b, a);
 }
 
 struct slice path_base(struct slice path)

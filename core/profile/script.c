@@ -100,6 +100,11 @@ static bool add_branches(struct script *script)
 {
 	struct script_line line;
 
+	script_line_parse(&line, script->stack.head, false);
+	if (branch_stack_has_file_offsets(&script->stack, &line.location))
+		return error_set(script->error, 0,
+				 "a branch has an offset in its file for an address, as brstackoff "
+				 "prints it; run perf script with -F +brstacksym in its place");
 	script_line_parse(&line, script->stack.head, true);
 	if (script->has_chain && !line.has_time && !line.event.length)
 		script_line_parse(&line, buffer_slice(&script->header), true);
@@ -118,18 +123,18 @@ static bool add_record(struct script *script, struct slice record)
 		profile_add_mapping(script->profile, &mapping, script->error));
 }
 
-/* What -F srcline and srccode add: "  pump.c:12", "  [kernel.kallsyms][ffff...]", "|12  n++;". */
+/* What -F srcline adds: "  pump.c:12", or "  my pump[1050]" where it knows no line. */
 static bool is_source_note(struct slice text)
 {
 	const char *colon = slice_find_last(text, ':');
 	struct slice rest = colon ? slice_between(colon + 1, slice_end(text)) : slice_head(text, 0);
+	const char *bracket = slice_find_last(text, '[');
 	uint64_t number = 0;
 
-	if (slice_starts_with(text, "|"))
-		return true;
 	if (slice_take_decimal(&rest, &number))
 		return !rest.length || slice_is(rest, " (inlined)");
-	return slice_ends_with(text, "]") && !slice_find(text, " ");
+	return slice_ends_with(text, "]") && bracket &&
+	       (bracket == text.text || bracket[-1] != ' ');
 }
 
 static bool add_line(struct script *script, struct slice text)
@@ -144,7 +149,7 @@ static bool add_line(struct script *script, struct slice text)
 		return error_set(script->error, 0,
 				 "this is a perf.data file, not text; give --samples its name");
 	if (slice_is(content, "#") || slice_starts_with(content, "# ") ||
-	    slice_starts_with(content, "```"))
+	    slice_starts_with(content, "```") || script_line_is_aside(text))
 		return true;
 	if (record)
 		return add_record(script, slice_between(record, slice_end(content)));

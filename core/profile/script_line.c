@@ -7,6 +7,7 @@ enum {
 	PERIOD_WIDTH = 10,
 	ADDRESS_WIDTH = 16,
 	TAB_WIDTH = 8,
+	TIME_DECIMALS = 6,
 };
 
 static bool word_is_decimal(struct slice word, uint64_t *value)
@@ -32,15 +33,15 @@ static bool is_event(struct slice word)
 	       !word_is_hex(slice_head(word, word.length - 1), &number);
 }
 
-/* Cuts off the fields that follow the place, such as "ilen: 2 insn: ff c0". */
+/* The fields that follow the place, as in "ilen: 2 insn: ff c0". */
+static const char *const late_fields[] = { " ilen: ", " insn: ", " ABI:", " IPC: " };
+
 static struct slice without_late_fields(struct slice text)
 {
-	static const char *const fields[] = { " ilen: ", " insn: ", " ABI:", " IPC: " };
-
 	if (slice_ends_with(text, ")"))
 		return text;
-	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
-		const char *field = slice_find(text, fields[i]);
+	for (size_t i = 0; i < ARRAY_SIZE(late_fields); i++) {
+		const char *field = slice_find(text, late_fields[i]);
 
 		if (field)
 			text = slice_trim_end(slice_between(text.text, field));
@@ -85,15 +86,27 @@ static void parse_after_time(struct script_line *line, struct slice rest, bool h
 	}
 }
 
+/* A command may be "node 1.5: gc", so a time with all of perf's decimals comes first. */
 static bool find_time(struct script_line *line, struct slice text, bool has_chain)
 {
+	struct slice rest = { 0 };
+	bool is_found = false;
+
 	for (struct slice word; (word = slice_take_word(&text)).length;) {
-		if (is_time(word)) {
-			parse_after_time(line, text, has_chain);
-			return true;
-		}
+		if (!is_time(word))
+			continue;
+
+		const bool is_whole = slice_end(word) - slice_find(word, ".") > TIME_DECIMALS + 1;
+
+		if (is_whole || !is_found)
+			rest = text;
+		is_found = true;
+		if (is_whole)
+			break;
 	}
-	return false;
+	if (is_found)
+		parse_after_time(line, rest, has_chain);
+	return is_found;
 }
 
 /* The last word that could be an event, since a command may be "tmux: server". Returns the head. */
@@ -216,6 +229,35 @@ void script_line_parse(struct script_line *line, struct slice text, bool has_cha
 	if (!line->has_time)
 		find_period(line, line->event.length ? head : before,
 			    gap + address.length < ADDRESS_WIDTH || gap == 1);
+}
+
+/* What brstackinsn adds: "<tab>fold+42:", and "<tab>000000000000103a<tab>insn: e8 c1". */
+static bool is_traced_code(struct slice text)
+{
+	struct slice rest = input_unquote(text);
+	const bool is_indented = slice_find_last(slice_between(text.text, rest.text), '\t');
+	uint64_t address = 0;
+
+	if (is_indented && slice_ends_with(rest, ":"))
+		return true;
+
+	const struct slice word = slice_take_word(&rest);
+
+	return word.length == ADDRESS_WIDTH && word_is_hex(word, &address) &&
+	       (slice_starts_with(rest, "\t") ||
+		(slice_starts_with(rest, "  ") && slice_find(rest, " insn: ")));
+}
+
+bool script_line_is_aside(struct slice text)
+{
+	struct slice content = input_unquote(text);
+	uint64_t number = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(late_fields); i++)
+		if (slice_starts_with(content, late_fields[i] + 1))
+			return true;
+	return is_traced_code(text) ||
+	       (slice_take(&content, "|") && slice_take_decimal(&content, &number));
 }
 
 static bool take_number(struct slice *text, uint64_t *value)

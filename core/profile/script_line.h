@@ -23,6 +23,12 @@ struct script_line {
 /* `has_chain` tells that frames follow, so that the line has no address of its own. */
 void script_line_parse(struct script_line *line, struct slice text, bool has_chain);
 
+/*
+ * Whether the line only says more of a sample: "|12  n++;" from srccode, the code of brstackinsn,
+ * or the late fields, which have a line of their own under a call chain.
+ */
+bool script_line_is_aside(struct slice text);
+
 /* Where a file is mapped, from --show-mmap-events. */
 struct mapping_line {
 	uint64_t start;

@@ -29,6 +29,17 @@ static bool is_perf_data(int fd)
 	return slice_is(head, "PERFILE2") || slice_is(head, "2ELIFREP");
 }
 
+/* What perf record writes with --threads or --kcore. */
+static bool is_perf_data_folder(int fd)
+{
+	const int inside = openat(fd, "data", O_RDONLY | O_CLOEXEC);
+	const bool is_one = inside >= 0 && is_perf_data(inside);
+
+	if (inside >= 0)
+		close(inside);
+	return is_one;
+}
+
 static void blame_perf(const struct perf_script *script, struct error *error)
 {
 	char *ending = outcome_describe(&script->outcome);
@@ -104,7 +115,7 @@ bool samples_file_read(struct profile *profile, const struct samples_request *re
 
 	if (fd < 0)
 		error_set(&error, 0, "%s", strerror(errno));
-	else if (!is_stdin(request) && is_perf_data(fd))
+	else if (!is_stdin(request) && (is_perf_data(fd) || is_perf_data_folder(fd)))
 		read_perf_data(profile, request, &warning, &error);
 	else
 		profile_read_script(profile, stream_of_fd(&fd), &warning, &error);

@@ -58,6 +58,13 @@ test_field_selections() {
 		7|pump 8 1.5: 7 cycles: 55d91ca73002 add+0x2 (/bin/pump) ilen: 2 insn: 75 fc
 		7|pump 8 1.5: 7 cycles: 55d91ca73002 add+0x2 (/bin/pump)\n  pump.c:12\n|12  n++;
 		1|pump 8 1.5: probe:add: (1002) fd=3 55d91ca73002 add+0x2 (/bin/pump)
+		7|node 1.5: a:b 8 2889.245510: 7 cycles: 55d91ca73002 add+0x2 (/bin/pump)
+		7|pump 8 1.5: 7 cycles: 55d91ca73002 add+0x2 (/bin/pump+0x1002)
+		7|pump 8 1.5: 7 cycles: 55d91ca73002 add+0x2 (/bin/pump)\n  my pump[1002]
+		7|pump 8 1.5: 7 cycles: \n\t            1002 add+0x2 (/bin/pump)\n ilen: 2 insn: 75 fc
+		7|pump 8 1.5: 7 cycles: \n\t            1002 add+0x2 (/bin/pump)\n\n|12  n++;
+		7|pump 8 1.5: 7 cycles: 1002 add+0x2 (/bin/pump)\n\tadd:\n\t0000000000001000\tinsn: ff c8
+		7|pump 8 1.5: 7 cycles: 1002 add+0x2 (/bin/pump)\n\t0000000000001004\t\tret
 		1|# ========\n#\npump 8 1.5: PERF_RECORD_COMM: pump:8/8\n             1003 add+0x3
 		1|\n\t            1002 add\n\t            1004 add\n
 		7|         7 \n\t            1002 add\n\t            1004 add\n
@@ -197,6 +204,41 @@ test_branch_stack_forms() {
 	END
 }
 
+test_file_offsets_are_not_taken_for_addresses() {
+	local line
+	functions pump add 0x1000 >listing
+	while read -r line; do
+		echo "     $line/P/-/-/3/" >samples
+		refuses 'samples:1: a branch has an offset in its file' \
+			xanno annotate --samples samples listing
+	done <<-'END'
+		55d91ca73002 0x1002/0x1000
+		55d91ca73002 add+0x2 (/bin/pump) 0x21002(/bin/pump)/0x21000(/bin/pump)
+		401002 (/bin/pump) 0x401002 (/bin/pump)/0x9a000 (/lib/libc.so.6)
+	END
+	functions pump add 0x401000 >listing
+	echo '     7f0000001002 (/lib/libc.so.6) 0x401002(/bin/pump)/0x0([unknown])/P/-/-/3/' >samples
+	counts 0x401002=1
+}
+
+test_a_chain_without_files_is_not_trusted_for_its_offsets() {
+	functions pump add 0x1000 >listing
+	printf '\n\t            1002 in_a_library+0x2\n' >samples
+	counts ''
+	has err '1 of 1 samples match nothing'
+	printf '\n\t            1002\n' >samples
+	counts 0x1002=1
+	has err '1 of 1 samples were placed by an offset that may be in another file'
+}
+
+test_a_plt_entry_is_found_without_its_parameters() {
+	functions pump 'operator delete(void*, unsigned long)@plt' 0x1000 >listing
+	sample 55d91ca73002 'operator delete@plt+0x2 (/bin/pump)' >samples
+	quiet_counts 0x1002=1
+	sample 55d91ca73002 'operator delete+0x2 (/bin/pump)' >samples
+	counts ''
+}
+
 test_sorted_output_larger_than_a_buffer() {
 	awk 'BEGIN { for (i = 1; i <= 3000; i++) {
 		printf "%016x <f%d>:\n  %x:\tret\n", 4096 + i, i, 4096 + i >"listing"
@@ -262,6 +304,11 @@ test_perf_data_goes_through_perf() {
 	chmod +x perf
 	quiet_counts 0x1002=5 --perf ./perf
 	has arguments --input=samples
+	mkdir threads
+	refuses 'threads: Is a directory' xanno annotate --samples threads --perf ./perf listing
+	cp samples threads/data
+	quiet_counts 0x1002=5 --perf ./perf --samples threads
+	has arguments --input=threads
 	echo 'echo "incompatible file format" >&2; exit 1' >>perf
 	refuses 'incompatible file format' xanno annotate --samples samples --perf ./perf listing
 	refuses 'install perf' xanno annotate --samples samples --perf ./absent listing
