@@ -179,11 +179,28 @@ static void read_entry(struct baseline *baseline, struct slice line, uint64_t nu
 	}
 }
 
+bool baseline_parse(struct baseline *baseline, struct slice text, struct error *error)
+{
+	struct input input = { .stream = stream_of_slice(&text) };
+	bool has_format = false;
+
+	for (struct slice line; !error_is_set(error) && input_next(&input, &line, error);) {
+		line = slice_trim(line);
+		if (!line.length || slice_starts_with(line, "# "))
+			continue;
+		if (has_format)
+			read_entry(baseline, line, input.line_number, error);
+		else
+			has_format = read_format(line, input.line_number, error);
+	}
+	input_free(&input);
+	return has_format && !error_is_set(error);
+}
+
 bool baseline_read(struct baseline *baseline, const char *path)
 {
 	struct buffer contents = { 0 };
 	struct error error = { 0 };
-	bool has_format = false;
 
 	if (!file_read(path, &contents)) {
 		if (errno != ENOENT)
@@ -191,22 +208,11 @@ bool baseline_read(struct baseline *baseline, const char *path)
 		return false;
 	}
 
-	struct slice text = buffer_slice(&contents), line;
-	struct input input = { .stream = stream_of_slice(&text) };
+	const bool is_one = baseline_parse(baseline, buffer_slice(&contents), &error);
 
-	while (!error_is_set(&error) && input_next(&input, &line, &error)) {
-		line = slice_trim(line);
-		if (!line.length || slice_starts_with(line, "# "))
-			continue;
-		if (has_format)
-			read_entry(baseline, line, input.line_number, &error);
-		else
-			has_format = read_format(line, input.line_number, &error);
-	}
-	input_free(&input);
 	buffer_free(&contents);
 	if (!error_is_set(&error))
-		return has_format;
+		return is_one;
 	complain_about(path, &error);
 	exit(STATUS_TROUBLE);
 }

@@ -2,6 +2,7 @@
 #ifndef RUNNER_PERF_BASELINE_H
 #define RUNNER_PERF_BASELINE_H
 
+#include "core/base/error.h"
 #include "runner/perf/ruling.h"
 
 enum {
@@ -32,6 +33,9 @@ struct baseline {
 
 /* "ROOT/golden/perf/6.1.txt" for the version 6.1.187. The caller frees it. */
 char *baseline_path(const char *root, const char *version);
+
+/* False for text without an entry, and with `error` set for text that is no baseline. */
+bool baseline_parse(struct baseline *baseline, struct slice text, struct error *error);
 
 /* False if there is no such file. Dies, naming the line, if it is no baseline. */
 bool baseline_read(struct baseline *baseline, const char *path);

@@ -5,11 +5,12 @@
 #include "runner/system/memory.h"
 
 enum {
-	GROUP_LIMIT = 256,    /* functions in one run */
-	DEFAULT_SECONDS = 60, /* for one run */
-	TIMEOUT_LIMIT = 8,    /* after so many functions that hang, no more are looked for */
-	BLIND_LIMIT = 200,    /* runs that are split with no suspect; a perf that always fails uses
-				 them up */
+	GROUP_LIMIT = 256,	  /* functions in one run */
+	DEFAULT_SECONDS = 60,	  /* for one run */
+	TIMEOUT_LIMIT = 8,	  /* after so many functions that hang, no more are looked for */
+	BLIND_LIMIT = 200,	  /* splits with no suspect, lest a perf that always fails run on */
+	OUTPUT_PER_RUN = 4 << 20, /* bytes; a perf that writes more than these allow is ended */
+	OUTPUT_PER_ROW = 1024,
 };
 
 /* Functions of one architecture that go to perf together. */
@@ -17,6 +18,7 @@ struct group {
 	struct specimen **items;
 	size_t count;
 	size_t capacity;
+	size_t rows;
 	struct launch launch;
 };
 
@@ -47,6 +49,7 @@ static const struct arch *arch_of(const struct group *group)
 static void add_to(struct group *group, struct specimen *specimen)
 {
 	*LIST_ADD(group) = specimen; /* NOLINT(bugprone-sizeof-expression): a list of pointers */
+	group->rows += specimen->function.count;
 }
 
 static struct task prepare(struct rounds *rounds, struct group *group)
@@ -71,6 +74,7 @@ static struct task prepare(struct rounds *rounds, struct group *group)
 	struct task task = launch_prepare(&group->launch, &rounds->workshop, &data);
 
 	task.seconds = rounds->subject->seconds ? rounds->subject->seconds : DEFAULT_SECONDS;
+	task.file_size_limit = OUTPUT_PER_RUN + (uint64_t)group->rows * OUTPUT_PER_ROW;
 	free(mappings);
 	free(samples);
 	return task;
@@ -151,7 +155,7 @@ static bool is_unsupported(const struct outcome *outcome)
 {
 	const struct slice said = buffer_slice(&outcome->err);
 
-	return outcome->ending == ENDING_EXITED && slice_find(said, "unsupported");
+	return outcome->ending == ENDING_EXITED && slice_find(said, "unsupported arch");
 }
 
 static void mark_unsupported(struct rounds *rounds, struct specimen *specimen)
@@ -216,12 +220,23 @@ static void settle(struct rounds *rounds, const struct group *group, const struc
 	buffer_free(&notes);
 }
 
+static int by_falling_rows(const void *left, const void *right)
+{
+	const struct group *a = left, *b = right;
+
+	if (a->rows != b->rows)
+		return a->rows > b->rows ? -1 : 1;
+	return (a->items[0] > b->items[0]) - (a->items[0] < b->items[0]);
+}
+
+/* The longest runs start first, so that none is left to finish on one core. */
 static struct groups play_round(struct rounds *rounds, struct groups groups)
 {
 	struct task *tasks = xcalloc(groups.count, sizeof(*tasks));
 	struct outcome *outcomes = xcalloc(groups.count, sizeof(*outcomes));
 	struct groups next = { 0 };
 
+	qsort(groups.items, groups.count, sizeof(*groups.items), by_falling_rows);
 	for (size_t i = 0; i < groups.count; i++)
 		tasks[i] = prepare(rounds, &groups.items[i]);
 	children_run(tasks, outcomes, groups.count, rounds->subject->parallel, "running perf");

@@ -10,7 +10,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define OUTPUT_LIMIT (UINT64_C(1) << 30)
+enum {
+	VERSION_OUTPUT_LIMIT = 1 << 20
+};
 
 /* At level 1, only the rows that perf takes for jump targets have their offsets. */
 static const char config[] = "[annotate]\n"
@@ -103,7 +105,6 @@ static struct task task_for(const struct workshop *workshop, const struct words 
 		.argv = command->items,
 		.folder = workshop->folder,
 		.environment = (const char *const *)variables->items,
-		.file_size_limit = OUTPUT_LIMIT,
 	};
 }
 
@@ -119,6 +120,7 @@ static void ask_version(struct workshop *workshop, const struct subject *subject
 	struct task task = task_for(workshop, &command, &workshop->environment);
 
 	task.seconds = subject->seconds;
+	task.file_size_limit = VERSION_OUTPUT_LIMIT;
 	child_run(&task, &outcome);
 	words_free(&command);
 

@@ -28,7 +28,10 @@ struct launch {
 void workshop_open(struct workshop *workshop, const struct subject *subject);
 void workshop_close(struct workshop *workshop);
 
-/* Writes the perf.data, and in a kept folder the script. The task borrows from the launch. */
+/*
+ * Writes the perf.data, and in a kept folder the script. The task borrows from the launch, and its
+ * limits are the caller's to set.
+ */
 struct task launch_prepare(struct launch *launch, struct workshop *workshop,
 			   const struct perf_data *data);
 

@@ -136,7 +136,17 @@ test_a_program_that_shows_nothing_is_an_error() {
 	echo 'exit 0' >start.sh
 	refuses './perf annotated nothing' xanno verify --perf ./perf "$listing"
 	refuses './perf annotated nothing' xanno bless --perf ./perf
+	echo 'echo "unsupported option --stdio2" >&2; exit 129' >start.sh
+	refuses 'unsupported option --stdio2' xanno bless --perf ./perf
 	[[ ! -e golden/perf ]]
+}
+
+test_a_perf_that_writes_without_end_is_stopped() {
+	set_up
+	echo 'exec yes " ← ret"' >pump.sh
+	run 1 xanno verify --perf ./perf "$listing"
+	has out 'File size limit exceeded'
+	scores 3 2 2 100.0% 0 1 0 0
 }
 
 test_an_unsupported_architecture_is_a_skip_unless_it_worked_before() {

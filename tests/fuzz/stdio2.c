@@ -1,0 +1,82 @@
+// Seeds: tests/fuzz/seeds/stdio2*
+/* Any bytes as what perf annotate --stdio2 shows for one function, judged and reported. */
+#include "tests/fuzz/fuzz.h"
+
+#include "arch/registry.h"
+#include "core/read/listing.h"
+#include "runner/perf/baseline.h"
+#include "runner/perf/scorecard.h"
+#include "runner/perf/stdio2.h"
+#include "runner/perf/stub.h"
+
+/* Typed. The seed is what perf 6.1 shows for it. */
+static const char listing_text[] = "pump:     file format elf64-x86-64\n"
+				   "0000000000001000 <pump>:\n"
+				   "  1000:\tincl   0x9(%rip)        # 2000 <tab<int>::v>\n"
+				   "  1006:\tje     1011 <pump+0x11>\n"
+				   "  1008:\tcall   1020 <drain>\n"
+				   "  100d:\tloop   1000 <pump>\n"
+				   "  100f:\tjmp    *%rax\n"
+				   "  1011:\tjne    1023 <drain+0x3>\n"
+				   "  1013:\tret\n"
+				   "  1014:\tnopl   0x0(%rax)\n";
+
+/* A fault must be fit for the report, and for a baseline that can be read again. */
+static void report(const struct specimen *specimen)
+{
+	struct ruling *rulings = rulings_of(specimen);
+	struct baseline written = { 0 }, read = { 0 };
+	struct known_listing *known = baseline_add(&written, specimen->listing);
+	struct scorecard card = { 0 };
+	struct buffer out = { 0 };
+	struct error error = { 0 };
+
+	for (size_t i = 0; i < specimen->function.count; i++)
+		if (rulings[i].flaw)
+			known_add_fault(known, specimen, i, rulings[i].flaw);
+	baseline_format(&written, "6.1", &out);
+	require(baseline_parse(&read, buffer_slice(&out), &error));
+	require(read.count == 1 && read.items[0].count == known->count);
+	scorecard_add(&card, specimen, rulings);
+	require(scorecard_count_wrong(&card) == known->count);
+	scorecard_print_causes(&card, 1, &out);
+	require_clean(buffer_slice(&out));
+	scorecard_free(&card);
+	baseline_free(&written);
+	baseline_free(&read);
+	buffer_free(&out);
+	free(rulings);
+}
+
+static void judge(const struct function *function, const struct stdio2_block *block)
+{
+	struct elf_image_symbol drain = { .name = slice_of("drain"), .address = 0x1020, .size = 4 };
+	const struct stub stub = { .symbols = { &drain, 1, 1 } };
+	struct arena arena = { 0 };
+	struct specimen specimen;
+
+	specimen_start(&specimen, function, NULL, &arena);
+	specimen.listing = "pump";
+	specimen.stub = &stub;
+	specimen.state = SPECIMEN_SHOWN;
+	if (stdio2_title_is(block, specimen.symbol, "/stub-1") &&
+	    stdio2_join_rows(block, &specimen, &arena))
+		report(&specimen);
+	specimen_free(&specimen);
+	arena_free(&arena);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	struct slice text = slice_of(listing_text), output = { (const char *)data, size };
+	struct listing *listing = listing_open(
+		stream_of_slice(&text), &(struct listing_options){ .registry = arch_registry });
+	struct error error = { 0 };
+	const struct function *function = listing ? listing_next(listing, &error) : NULL;
+
+	require(function);
+	for (struct stdio2_block block; stdio2_take_block(&output, &block);)
+		judge(function, &block);
+	listing_close(listing);
+	return 0;
+}
