@@ -13,7 +13,7 @@ bool gutter_start(struct gutter *gutter, const struct function *function)
 	return lanes_assign(&gutter->lanes, function);
 }
 
-size_t gutter_width(const struct gutter *gutter)
+static size_t gutter_width(const struct gutter *gutter)
 {
 	return gutter->lanes.count ? gutter->lanes.count + strlen("> ") : 0;
 }

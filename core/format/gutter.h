@@ -14,7 +14,6 @@ struct gutter {
 bool gutter_start(struct gutter *gutter, const struct function *function);
 
 /* In columns; 0 for a function with no local jump, for which the rest add nothing. */
-size_t gutter_width(const struct gutter *gutter);
 
 /* Call this once for each row, in order. */
 void gutter_add_row(struct buffer *out, struct gutter *gutter, const struct function *function,

@@ -2,6 +2,7 @@
 
 #include "core/format/colour.h"
 #include "core/format/json.h"
+#include "core/profile/names.h"
 
 #include <stdlib.h>
 
@@ -144,7 +145,7 @@ static void add_text_line(struct buffer *out, const struct source_line *line, bo
 	}
 	if (line->function.length) {
 		buffer_add_string(out, " in ");
-		buffer_add(out, line->function);
+		name_add_brief(out, line->function);
 	}
 	if (line->text.length) {
 		buffer_add_string(out, ": ");

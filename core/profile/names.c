@@ -78,6 +78,30 @@ struct slice name_stem(struct slice name)
 	return without_hash(without_return_type(without_parameters(name)));
 }
 
+void name_add_brief(struct buffer *out, struct slice name)
+{
+	const size_t longest_whole = 60;
+	size_t depth = 0;
+
+	if (name.length <= longest_whole) {
+		buffer_add(out, name);
+		return;
+	}
+	name = name_stem(name);
+	/* The brackets of "operator<<" open nothing. */
+	while (name.length && (depth || !slice_starts_with(name, "operator"))) {
+		const char c = name.text[0];
+
+		depth -= depth && c == '>';
+		if (!depth)
+			buffer_add_char(out, c);
+		if (c == '<' && !depth++)
+			buffer_add_string(out, "...");
+		name = slice_skip(name, 1);
+	}
+	buffer_add(out, name);
+}
+
 static bool is_word_char(char c)
 {
 	return is_letter(c) || is_digit(c) || c == '_';

@@ -2,10 +2,13 @@
 #ifndef CORE_PROFILE_NAMES_H
 #define CORE_PROFILE_NAMES_H
 
-#include "core/base/slice.h"
+#include "core/base/buffer.h"
 
 /* The part of a name that both print: no version, return type, parameters, clone or hash. */
 struct slice name_stem(struct slice name);
+
+/* Adds a short name whole, and a long one as its stem without template arguments: "sort<...>". */
+void name_add_brief(struct buffer *out, struct slice name);
 
 /* Whether two stems are equal, or one could be the other mangled. */
 bool stems_agree(struct slice a, struct slice b);

@@ -266,6 +266,22 @@ test_summary_names_the_function_where_an_inlined_line_is_hottest() {
 	has out '100.00  shared.h:7 in hot'
 }
 
+test_summary_shortens_long_names_in_text_alone() {
+	local brief name list='std::vector<std::pair<int, long>, std::allocator<std::pair<int, long> > >'
+	sample 1000 '[unknown] (/bin/pump)' >samples
+	while IFS='|' read -r brief name; do
+		functions pump "$name" 0x1000 | sed 's/>:$/&\npump.cc:7/' >listing
+		run 0 xanno annotate --samples samples --summary listing
+		grep -qxF "100.00  pump.cc:7 in $brief" out || fail "not $brief:" "$(cat out)"
+		run 0 xanno annotate --samples samples --summary --format=json listing
+		has out "\"$name\""
+	done <<-END
+		long add<long, 5>(long)|long add<long, 5>(long)
+		std::sort<...>|void std::sort<$list >($list&)
+		std::vector<...>::operator<<|$list::operator<<(int) const
+	END
+}
+
 test_source_from_an_elf_file() {
 	need objdump build
 	cp "$top"/corpus/arm64/profile/{object,source.c} .
