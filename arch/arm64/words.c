@@ -1,6 +1,7 @@
 /* AArch64 as objdump words it. */
 #include "arch/arm64/arm64.h"
 #include "core/arch.h"
+#include "core/distance.h"
 #include "core/operands.h"
 
 /* GNU says cs and cc where LLVM says hs and lo. */
@@ -37,6 +38,23 @@ static const struct mnemonic mnemonics[] = {
 	{ "adrp", KIND_OTHER, FALSE_NAME, NULL },
 };
 
+/* "adr x2, #-16": LLVM 14 prints a distance. */
+static void read_places(struct function *function)
+{
+	for (size_t i = 0; i < function->count; i++) {
+		struct insn *insn = &function->insns[i];
+		uint64_t distance = 0;
+
+		if (!insn->row || insn->place.has_address || !slice_is(insn->name, "adr"))
+			continue;
+
+		struct slice last = insn_last_operand(insn);
+
+		if (slice_take(&last, "#") && slice_is_distance(last, &distance))
+			insn_set_place(insn, insn->address + distance);
+	}
+}
+
 /* Instructions are little-endian even where data is not. */
 static const struct arch_alias aliases[] = {
 	{ "arm64", 64, ORDER_LITTLE },
@@ -60,5 +78,6 @@ const struct arch arm64_arch = {
 	.comment_markers = { "//", ";" },
 	.mnemonics = mnemonics,
 	.mnemonic_count = ARRAY_SIZE(mnemonics),
+	.read_places = read_places,
 	.bytes = &arm64_bytes,
 };

@@ -128,7 +128,7 @@ static bool shows_llvm(const struct insn *insn)
 
 /*
  *	jal	0x1010 <drain>		only the low 28 bits
- *	bnez	$4, 0x401000 <pump>	an address in LLVM 19
+ *	bnez	$4, 0x401000 <pump>	the low 32 bits of an address in LLVM 19
  *	bnez	$4, -8 <pump>		a distance in LLVM 14
  *	lwpc	$4, -0x10 <source.o>	a distance, under a false name
  *	addiu	$2, $2, 0x24 <pump>	any last immediate is named, as if it were that of a j
@@ -148,8 +148,10 @@ static void read_llvm_place(struct insn *insn, const struct machine *machine)
 		insn->place = (struct place){ .has_address = true, .address = insn->place.address };
 	} else if (!insn_is_direct(insn)) {
 		insn->replaced = insn_trailing_name(insn);
-	} else if (is_number && !is_hex) {
-		insn_set_place(insn, machine_address(machine, insn->address + number));
+	} else if (is_number) {
+		const uint64_t distance = is_hex ? sign_extend(number - insn->address, 32) : number;
+
+		insn_set_place(insn, machine_address(machine, insn->address + distance));
 	}
 }
 
@@ -177,6 +179,25 @@ static bool relocates(const struct insn *insn, const struct relocation *relocati
 
 	*offset = (int64_t)((uint64_t)*offset + in_place);
 	return slice_find(relocation->type, "_26") || slice_find(relocation->type, "_PC");
+}
+
+/*
+ *	1c:	j	78 <pump+0x2c>		R_MIPS_26 .text
+ *
+ * The field of j is absolute, so it has a relocation even within its function.
+ */
+static void refine(struct function *function)
+{
+	for (size_t i = 0; i < function->relocation_count; i++) {
+		struct insn *insn = &function->insns[function->relocations[i].row];
+		const uint64_t target = (uint64_t)insn->place.offset;
+
+		if (insn->kind == KIND_JUMP && insn->relocated && !insn->place.has_address &&
+		    slice_equal(insn->place.symbol, function->section) &&
+		    target >= function->start && target < function->end)
+			insn->place = (struct place){ true, target, function->name,
+						      (int64_t)(target - function->origin) };
+	}
 }
 
 /* LLVM's format names do not give the byte order. */
@@ -214,5 +235,6 @@ const struct arch mips_arch = {
 	.mnemonic_count = ARRAY_SIZE(mnemonics),
 	.read_places = read_places,
 	.relocates = relocates,
+	.refine = refine,
 	.bytes = &mips_bytes,
 };

@@ -107,6 +107,26 @@ static void read_absolute(struct insn *insn, const struct machine *machine)
 	}
 }
 
+/*
+ *	plwz 9, 130688(0), 1
+ *	paddi 9, 0, 130596, 1
+ *
+ * The last operand makes it PC-relative. LLVM prints the distance, and no address.
+ */
+static void read_prefixed(struct insn *insn)
+{
+	const struct slice operand = pc_relative_operand(insn);
+	const bool adds = slice_is(insn->name, "paddi");
+	struct slice rest = operand;
+	uint64_t distance = 0;
+
+	if (!operand_is(insn, adds ? 3 : 2, "1") || !slice_take_distance(&rest, &distance) ||
+	    !slice_is(rest, adds ? "" : "(0)"))
+		return;
+	insn->place = (struct place){ .has_address = true, .address = insn->address + distance };
+	insn->replaced = operand;
+}
+
 static void read_places(struct function *function)
 {
 	for (size_t i = 0; i < function->count; i++) {
@@ -114,6 +134,8 @@ static void read_places(struct function *function)
 
 		if (is_absolute(insn) && insn->operands.length)
 			read_absolute(insn, &function->machine);
+		else if (!insn->place.has_address && slice_starts_with(insn->name, "p"))
+			read_prefixed(insn);
 		insn->place.address = machine_address(&function->machine, insn->place.address);
 	}
 }
