@@ -15,7 +15,7 @@ enum {
 
 static struct outcome git_try(const char *folder, const char *const *arguments)
 {
-	static const char *const environment[] = { "LC_ALL=C", NULL };
+	static const char *const environment[] = { "LC_ALL=C", "GIT_TERMINAL_PROMPT=0", NULL };
 	struct words argv = { 0 };
 	struct outcome outcome;
 
@@ -70,6 +70,10 @@ static char *resolve(const char *repo, const char *revision)
 	/* In two steps, because ":/words" would take the suffix for more words. */
 	char *object = git(repo, verify);
 	char *peeled = xasprintf("%s^{commit}", object);
+
+	if (!git_agrees(repo, ARGUMENTS("rev-parse", "--verify", peeled)))
+		die("%s is no commit", revision);
+
 	char *commit = git(repo, ARGUMENTS("rev-parse", "--verify", peeled));
 
 	free(object);
@@ -93,6 +97,36 @@ static void forget_repository(const char *repo)
 	free(names);
 }
 
+/*
+ * A partial clone lacks the files of older commits, and knows where to fetch them:
+ *
+ *	remote.origin.promisor true
+ */
+static void copy_promisors(const char *source, const char *clone)
+{
+	struct outcome outcome = git_try(source, ARGUMENTS("config", "--type=bool", "--get-regexp",
+							   "^remote\\..*\\.promisor$"));
+
+	for (struct slice rest = buffer_slice(&outcome.out); rest.length;) {
+		struct slice key = take_line(&rest);
+
+		if (!slice_ends_with(key, ".promisor true"))
+			continue;
+		key.length -= strlen(".promisor true");
+
+		char *url_key = xasprintf("%.*s.url", SLICE_ARGS(key));
+		char *promisor_key = xasprintf("%.*s.promisor", SLICE_ARGS(key));
+		char *url = git(source, ARGUMENTS("config", "--get", url_key));
+
+		free(git(clone, ARGUMENTS("config", "--", url_key, url)));
+		free(git(clone, ARGUMENTS("config", promisor_key, "true")));
+		free(url);
+		free(url_key);
+		free(promisor_key);
+	}
+	outcome_free(&outcome);
+}
+
 void tree_open(struct tree *tree, const char *repo, const char *good, const char *bad)
 {
 	char *source =
@@ -108,6 +142,7 @@ void tree_open(struct tree *tree, const char *repo, const char *good, const char
 	tree->folder = xasprintf("%s/tree", scratch_folder());
 	free(git(scratch_folder(), ARGUMENTS("clone", "--quiet", "--shared", "--no-checkout",
 					     "--template=", "--", source, tree->folder)));
+	copy_promisors(source, tree->folder);
 	free(source);
 }
 

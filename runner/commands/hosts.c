@@ -16,6 +16,10 @@ enum {
 	DIFFS_PER_HOST = 3
 };
 
+enum {
+	COLUMN_WIDTH = 10
+};
+
 static const struct option_spec hosts_options[] = {
 	{ "host", 0, "NAME[=CMD]", "only this host, or one that CMD starts; may be repeated" },
 	{ 0 },
@@ -131,6 +135,13 @@ static void run_hosts(struct trial *trial, unsigned int parallel)
 	free(outcomes);
 }
 
+static void add_cell(struct buffer *out, const struct host *host, const char *text)
+{
+	const size_t width = strlen(host->name);
+
+	buffer_printf(out, " %*s", width > COLUMN_WIDTH ? (int)width : COLUMN_WIDTH, text);
+}
+
 /* One architecture's row: for each host, how many of the jobs from `first` to `end` agreed. */
 static void add_table_row(struct trial *trial, size_t first, size_t end)
 {
@@ -145,7 +156,7 @@ static void add_table_row(struct trial *trial, size_t first, size_t end)
 			same += trial->same[host * trial->native.count + i];
 		if (!trial->hosts.items[host].missing)
 			snprintf(cell, sizeof(cell), "%zu/%zu", same, end - first);
-		buffer_printf(out, " %10s", cell);
+		add_cell(out, &trial->hosts.items[host], cell);
 	}
 	buffer_add_char(out, '\n');
 }
@@ -156,7 +167,7 @@ static void add_table(struct trial *trial)
 
 	buffer_printf(out, "Outputs identical to this host's:\n%-10s", "code\\host");
 	for (size_t host = 0; host < trial->hosts.count; host++)
-		buffer_printf(out, " %10s", trial->hosts.items[host].name);
+		add_cell(out, &trial->hosts.items[host], trial->hosts.items[host].name);
 	buffer_add_char(out, '\n');
 	for (size_t first = 0, end = 0; first < trial->native.count; first = end) {
 		while (end < trial->native.count &&

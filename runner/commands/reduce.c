@@ -8,6 +8,9 @@
 #include "runner/system/stdin.h"
 #include "runner/system/text.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -118,12 +121,28 @@ static void shrink(struct reduction *reduction, struct excerpt *excerpt, struct 
 	set_time_limit(reduction, seconds);
 }
 
+/* A link, a pipe or a device is written through; a rename would put a plain file in its place. */
+static void write_named(const char *path, struct slice result)
+{
+	struct stat status;
+
+	if (lstat(path, &status) != 0 || S_ISREG(status.st_mode)) {
+		file_replace(path, result);
+		return;
+	}
+
+	const int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+
+	if (fd < 0 || !fd_write_all(fd, result) || close(fd) != 0)
+		die("%s: cannot write: %s", path, strerror(errno));
+}
+
 static void deliver(const struct arguments *arguments, struct slice result)
 {
 	const char *path = option_value(arguments, "output");
 
 	if (path && strcmp(path, "-") != 0)
-		file_replace(path, result);
+		write_named(path, result);
 	else if (isatty(STDOUT_FILENO))
 		print_clean(stdout, result);
 	else if (!fd_write_all(STDOUT_FILENO, result))

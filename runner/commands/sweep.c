@@ -54,7 +54,24 @@ static bool was_disassembled(const char *program, const struct sweep_listing *li
 	return false;
 }
 
-/* A listing that was cut short, or that has no branch in it, proves nothing. */
+/* A listing that leaves encodings out, or that has no branch in it, proves nothing. */
+static bool is_whole(const struct sweep_listing *listing, const struct verdict *verdict)
+{
+	const size_t listed = sweep_listed_size(listing);
+
+	if (verdict->functions < listing->function_count)
+		complain("%s: objdump listed only %zu of the %zu functions", listing->name,
+			 (size_t)verdict->functions, listing->function_count);
+	else if (!verdict->branches)
+		complain("%s: objdump printed no branch with its bytes", listing->name);
+	else if (listed < listing->size)
+		complain("%s: objdump listed only %zu of the %zu bytes", listing->name, listed,
+			 listing->size);
+	else
+		return true;
+	return false;
+}
+
 static bool report_trial(struct sweeper *sweeper, const struct sweep_listing *listing,
 			 const struct trial *trial)
 {
@@ -68,12 +85,7 @@ static bool report_trial(struct sweeper *sweeper, const struct sweep_listing *li
 	printf("%s: %s", listing->name, buffer_string(&counts));
 	fflush(stdout);
 	buffer_free(&counts);
-	if (verdict->functions < listing->function_count)
-		complain("%s: objdump listed only %zu of the %zu functions", listing->name,
-			 (size_t)verdict->functions, listing->function_count);
-	else if (!verdict->branches)
-		complain("%s: objdump printed no branch with its bytes", listing->name);
-	return verdict->functions >= listing->function_count && verdict->branches;
+	return is_whole(listing, verdict);
 }
 
 static bool score_listings(struct sweeper *sweeper, const struct sweep_listings *listings)

@@ -1,11 +1,11 @@
 #include "runner/corpus/corpus.h"
 
 #include "arch/registry.h"
+#include "runner/corpus/pattern.h"
 #include "runner/system/file.h"
 #include "runner/system/memory.h"
 
 #include <errno.h>
-#include <fnmatch.h>
 
 const struct option_spec corpus_options[] = {
 	{ "root", 0, "DIR", "the folder that holds corpus/ and golden/" },
@@ -76,31 +76,10 @@ void corpus_find(struct corpus *corpus, const struct arguments *arguments, enum 
 		    corpus->root);
 }
 
-/* A shell completes "corpus/arm64/cbz-tbz/", and people say "aarch64" for all of arm64. */
-static void add_pattern(struct corpus *corpus, const char *text)
-{
-	struct slice pattern = slice_of(text);
-	struct machine machine;
-
-	slice_take(&pattern, "./");
-	if (!slice_take(&pattern, "corpus/"))
-		slice_take(&pattern, "golden/");
-	if (slice_ends_with(pattern, "/"))
-		pattern.length--;
-	if (arch_find_name(arch_registry, pattern, &machine))
-		pattern = slice_of(machine.arch->name);
-	words_addf(&corpus->patterns, "%.*s", SLICE_ARGS(pattern));
-}
-
-static bool matches(const char *pattern, const char *name)
-{
-	return fnmatch(pattern, name, FNM_LEADING_DIR) == 0;
-}
-
 bool corpus_selects(const struct corpus *corpus, const char *name)
 {
 	for (size_t i = 0; i < corpus->patterns.count; i++)
-		if (matches(corpus->patterns.items[i], name))
+		if (pattern_matches(corpus->patterns.items[i], name))
 			return true;
 	return !corpus->patterns.count;
 }
@@ -115,7 +94,8 @@ void corpus_list(const struct corpus *corpus, const char *tree, struct words *na
 		char *folder = xasprintf("%s/%s", top, arches.items[i]);
 		struct words entries = { 0 };
 
-		folder_list(folder, &entries);
+		if (strcmp(tree, "golden") != 0 || strcmp(arches.items[i], BASELINE_FOLDER) != 0)
+			folder_list(folder, &entries);
 		for (size_t j = 0; j < entries.count; j++)
 			words_addf(names, "%s/%s", arches.items[i], entries.items[j]);
 		words_free(&entries);
@@ -146,33 +126,64 @@ static void load_case(struct corpus *corpus, const char *name)
 	free(arch);
 }
 
+static bool matches_any(const char *pattern, const struct words *names)
+{
+	for (size_t i = 0; i < names->count; i++)
+		if (pattern_matches(pattern, names->items[i]))
+			return true;
+	return false;
+}
+
+static _Noreturn void die_of_pattern(const char *pattern)
+{
+	const char *slash = strchr(pattern, '/');
+	const char *second = slash && slash != pattern ? strchr(slash + 1, '/') : NULL;
+
+	if (second && pattern[0] != '.')
+		die("no case matches '%s'; a pattern selects whole cases, as '%.*s' does", pattern,
+		    SLICE_ARGS(slice_between(pattern, second)));
+	die("no case matches '%s'; a pattern is ARCH or a glob on ARCH/CASE", pattern);
+}
+
+/* The goldens of a case that was removed can still be selected, to be pruned. */
+static void check_patterns(const struct corpus *corpus)
+{
+	struct words names = { 0 };
+
+	corpus_list(corpus, "corpus", &names);
+	corpus_list(corpus, "golden", &names);
+	for (size_t i = 0; i < corpus->patterns.count; i++)
+		if (!matches_any(corpus->patterns.items[i], &names))
+			die_of_pattern(corpus->patterns.items[i]);
+	words_free(&names);
+}
+
 void corpus_open(struct corpus *corpus, const struct arguments *arguments, size_t first_pattern,
 		 enum corpus_use use)
 {
 	struct words names = { 0 };
 
 	corpus_find(corpus, arguments, use);
-	for (size_t i = first_pattern; i < arguments->operands.count; i++)
-		add_pattern(corpus, arguments->operands.items[i]);
+	if (!has_folder(corpus->root, "corpus", ""))
+		die("%s has no corpus/; give --root the folder that holds corpus/ and golden/",
+		    corpus->root);
+	for (size_t i = first_pattern; i < arguments->operands.count; i++) {
+		char *pattern = pattern_parse(corpus->root, arguments->operands.items[i]);
+
+		words_add(&corpus->patterns, pattern);
+		free(pattern);
+	}
 	corpus_list(corpus, "corpus", &names);
 	for (size_t i = 0; i < names.count; i++)
 		if (corpus_selects(corpus, names.items[i]))
 			load_case(corpus, names.items[i]);
-
-	/* The goldens of a case that was removed can still be selected, to be pruned. */
-	corpus_list(corpus, "golden", &names);
-	for (size_t i = 0; i < corpus->patterns.count; i++) {
-		size_t j = 0;
-
-		while (j < names.count && !matches(corpus->patterns.items[i], names.items[j]))
-			j++;
-		if (j == names.count)
-			die("no case matches '%s'; a pattern is ARCH or a glob on ARCH/CASE",
-			    corpus->patterns.items[i]);
-	}
 	words_free(&names);
+	check_patterns(corpus);
 	if (!corpus->cases.count && !option_given(arguments, "prune"))
-		die("%s/corpus: no case is selected, so there is nothing to do", corpus->root);
+		die("%s/corpus: no case is selected, so there is nothing to do%s", corpus->root,
+		    corpus->patterns.count ?
+			    "; 'xanno bless --prune' removes the goldens of a case that is gone" :
+			    "");
 }
 
 void corpus_free(struct corpus *corpus)

@@ -5,6 +5,9 @@
 #include "runner/corpus/case.h"
 #include "runner/system/command.h"
 
+/* golden/perf/ holds baselines, which belong to no case. */
+#define BASELINE_FOLDER "perf"
+
 enum corpus_use {
 	CORPUS_TO_READ, /* may fall back on the installed copy */
 	CORPUS_TO_WRITE,
@@ -38,7 +41,7 @@ void corpus_free(struct corpus *corpus);
 /* Whether the patterns select "ARCH/CASE". */
 bool corpus_selects(const struct corpus *corpus, const char *name);
 
-/* Adds "ARCH/NAME" for each entry of each folder in ROOT/tree, which is "corpus" or "golden". */
+/* Adds "ARCH/NAME" for each entry of ROOT/tree/ARCH, where the tree is "corpus" or "golden". */
 void corpus_list(const struct corpus *corpus, const char *tree, struct words *names);
 
 /* A path under the root without the root, for reports. Points into `path`. */

@@ -69,8 +69,7 @@ void goldens_find_orphans(const struct goldens *goldens, const struct corpus *co
 	for (size_t i = 0; i < names.count; i++) {
 		const char *name = names.items[i];
 
-		if (!corpus_selects(corpus, name) ||
-		    slice_starts_with(slice_of(name), BASELINE_FOLDER "/"))
+		if (!corpus_selects(corpus, name))
 			continue;
 
 		char *path = xasprintf("%s/golden/%s", corpus->root, name);

@@ -5,9 +5,6 @@
 #include "runner/corpus/corpus.h"
 #include "runner/subject/subject.h"
 
-/* golden/perf/ holds baselines, which belong to no case. */
-#define BASELINE_FOLDER "perf"
-
 /* It borrows from the corpus. */
 struct golden {
 	const struct corpus_case *corpus_case;

@@ -1,10 +1,12 @@
 #include "runner/judge/sweep_run.h"
 
 #include "core/judge/bytes.h"
+#include "core/read/line.h"
 #include "runner/elf/elf_write.h"
 #include "runner/system/file.h"
 #include "runner/system/memory.h"
 #include "runner/system/message.h"
+#include "runner/system/text.h"
 
 /* Far more than any sweep prints. */
 #define LISTING_LIMIT (UINT64_C(1) << 30)
@@ -78,7 +80,7 @@ static void prepare(struct sweep_listing *listing, struct words *argv, const str
 	*listing = (struct sweep_listing){
 		.name = xasprintf("%s+%s", arch->name, flavour->name),
 		.machine = machine_of(arch, flavour),
-		.encodings = sweep.encodings,
+		.size = sweep.size,
 		.function_count = sweep.function_count,
 	};
 	write_elf(path, listing->machine, &sweep);
@@ -153,6 +155,19 @@ char *sweep_disassemble(struct sweep_listings *listings, const struct arch *arch
 	listings->objdump = objdump_identify(objdump_choose(program, arch));
 	run_flavours(listings, arch, folder, parallel);
 	return reason_to_skip(listings, &listings->objdump);
+}
+
+size_t sweep_listed_size(const struct sweep_listing *listing)
+{
+	size_t size = 0;
+
+	for (struct slice rest = buffer_slice(&listing->outcome.out); rest.length;) {
+		struct line line;
+
+		line_parse(&line, without_line_end(take_line(&rest)), listing->machine.arch);
+		size += line.type == LINE_ROW ? line.byte_count : 0;
+	}
+	return size;
 }
 
 void sweep_listings_free(struct sweep_listings *listings)

@@ -9,7 +9,7 @@
 struct sweep_listing {
 	char *name; /* "x86_64+intel" */
 	struct machine machine;
-	size_t encodings;
+	size_t size; /* of the code */
 	size_t function_count;
 	struct outcome outcome; /* objdump's; `out` is the listing */
 };
@@ -29,5 +29,8 @@ struct sweep_listings {
 char *sweep_disassemble(struct sweep_listings *listings, const struct arch *arch,
 			const char *program, const char *folder, unsigned int parallel);
 void sweep_listings_free(struct sweep_listings *listings);
+
+/* How many bytes of the code its rows show. */
+size_t sweep_listed_size(const struct sweep_listing *listing);
 
 #endif

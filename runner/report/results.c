@@ -103,13 +103,24 @@ static void print_plain(const struct results *results)
 	}
 }
 
+/* In TAP, a bare "#" starts a directive: "not ok 1 - a #todo" would pass. */
+static void print_tap_name(const char *name)
+{
+	for (size_t length; *name; name += length) {
+		if (strchr("#\\", *name))
+			putchar('\\');
+		length = 1 + strcspn(name + 1, "#\\");
+		print_clean(stdout, (struct slice){ name, length });
+	}
+}
+
 static void print_tap(const struct results *results)
 {
 	for (size_t i = 0; i < results->count; i++) {
 		const struct result *result = &results->items[i];
 
-		say("%s %zu - %s", result->state == RESULT_FAILED ? "not ok" : "ok", i + 1,
-		    result->name);
+		printf("%s %zu - ", result->state == RESULT_FAILED ? "not ok" : "ok", i + 1);
+		print_tap_name(result->name);
 		if (result->reason)
 			say(result->state == RESULT_SKIPPED ? " # SKIP %s" : "\n# %s",
 			    result->reason);

@@ -16,37 +16,68 @@ static bool is_one_of(char c, const char *set)
 	return c && strchr(set, c);
 }
 
-/*
- * The length of the folders that the text starts with, if it starts with a path:
- *
- *	ann@box:~/src/pump$ objdump -d /home/ann/src/pump/a.out
- */
-static size_t folders_length(struct slice text)
+/* A Windows path: C:\Users\ann\a.o */
+static bool has_drive(struct slice text)
 {
-	size_t length = 0;
-	size_t slashes = 0;
+	return text.length > 2 && is_letter(text.text[0]) &&
+	       slice_starts_with(slice_skip(text, 1), ":\\");
+}
 
-	if (slice_starts_with(text, "//") || slice_starts_with(text, "/*") ||
-	    !(slice_starts_with(text, "/") || slice_starts_with(text, "~/") ||
-	      slice_starts_with(text, "../")))
+static bool starts_path(struct slice text)
+{
+	if (slice_starts_with(text, "//") || slice_starts_with(text, "/*"))
+		return false;
+	return slice_starts_with(text, "/") || slice_starts_with(text, "~/") ||
+	       slice_starts_with(text, "../") || slice_starts_with(text, "$HOME/") ||
+	       slice_starts_with(text, "file:///") || has_drive(text);
+}
+
+/*
+ * The length of the folders that the text starts with, if it starts with a path. `before` is the
+ * character before it: inside quotes, and after a backslash, a blank does not end the path.
+ *
+ *	ann@box:~/src/pump$ objdump -d "/home/ann/my pump/a.out" /home/ann/my\ pump/b.out
+ */
+static size_t folders_length(struct slice text, char before)
+{
+	const bool is_quoted = is_one_of(before, "\"'");
+	const char separator = has_drive(text) ? '\\' : '/';
+	size_t length = 0;
+	size_t separators = 0;
+
+	if (!starts_path(text))
 		return 0;
-	for (size_t i = 0; i < text.length && !is_one_of(text.text[i], " \t\r\n\"'"); i++) {
-		if (text.text[i] == '/') {
+	for (size_t i = 0; i < text.length && !is_one_of(text.text[i], "\t\r\n\"'"); i++) {
+		const bool starts_another =
+			text.text[i] == ' ' && starts_path(slice_skip(text, i + 1));
+
+		if (starts_another ||
+		    (text.text[i] == ' ' && !is_quoted && text.text[i - 1] != '\\'))
+			break;
+		if (text.text[i] == separator) {
 			length = i + 1;
-			slashes++;
+			separators++;
 		}
 	}
-	return slashes > 1 ? length : 0;
+	return separators > 1 ? length : 0;
+}
+
+/* Whether a path may start at this place: a word does, or the value in "-I/home/ann/include". */
+static bool may_start_path(struct slice text, size_t at)
+{
+	return !at || is_one_of(text.text[at - 1], " \t\"'`(<>[=:") ||
+	       (at > 2 && is_blank(text.text[at - 3]) && text.text[at - 2] == '-' &&
+		is_letter(text.text[at - 1]));
 }
 
 static void add_prose(struct buffer *out, struct slice text)
 {
-	for (bool starts_word = true; text.length; text = slice_skip(text, 1)) {
-		text = slice_skip(text, starts_word ? folders_length(text) : 0);
-		if (!text.length)
-			break;
-		buffer_add_char(out, text.text[0]);
-		starts_word = is_one_of(text.text[0], " \t\"'`(<[=:");
+	for (size_t at = 0; at < text.length; at++) {
+		if (may_start_path(text, at))
+			at += folders_length(slice_skip(text, at),
+					     (char)(at ? text.text[at - 1] : ' '));
+		if (at < text.length)
+			buffer_add_char(out, text.text[at]);
 	}
 }
 
@@ -67,12 +98,12 @@ static struct slice folders_of(const struct line *line)
 			slice_find(path, ":") ? (size_t)(slice_find(path, ":") - path.text) : 0;
 	else if (line->type == LINE_FILE || line->type == LINE_POSITION)
 		path = line->name;
-	else
+	else if (!has_drive(path))
 		path.length = 0;
 
-	const char *slash = slice_find_last(path, '/');
-
-	return slash ? slice_between(path.text, slash + 1) : (struct slice){ 0 };
+	while (path.length && !is_one_of(path.text[path.length - 1], "/\\"))
+		path.length--;
+	return path;
 }
 
 static void add_line(struct buffer *out, struct slice raw, const struct arch *arch,

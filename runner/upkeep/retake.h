@@ -58,6 +58,8 @@ struct review {
 	struct verdict verdict;
 	struct changes changes;
 	struct words demands; /* what must be done before anything is written, a line each */
+	size_t incomplete;    /* how many listings lack rows that their bases have */
+	char *first_gap;
 };
 
 /* With `replace`, the listings already there are no measure: the object has changed. */

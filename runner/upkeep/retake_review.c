@@ -74,37 +74,63 @@ static void check_row(struct review *review, const struct arch *arch, const stru
 	}
 }
 
+static const struct truth *truth_of(const struct reading *reading, const struct record *record)
+{
+	return &reading->truths.items[record - reading->records.items];
+}
+
+/* Each objdump has its own rule for when zeros become "...". */
+static bool may_be_elided(const struct truth *truth)
+{
+	static const uint8_t zeros[LONGEST_ENCODING];
+
+	return !truth->is_known || memcmp(truth->encoding.bytes, zeros, sizeof(zeros)) == 0;
+}
+
+/* Whether an old row is not even part of `last`, the new row before it, which may be NULL. */
+static bool is_lost(const struct truth *old, const struct truth *last, const struct arch *arch)
+{
+	const struct record *row = old->record;
+
+	if (!kind_is_branch(row->kind) &&
+	    (!is_code(row) || may_be_elided(old) || (last && last->record->kind == KIND_DATA)))
+		return false;
+	return !last || row->address - last->record->address >=
+				(last->is_known ? last->encoding.length : arch->longest_insn);
+}
+
 static void check_rows(struct review *review, const struct retake *retake,
 		       const struct reading *old, const struct reading *new)
 {
 	const struct pairs pairs = align_records(&old->records, &new->records);
 	const struct arch *arch = retake->machine.arch;
-	const struct record *last = NULL;
-	uint64_t last_size = 0;
-	bool has_lost = false;
+	const struct record *lost = NULL;
+	const struct truth *last = NULL;
 
 	for (size_t i = 0; i < pairs.count; i++) {
 		const struct pair *pair = &pairs.items[i];
 
 		if (pair->new) {
-			const struct truth *truth =
-				&new->truths.items[pair->new - new->records.items];
-
-			check_row(review, arch, pair, truth);
-			last = pair->new;
-			last_size = truth->is_known ? truth->encoding.length : arch->longest_insn;
-		} else if (!has_lost && kind_is_branch(pair->old->kind) &&
-			   (!last || pair->old->address - last->address >= last_size)) {
-			/* It is not even part of a row that this objdump cuts differently. */
-			has_lost = true;
-			demand(review,
-			       xasprintf("%s/%s has no row for the %s at 0x%" PRIx64 " of %s",
-					 retake->corpus_case->name, retake->name,
-					 kind_name(pair->old->kind), pair->old->address,
-					 retake->base->name));
+			last = truth_of(new, pair->new);
+			check_row(review, arch, pair, last);
+		} else if (!lost && is_lost(truth_of(old, pair->old), last, arch)) {
+			lost = pair->old;
 		}
 	}
+	if (lost && !review->incomplete++)
+		review->first_gap =
+			xasprintf("%s/%s has no row for the %.*s at 0x%" PRIx64 " of %s",
+				  retake->corpus_case->name, retake->name,
+				  SLICE_ARGS(lost->mnemonic), lost->address, retake->base->name);
 	free(pairs.items);
+}
+
+static bool has_bytes(const struct reading *reading)
+{
+	for (size_t i = 0; i < reading->truths.count; i++)
+		if (reading->truths.items[i].is_known)
+			return true;
+	return false;
 }
 
 static void load(struct reading *reading, const char *path, const struct retake *retake)
@@ -133,6 +159,11 @@ static void review_text(struct review *review, const struct retake *retake, bool
 			      side_of(&new));
 	}
 	check_rows(review, retake, &old, &new);
+	if (has_bytes(&old) && !has_bytes(&new))
+		demand(review,
+		       xasprintf(
+			       "%s prints no bytes that can be judged, where the versions on record do",
+			       retake->objdump.name));
 	review->verdict.listing = NULL;
 	reading_free(&old);
 	reading_free(&new);
@@ -152,6 +183,10 @@ void review_retakes(struct review *review, const struct retakes *retakes, bool r
 		if (retake->stale && !stale++)
 			example = retake;
 	}
+	if (review->incomplete)
+		demand(review,
+		       xasprintf("%s; rows are missing from %zu listing%s", review->first_gap,
+				 review->incomplete, plural(review->incomplete)));
 	if (example && !replace)
 		demand(review,
 		       xasprintf(
@@ -171,4 +206,5 @@ void review_free(struct review *review)
 	verdict_free(&review->verdict);
 	changes_free(&review->changes);
 	words_free(&review->demands);
+	free(review->first_gap);
 }

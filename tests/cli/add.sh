@@ -146,4 +146,24 @@ test_bad_input_leaves_nothing() {
 	is_untouched
 }
 
+test_a_path_is_found_however_it_is_written() {
+	start
+	cat - listing >report <<-'END'
+		$ cc -I/home/secret/include '/home/my secret/pump.c' /home/my\ secret/drain.c
+		$ objdump -d $HOME/secret/a.out >/home/secret/a.lst
+		See file:///home/secret/pump.c or "C:\Users\my secret\pump.c", and "/a/b/c /d/e/f".
+		C:\Users\my secret\pump.o:     file format elf64-x86-64
+		C:\Users\my secret\pump.c:12
+	END
+	run 0 xanno add report x86_64/paths
+	head -n 5 corpus/x86_64/paths/pasted.objdump >start
+	is start <<-'END'
+		$ cc -Iinclude 'pump.c' drain.c
+		$ objdump -d a.out >a.lst
+		See pump.c or "pump.c", and "c f".
+		pump.o:     file format elf64-x86-64
+		pump.c:12
+	END
+}
+
 run_tests "$@"

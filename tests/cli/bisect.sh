@@ -90,4 +90,19 @@ test_interrupt_leaves_nothing() {
 	rmdir tmp
 }
 
+test_a_partial_clone_fetches_what_it_lacks() {
+	start_history
+	forgetful repo/source jne
+	commit 'Forget jne'
+	commit 'Later'
+	mv repo whole
+	git -C whole config uploadpack.allowFilter true
+	git clone -q --filter=blob:none "file://$PWD/whole" repo
+	snapshot >before
+	run 0 bisect good HEAD
+	blames 'Forget jne'
+	snapshot | is before
+	refuses 'is no commit' bisect good 'HEAD^{tree}'
+}
+
 run_tests "$@"

@@ -163,4 +163,42 @@ test_case_ini_is_checked_and_runs_nothing() {
 	[[ -z $(find . -name made) ]]
 }
 
+test_a_path_selects_from_where_one_stands() {
+	local pattern
+	small_corpus
+	cd corpus/arm64/excerpt-cbz-tbz
+	for pattern in . .. ../excerpt-cbz-tbz/ "$PWD" ../../../golden/arm64 'aarch64/*tbz'; do
+		run 0 xanno check "$pattern"
+		is out <<<'1 passed, 0 failed'
+	done
+	run 0 xanno check ../..
+	is out <<<'2 passed, 0 failed'
+	refuses "as 'arm64/excerpt-cbz-tbz' does" xanno bless gnu-2.40.objdump
+}
+
+test_what_selects_no_case_says_why() {
+	small_corpus
+	mkdir golden/perf
+	touch golden/perf/6.1.txt
+	refuses "no case matches 'perf'" xanno check alpha perf
+	refuses 'has no corpus/' xanno check --root corpus
+	rm -r corpus/alpha
+	refuses 'bless --prune' xanno check alpha
+	rm -r corpus
+	refuses 'has no corpus/' xanno bless --prune --root .
+	[[ -f $golden ]]
+}
+
+test_an_odd_name_survives_tap_and_the_remedy() {
+	small_corpus
+	cp -r corpus/alpha/excerpt-bsr 'corpus/alpha/a #todo [1]'
+	mkdir corpus/aarch64
+	cp -r corpus/arm64/excerpt-cbz-tbz corpus/aarch64
+	run 1 xanno check --tap
+	has out ' - alpha/a \#todo [1]/gnu-2.40.default'
+	sed -n 's/^# To accept it: //p' out | bash >/dev/null
+	run 0 xanno check aarch64 alpha
+	is out <<<'3 passed, 0 failed'
+}
+
 run_tests "$@"

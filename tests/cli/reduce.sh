@@ -64,4 +64,18 @@ test_nothing_to_reduce() {
 	refuses 'No such file' xanno reduce absent
 }
 
+test_output_goes_through_a_link_or_a_pipe() {
+	pump | sed 's/call  /cxll  /' >listing
+	touch real
+	ln -s real link
+	run 0 xanno reduce -o link listing
+	[[ -L link ]]
+	has real cxll
+	mkfifo pipe
+	exec 3<>pipe
+	run 0 xanno reduce -o pipe listing
+	[[ -p pipe ]]
+	head -n 4 <&3 | is real
+}
+
 run_tests "$@"

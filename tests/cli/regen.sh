@@ -225,4 +225,14 @@ test_a_run_that_was_cut_short_is_completed() {
 	snapshot | is whole
 }
 
+test_a_listing_with_less_in_it_is_refused() {
+	start
+	fake 2.99 '/\tdec /d'
+	changes_nothing 1
+	has out 'x86_64/pump/gnu-2.99 has no row for the dec at '
+	fake 2.99 's/:\t[0-9a-f ]*\t/:\t/'
+	changes_nothing 1
+	has out 'gnu-2.99 prints no bytes that can be judged'
+}
+
 run_tests "$@"

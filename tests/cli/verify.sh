@@ -134,6 +134,9 @@ test_sweep_does_not_pass_on_too_little() {
 	broken_objdump 2000q
 	run 2 xanno sweep --arch s390 --objdump ./broken
 	has err 'listed only'
+	broken_objdump '/\tbrct\t/d'
+	run 2 xanno sweep --arch s390 --objdump ./broken
+	has err ' bytes'
 	run 2 xanno sweep --arch s390 --objdump true
 	has err 'printed no instructions'
 	refuses 'exited with status 1' xanno sweep --arch s390 --objdump false
