@@ -13,9 +13,7 @@ struct gutter {
 /* Returns false when memory runs out. Either way, free the lanes. */
 bool gutter_start(struct gutter *gutter, const struct function *function);
 
-/* In columns; 0 for a function with no local jump, for which the rest add nothing. */
-
-/* Call this once for each row, in order. */
+/* Call this once for each row, in order. A function with no local jump has no gutter. */
 void gutter_add_row(struct buffer *out, struct gutter *gutter, const struct function *function,
 		    size_t row);
 

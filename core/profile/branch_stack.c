@@ -36,21 +36,6 @@ static bool take_entry(struct slice *text, struct slice *places, uint32_t *cycle
 	return false;
 }
 
-/* "0x40100b" at the end of the text. */
-static bool take_address(struct location *location, struct slice *text)
-{
-	struct slice rest = *text;
-
-	while (rest.length && hex_value(rest.text[rest.length - 1]) >= 0)
-		rest.length--;
-	if (!slice_ends_with(rest, "0x") ||
-	    !word_is_hex(slice_skip(*text, rest.length), &location->address))
-		return false;
-	location->has_address = true;
-	*text = slice_head(rest, rest.length - strlen("0x"));
-	return true;
-}
-
 /* Takes all of a place but its name from the end of the text. */
 static bool take_place(struct location *location, struct slice *text)
 {
@@ -60,7 +45,10 @@ static bool take_place(struct location *location, struct slice *text)
 		text->length -= strlen("[unknown]");
 		return true;
 	}
-	return location_take_offset(location, text) || take_address(location, text);
+	if (location_take_offset(location, text))
+		return true;
+	location->has_address = slice_take_last_hex(text, "0x", &location->address);
+	return location->has_address;
 }
 
 /* Names hold slashes too ("operator/", "net/http.Get"), but not straight after an offset. */

@@ -15,6 +15,18 @@ struct slice slice_take_last_word(struct slice *text)
 	return slice_skip(whole, text->length);
 }
 
+bool slice_take_last_hex(struct slice *text, const char *prefix, uint64_t *value)
+{
+	struct slice rest = *text;
+
+	while (rest.length && hex_value(rest.text[rest.length - 1]) >= 0)
+		rest.length--;
+	if (!slice_ends_with(rest, prefix) || !word_is_hex(slice_skip(*text, rest.length), value))
+		return false;
+	*text = slice_head(rest, rest.length - strlen(prefix));
+	return true;
+}
+
 static struct slice unless_unknown(struct slice name)
 {
 	return slice_is(name, "[unknown]") ? (struct slice){ 0 } : name;
@@ -50,7 +62,7 @@ bool location_take_dso(struct location *location, struct slice *text)
 	    !location_take_offset(&(struct location){ 0 }, &symbol))
 		return false;
 	/* -F dsoff prints "(/bin/pump+0x1135)". */
-	location_take_offset(&(struct location){ 0 }, &dso);
+	slice_take_last_hex(&dso, "+0x", &(uint64_t){ 0 });
 	location->dso = unless_unknown(dso);
 	*text = slice_trim_end(before);
 	return true;
@@ -58,15 +70,9 @@ bool location_take_dso(struct location *location, struct slice *text)
 
 bool location_take_offset(struct location *location, struct slice *text)
 {
-	struct slice rest = *text;
-
-	while (rest.length && hex_value(rest.text[rest.length - 1]) >= 0)
-		rest.length--;
-	if (!slice_ends_with(rest, "+0x") ||
-	    !word_is_hex(slice_skip(*text, rest.length), &location->offset))
+	if (!slice_take_last_hex(text, "+0x", &location->offset))
 		return false;
 	location->has_offset = true;
-	*text = slice_head(rest, rest.length - strlen("+0x"));
 	return true;
 }
 

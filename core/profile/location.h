@@ -20,6 +20,9 @@ bool word_is_hex(struct slice word, uint64_t *value);
 /* Removes trailing blanks, then removes and returns all back to the next blank. */
 struct slice slice_take_last_word(struct slice *text);
 
+/* Removes the prefix and a number after it, as in "+0x1c", from the end of the text. */
+bool slice_take_last_hex(struct slice *text, const char *prefix, uint64_t *value);
+
 /* These remove something from the end of the text, if it is there: "(/bin/pump)" and "+0x1c". */
 bool location_take_dso(struct location *location, struct slice *text);
 bool location_take_offset(struct location *location, struct slice *text);

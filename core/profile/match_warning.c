@@ -125,8 +125,10 @@ static bool describe(const struct matcher *matcher, enum trouble trouble, struct
 
 bool matcher_warning(const struct matcher *matcher, unsigned int *cursor, struct error *warning)
 {
-	while (*cursor + 1 < TROUBLE_COUNT)
-		if (describe(matcher, (enum trouble)++ * cursor, warning))
+	while (*cursor + 1 < TROUBLE_COUNT) {
+		++*cursor;
+		if (describe(matcher, (enum trouble)(*cursor), warning))
 			return true;
+	}
 	return false;
 }

@@ -4,6 +4,7 @@
 #include "runner/perf/scorecard.h"
 #include "runner/system/file.h"
 #include "runner/system/memory.h"
+#include "runner/system/text.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -79,13 +80,13 @@ struct known_fault *known_add_fault(struct known_listing *listing, const struct 
 	const struct insn *insn = &specimen->function.insns[row];
 	struct buffer line = { 0 }, shown = { 0 };
 
-	add_brief(&line, specimen->symbol, FIELD_WIDTH);
+	text_add_brief(&line, specimen->symbol, FIELD_WIDTH);
 	buffer_printf(&line, "+0x%" PRIx64 "\t%s\t", insn->address - specimen->function.start,
 		      flaw_name(flaw));
-	add_brief(&line, insn->text, FIELD_WIDTH);
+	text_add_brief(&line, insn->text, FIELD_WIDTH);
 	buffer_add_char(&line, '\t');
 	ruling_add_shown(&shown, specimen, row);
-	add_brief(&line, buffer_slice(&shown), FIELD_WIDTH);
+	text_add_brief(&line, buffer_slice(&shown), FIELD_WIDTH);
 	buffer_free(&shown);
 	return add_built(listing, &line);
 }
@@ -95,7 +96,7 @@ struct known_fault *known_add_failure(struct known_listing *listing,
 {
 	struct buffer line = { 0 };
 
-	add_brief(&line, specimen->symbol, FIELD_WIDTH);
+	text_add_brief(&line, specimen->symbol, FIELD_WIDTH);
 	buffer_printf(&line, "\t%s", specimen_state_name(specimen->state));
 	return add_built(listing, &line);
 }

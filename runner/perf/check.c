@@ -1,6 +1,7 @@
 #include "core/arch.h"
 #include "runner/perf/commands.h"
 #include "runner/perf/survey.h"
+#include "runner/report/remedy.h"
 #include "runner/report/results.h"
 #include "runner/system/file.h"
 #include "runner/system/memory.h"
@@ -143,7 +144,7 @@ enum status perf_check(const struct arguments *arguments, struct subject *subjec
 	add_summary(&results.closing, &survey, fixed);
 	if (failed) {
 		buffer_add_string(&results.closing, "To accept it: ");
-		survey_add_remedy(&results.closing, arguments);
+		remedy_add(&results.closing, arguments, &arguments->operands);
 		buffer_add_char(&results.closing, '\n');
 	}
 	survey_free(&survey);

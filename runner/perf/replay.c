@@ -10,6 +10,7 @@
 #include "runner/system/command.h"
 #include "runner/system/file.h"
 #include "runner/system/memory.h"
+#include "runner/system/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -67,6 +68,7 @@ static void serve_row(struct buffer *out, const struct request *request, struct 
 	buffer_add_hex(out, address, 8);
 	buffer_add_string(out, ":\t");
 	buffer_add(out, row);
+	buffer_add_char(out, '\n');
 }
 
 static enum status run(const struct arguments *arguments)
@@ -76,15 +78,12 @@ static enum status run(const struct arguments *arguments)
 	const struct request request = read_request(&arguments->operands);
 	char *path = xasprintf("%s" STUB_ROWS_SUFFIX, request.stub);
 	struct buffer rows = { 0 }, out = { 0 };
-	const char *end;
 
 	leave_note(&request);
 	if (!file_read(path, &rows))
 		die("%s: %s", path, strerror(errno));
-	for (struct slice rest = buffer_slice(&rows);
-	     rest.length && (end = memchr(rest.text, '\n', rest.length));
-	     rest = slice_between(end + 1, slice_end(rest)))
-		serve_row(&out, &request, slice_between(rest.text, end + 1));
+	for (struct slice rest = buffer_slice(&rows); rest.length;)
+		serve_row(&out, &request, take_line(&rest));
 	if (!fd_write_all(STDOUT_FILENO, buffer_slice(&out)))
 		die_of_stdout();
 	buffer_free(&rows);

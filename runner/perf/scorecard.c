@@ -2,6 +2,7 @@
 
 #include "core/arch.h"
 #include "runner/system/memory.h"
+#include "runner/system/text.h"
 
 #include <inttypes.h>
 
@@ -11,23 +12,6 @@ enum {
 	NAME_LIMIT = 60,  /* mnemonics that a cause names */
 	LINE_LIMIT = 2000 /* and that it tells apart */
 };
-
-void add_brief(struct buffer *out, struct slice text, size_t limit)
-{
-	const size_t start = out->length;
-
-	text = slice_trim(text);
-	for (size_t i = 0; i < text.length; i++) {
-		if (out->length - start >= limit && ((uint8_t)text.text[i] & 0xc0) != 0x80) {
-			buffer_add_string(out, "...");
-			return;
-		}
-		if (!is_blank(text.text[i]))
-			buffer_add_char(out, text.text[i]);
-		else if (!is_blank(text.text[i - 1]))
-			buffer_add_char(out, ' ');
-	}
-}
 
 static struct score *score_of(struct scorecard *card, const struct specimen *specimen)
 {
@@ -46,7 +30,7 @@ static struct buffer *count_under(struct tally_lines *lines, struct slice text)
 	struct buffer name = { 0 };
 	size_t i = 0;
 
-	add_brief(&name, text, EXAMPLE_WIDTH);
+	text_add_brief(&name, text, EXAMPLE_WIDTH);
 	while (i < lines->count && strcmp(lines->items[i].name, buffer_string(&name)) != 0)
 		i++;
 	if (i == lines->count && i < LINE_LIMIT)
@@ -60,7 +44,7 @@ static struct buffer *count_under(struct tally_lines *lines, struct slice text)
 static void add_example_line(struct buffer *out, const char *lead, struct buffer *text)
 {
 	buffer_printf(out, "    %-9s", lead);
-	add_brief(out, buffer_slice(text), EXAMPLE_WIDTH);
+	text_add_brief(out, buffer_slice(text), EXAMPLE_WIDTH);
 	buffer_add_char(out, '\n');
 	text->length = 0;
 }

@@ -57,7 +57,4 @@ void scorecard_print_table(const struct scorecard *card, const char *version, st
 uint64_t scorecard_count_wrong(const struct scorecard *card);
 uint64_t scorecard_count_rows(const struct scorecard *card);
 
-/* Adds the text with single blanks, cut between two characters after about `limit` bytes. */
-void add_brief(struct buffer *out, struct slice text, size_t limit);
-
 #endif

@@ -8,21 +8,13 @@
 #include "runner/perf/stdio2.h"
 
 #include "core/base/clean.h"
+#include "runner/system/text.h"
 
 #define HEADING "Samples: "
 
 enum {
 	LONGEST_ROW = 250 /* perf cuts the words of a row at 255 bytes */
 };
-
-static struct slice take_line(struct slice *text)
-{
-	const char *end = text->length ? memchr(text->text, '\n', text->length) : NULL;
-	const struct slice line = end ? slice_between(text->text, end) : *text;
-
-	*text = slice_skip(*text, line.length + (end != NULL));
-	return line;
-}
 
 static void skip_to_heading(struct slice *output)
 {

@@ -1,6 +1,7 @@
 #include "runner/perf/survey.h"
 
 #include "runner/perf/session.h"
+#include "runner/report/remedy.h"
 #include "runner/system/file.h"
 #include "runner/system/memory.h"
 
@@ -69,22 +70,6 @@ static void add_case(struct survey *survey, struct perf_session *session,
 	}
 }
 
-void survey_add_remedy(struct buffer *out, const struct arguments *arguments)
-{
-	static const char *const passed_on[] = { "root", "subject", "perf", "baseline" };
-	struct words command = { 0 };
-
-	words_add(&command, program_invocation_name);
-	words_add(&command, "bless");
-	for (size_t i = 0; i < ARRAY_SIZE(passed_on); i++)
-		if (option_given(arguments, passed_on[i]))
-			words_addf(&command, "--%s=%s", passed_on[i],
-				   option_value(arguments, passed_on[i]));
-	words_add_all(&command, &arguments->operands);
-	shell_add_words(out, &command);
-	words_free(&command);
-}
-
 static void load_baseline(struct survey *survey, const struct arguments *arguments, bool is_needed)
 {
 	const char *named = option_value(arguments, "baseline");
@@ -94,7 +79,7 @@ static void load_baseline(struct survey *survey, const struct arguments *argumen
 	survey->label = named ? named : corpus_relative(&survey->corpus, survey->path);
 	if (baseline_read(&survey->old, survey->path) || !is_needed)
 		return;
-	survey_add_remedy(&remedy, arguments);
+	remedy_add(&remedy, arguments, &arguments->operands);
 	die("%s: there is no such baseline for perf %s; write it from an unpatched perf with: %s",
 	    survey->label, survey->version, buffer_string(&remedy));
 }

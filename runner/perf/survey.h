@@ -30,7 +30,4 @@ void survey_free(struct survey *survey);
 /* Whether the patterns select a listing's case, even one that is gone. */
 bool survey_selects(const struct survey *survey, const char *listing);
 
-/* Adds the bless command for the same perf, baseline and cases. */
-void survey_add_remedy(struct buffer *out, const struct arguments *arguments);
-
 #endif

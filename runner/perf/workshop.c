@@ -4,6 +4,7 @@
 #include "runner/system/cleanup.h"
 #include "runner/system/file.h"
 #include "runner/system/memory.h"
+#include "runner/system/text.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -133,10 +134,7 @@ static void ask_version(struct workshop *workshop, const struct subject *subject
 	if (!slice_take(&said, "perf version "))
 		die("%s --version printed %s; name Linux's perf program", program,
 		    said.length ? "no version of perf" : "nothing");
-
-	const char *end = slice_find(said, "\n");
-
-	workshop->version = xslicedup(end ? slice_between(said.text, end) : said);
+	workshop->version = xslicedup(take_line(&said));
 	outcome_free(&outcome);
 }
 

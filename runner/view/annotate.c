@@ -2,6 +2,7 @@
 
 #include "runner/system/file.h"
 #include "runner/system/memory.h"
+#include "runner/system/stdin.h"
 #include "runner/view/listing_file.h"
 #include "runner/view/load_bias.h"
 #include "runner/view/render.h"
@@ -78,11 +79,6 @@ static bool write_file(struct output *output, const struct view *view, struct li
 	return fine;
 }
 
-static bool is_stdin(const char *path)
-{
-	return !path || strcmp(path, "-") == 0;
-}
-
 static bool write_profiled(struct output *output, const struct view *view,
 			   const struct listing_request *request, const char *perf)
 {
@@ -92,7 +88,8 @@ static bool write_profiled(struct output *output, const struct view *view,
 		.is_partial = view->functions.count != 0,
 	};
 
-	options.has_bias = !is_stdin(request->path) && load_bias_of(request->path, &options.bias);
+	options.has_bias =
+		!path_is_stdin(request->path) && load_bias_of(request->path, &options.bias);
 
 	/* An ELF file has the mangled names, which tell overloads apart. */
 	const struct samples_request samples = { view->samples_path, perf, options.has_bias };
@@ -109,7 +106,7 @@ static bool write_profiled(struct output *output, const struct view *view,
 	struct error warning;
 
 	for (unsigned int cursor = 0; fine && matcher_warning(matcher, &cursor, &warning);)
-		complain_about(samples_file_name(&samples), &warning);
+		complain_about(path_label(samples.path), &warning);
 	matcher_close(matcher);
 	profile_free(&profile);
 	free(real_path);
@@ -134,7 +131,7 @@ static bool write_view(struct output *output, const struct view *view,
 
 		return file && write_file(output, view, file, NULL);
 	}
-	if (is_stdin(view->samples_path) && is_stdin(request->path))
+	if (path_is_stdin(view->samples_path) && path_is_stdin(request->path))
 		die_of_usage(arguments, "the samples and the listing cannot both come from stdin");
 	if (names_one_overload(&view->functions))
 		request->functions = NULL;

@@ -4,6 +4,7 @@
 #include "core/read/symbol_text.h"
 #include "runner/system/file.h"
 #include "runner/system/memory.h"
+#include "runner/system/stdin.h"
 #include "runner/view/disassembly.h"
 
 #include <errno.h>
@@ -107,9 +108,9 @@ static bool start_reading(struct listing_file *file, const struct listing_reques
 struct listing_file *listing_file_open(const struct listing_request *request)
 {
 	struct listing_file *file = xcalloc(1, sizeof(*file));
-	const bool is_stdin = !request->path || strcmp(request->path, "-") == 0;
+	const bool is_stdin = path_is_stdin(request->path);
 
-	file->name = is_stdin ? "stdin" : request->path;
+	file->name = path_label(request->path);
 	if (!request->symbols_path || read_symbols(&file->symbols, request->symbols_path)) {
 		file->fd = is_stdin ? STDIN_FILENO : open(request->path, O_RDONLY | O_CLOEXEC);
 		if (start_reading(file, request))

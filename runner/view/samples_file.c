@@ -5,6 +5,7 @@
 #include "runner/system/file.h"
 #include "runner/system/memory.h"
 #include "runner/system/message.h"
+#include "runner/system/stdin.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -97,32 +98,22 @@ static void read_perf_data(struct profile *profile, const struct samples_request
 	words_free(&argv);
 }
 
-static bool is_stdin(const struct samples_request *request)
-{
-	return strcmp(request->path, "-") == 0;
-}
-
-const char *samples_file_name(const struct samples_request *request)
-{
-	return is_stdin(request) ? "stdin" : request->path;
-}
-
 bool samples_file_read(struct profile *profile, const struct samples_request *request)
 {
 	struct error warning = { 0 };
 	struct error error = { 0 };
-	int fd = is_stdin(request) ? STDIN_FILENO : open(request->path, O_RDONLY | O_CLOEXEC);
+	int fd = path_is_stdin(request->path) ? STDIN_FILENO :
+						open(request->path, O_RDONLY | O_CLOEXEC);
 
 	if (fd < 0)
 		error_set(&error, 0, "%s", strerror(errno));
-	else if (!is_stdin(request) && (is_perf_data(fd) || is_perf_data_folder(fd)))
+	else if (!path_is_stdin(request->path) && (is_perf_data(fd) || is_perf_data_folder(fd)))
 		read_perf_data(profile, request, &warning, &error);
 	else
 		profile_read_script(profile, stream_of_fd(&fd), &warning, &error);
 	if (fd > STDIN_FILENO)
 		close(fd);
 	if (error_is_set(&error) || error_is_set(&warning))
-		complain_about(samples_file_name(request),
-			       error_is_set(&error) ? &error : &warning);
+		complain_about(path_label(request->path), error_is_set(&error) ? &error : &warning);
 	return !error_is_set(&error);
 }

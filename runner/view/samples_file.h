@@ -15,7 +15,4 @@ struct samples_request {
 /* Adds to a started profile. Prints any warning, and returns false after printing an error. */
 bool samples_file_read(struct profile *profile, const struct samples_request *request);
 
-/* Its name for messages. */
-const char *samples_file_name(const struct samples_request *request);
-
 #endif
