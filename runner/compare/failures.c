@@ -1,6 +1,7 @@
 #include "runner/compare/failures.h"
 
-bool fails_alone(const struct answer *answer, const struct answer *other)
+/* Whether `answer` is a failure, and `other` was asked and did not fail in that way. */
+static bool fails_alone(const struct answer *answer, const struct answer *other)
 {
 	return answer->failure && other->state != ANSWER_UNASKED && other->state != answer->state;
 }

@@ -4,9 +4,6 @@
 
 #include "runner/compare/answer.h"
 
-/* Whether `answer` is a failure, and `other` was asked and did not fail in that way. */
-bool fails_alone(const struct answer *answer, const struct answer *other);
-
 /*
  * Adds "failure: LEAD crashes on 3 inputs" and an example for each way in which
  * `answers` fail alone. Returns how many do.

@@ -18,6 +18,7 @@ static void add_function(struct reading *reading, const struct function *functio
 		struct truth *truth = LIST_ADD(&reading->truths);
 
 		truth->is_known = judge_decode(&decoder, insn, &truth->meaning) == EVIDENCE_FOUND;
+		truth->has_bytes = insn->bytes.length != 0;
 		truth->relocated = insn->relocated;
 		truth->encoding = decoder.row;
 		truth->machine = function->machine;

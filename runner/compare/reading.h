@@ -9,6 +9,7 @@
 /* As much of a row and its function as the judge needs. */
 struct truth {
 	bool is_known; /* the bytes gave a meaning */
+	bool has_bytes;
 	bool relocated;
 	struct meaning meaning;
 	struct encoding encoding;

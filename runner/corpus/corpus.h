@@ -14,8 +14,7 @@ enum corpus_use {
 };
 
 struct corpus {
-	char *root; /* absolute; holds corpus/ and golden/ */
-	bool is_installed;
+	char *root;	       /* absolute; holds corpus/ and golden/ */
 	struct words patterns; /* each as a glob on ARCH/CASE; none selects all */
 	struct {
 		struct corpus_case *items;

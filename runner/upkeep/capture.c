@@ -73,6 +73,7 @@ struct object_kind capture_inspect(const char *path, const struct arch *arch)
 			  arch->name);
 	if (!facts.code.count)
 		error_set(&error, 0, "this ELF file has no section with code in it");
+	kind.machine = facts.machine;
 	kind.relocatable = facts.relocatable;
 	for (size_t i = 0; i < symbols.count; i++)
 		kind.has_mangled_names |= slice_starts_with(symbols.items[i].name, "_Z") ||

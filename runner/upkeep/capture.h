@@ -21,6 +21,7 @@ void capture_recorded_flags(struct words *recorded, const struct objdump *objdum
 
 /* What an object's header and symbols tell. */
 struct object_kind {
+	struct machine machine;
 	bool relocatable;
 	bool has_mangled_names;
 };

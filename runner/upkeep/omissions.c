@@ -36,12 +36,37 @@ static size_t print_run(char *const *names, bool all, struct buffer *out)
 	return count;
 }
 
+static const char *case_of(const char *name)
+{
+	return strchr(name, '/') + 1;
+}
+
+/* Adds one glob for the names of several architectures, if their cases' names start alike. */
+static bool print_family(const struct words *names, struct buffer *out)
+{
+	const char *first = case_of(names->items[0]);
+	const size_t arch_length = (size_t)(first - names->items[0]);
+	size_t common = strlen(first);
+
+	if (names->count <= MOST_NAMED ||
+	    strncmp(names->items[0], names->items[names->count - 1], arch_length) == 0)
+		return false;
+	for (size_t i = 1; i < names->count; i++)
+		while (strncmp(case_of(names->items[i]), first, common) != 0)
+			common--;
+	if (common)
+		buffer_printf(out, "%zu of */%.*s*\n", names->count, (int)common, first);
+	return common;
+}
+
 void omissions_print(const struct omissions *omissions, bool all, struct buffer *out)
 {
 	for (size_t i = 0; i < omissions->count; i++) {
 		const struct words *names = &omissions->items[i].names;
 
 		buffer_printf(out, "left out, %s: ", omissions->items[i].reason);
+		if (!all && print_family(names, out))
+			continue;
 		for (size_t done = 0; done < names->count;) {
 			done += print_run(&names->items[done], all, out);
 			buffer_add_string(out, done < names->count ? ", " : "\n");

@@ -142,7 +142,8 @@ static void plan_case(struct retakes *retakes, struct retake *common, const char
 	} else if (absence) {
 		omissions_add(&retakes->omissions, absence, corpus_case->name);
 	} else {
-		capture_inspect(object, arch);
+		/* The judge needs the byte order, which not all of LLVM's headings tell. */
+		common->machine = capture_inspect(object, arch).machine;
 		add_variants(retakes, common);
 	}
 	free(absence);

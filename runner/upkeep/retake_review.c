@@ -29,7 +29,7 @@ static struct slice without_prefixes(struct slice mnemonic)
 }
 
 static void demand_row(struct review *review, const struct arch *arch, struct slice name,
-		       const struct meaning *meaning)
+		       const struct meaning *meaning, const char *doubt)
 {
 	static const char *const kinds[] = { [KIND_OTHER] = "OTHER",
 					     [KIND_CALL] = "CALL",
@@ -39,9 +39,9 @@ static void demand_row(struct review *review, const struct arch *arch, struct sl
 	static const char *const flags[] = { "0", "CONDITIONAL", "INDIRECT",
 					     "CONDITIONAL | INDIRECT" };
 
-	demand(review, xasprintf("arch/%s/words.c needs a row { \"%.*s\", KIND_%s, %s, NULL }",
+	demand(review, xasprintf("arch/%s/words.c needs a row { \"%.*s\", KIND_%s, %s, NULL }%s",
 				 folder_of(arch), SLICE_ARGS(name), kinds[meaning->kind],
-				 flags[meaning->conditional + 2 * meaning->indirect]));
+				 flags[meaning->conditional + 2 * meaning->indirect], doubt));
 }
 
 static bool is_code(const struct record *record)
@@ -60,7 +60,7 @@ static void check_row(struct review *review, const struct arch *arch, const stru
 		const enum fault fault = truth_judge(truth, new, 0);
 
 		if (fault == FAULT_KIND || fault == FAULT_INDIRECT || fault == FAULT_CONDITION)
-			demand_row(review, arch, name, &truth->meaning);
+			demand_row(review, arch, name, &truth->meaning, "");
 		else if (fault == FAULT_TARGET)
 			demand(review,
 			       xasprintf(
@@ -70,7 +70,8 @@ static void check_row(struct review *review, const struct arch *arch, const stru
 		demand_row(review, arch, name,
 			   &(struct meaning){ .kind = old->kind,
 					      .conditional = old->conditional,
-					      .indirect = old->indirect });
+					      .indirect = old->indirect },
+			   ", unless this objdump decodes it wrongly");
 	}
 }
 
@@ -128,7 +129,7 @@ static void check_rows(struct review *review, const struct retake *retake,
 static bool has_bytes(const struct reading *reading)
 {
 	for (size_t i = 0; i < reading->truths.count; i++)
-		if (reading->truths.items[i].is_known)
+		if (reading->truths.items[i].has_bytes)
 			return true;
 	return false;
 }
@@ -162,7 +163,7 @@ static void review_text(struct review *review, const struct retake *retake, bool
 	if (has_bytes(&old) && !has_bytes(&new))
 		demand(review,
 		       xasprintf(
-			       "%s prints no bytes that can be judged, where the versions on record do",
+			       "%s prints no bytes to judge it by, where the versions on record do",
 			       retake->objdump.name));
 	review->verdict.listing = NULL;
 	reading_free(&old);

@@ -2,6 +2,7 @@
 
 #include "runner/system/file.h"
 #include "runner/system/memory.h"
+#include "runner/system/message.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,6 +18,9 @@ void update_lock(const struct corpus *corpus)
 {
 	const int fd = open(corpus->root, O_RDONLY | O_CLOEXEC);
 
+	if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
+	    isatty(STDERR_FILENO))
+		complain("%s: waiting for another add or regen", corpus->root);
 	if (fd < 0 || flock(fd, LOCK_EX) != 0)
 		die("%s: cannot lock: %s", corpus->root, strerror(errno));
 }

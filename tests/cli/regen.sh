@@ -232,7 +232,25 @@ test_a_listing_with_less_in_it_is_refused() {
 	has out 'x86_64/pump/gnu-2.99 has no row for the dec at '
 	fake 2.99 's/:\t[0-9a-f ]*\t/:\t/'
 	changes_nothing 1
-	has out 'gnu-2.99 prints no bytes that can be judged'
+	has out 'gnu-2.99 prints no bytes'
+}
+
+test_like_cases_are_left_out_in_one_breath() {
+	start
+	copy_cases alpha/excerpt-{bsr,hex-like-registers,hint-is-no-target} arm64/excerpt-cbz-tbz mips/excerpt-bal
+	fake 2.40 ''
+	run 0 regen
+	has out 'left out, no object: 5 of */excerpt-*'
+	run 0 regen --verbose
+	has out mips/excerpt-bal
+}
+
+test_the_object_tells_the_byte_order() {
+	command -v llvm-objdump-19 >/dev/null || skip "llvm-objdump-19 is not installed"
+	copy_cases mips/c-64le
+	rm -f corpus/mips/c-64le/{llvm*,case.ini}
+	run 0 xanno regen --dry-run --objdump llvm-objdump-19
+	has out '0 not judged, no disagreement'
 }
 
 run_tests "$@"
