@@ -78,7 +78,7 @@ static struct slice keep_name(struct symbols *symbols, struct slice name)
 
 bool symbols_add(struct symbols *symbols, const struct symbol *symbol)
 {
-	if (!symbol->name.length || symbol_is_label(symbol->name))
+	if (!symbol->is_use && (!symbol->name.length || symbol_is_label(symbol->name)))
 		return true;
 
 	struct symbol *items =
@@ -104,6 +104,8 @@ static int compare_numbers(uint64_t a, uint64_t b)
 
 static int compare_spaces(const struct symbol *a, const struct symbol *b)
 {
+	if (a->is_use != b->is_use)
+		return compare_numbers(a->is_use, b->is_use);
 	return a->file != b->file ? compare_numbers(a->file, b->file) :
 				    slice_compare(a->section, b->section);
 }
@@ -231,20 +233,78 @@ const struct symbol *symbols_above(struct symbol_span span, uint64_t address)
 	return count < span.count ? &span.items[count] : NULL;
 }
 
-void symbols_name_places(struct symbol_span span, struct function *function)
+static void name_after(struct place *place, const struct symbol *symbol, uint64_t address)
 {
-	for (size_t i = 0; span.count && i < function->count; i++) {
-		struct place *place = &function->insns[i].place;
+	place->symbol = symbol->name;
+	place->offset = (int64_t)(address - symbol->address);
+}
 
-		if (!place->has_address ||
-		    (place->symbol.length && !symbol_is_section(place->symbol, function->section)))
-			continue;
+/* "lea 0xe10(%rip),%rax # 402004 <drain+0x9b4>": objdump takes the nearest symbol, however far. */
+static bool lies_outside_its_symbol(struct symbol_span span, const struct place *place)
+{
+	const uint64_t offset = (uint64_t)place->offset;
+	const struct symbol *named = symbols_covering(span, place->address - offset);
 
-		const struct symbol *symbol = symbols_covering(span, place->address);
+	return named && named->address == place->address - offset && named->size &&
+	       offset > named->size;
+}
 
-		if (symbol) {
-			place->symbol = symbol->name;
-			place->offset = (int64_t)(place->address - symbol->address);
-		}
+static void name_address(struct symbol_span span, const struct function *function,
+			 struct insn *insn)
+{
+	struct place *place = &insn->place;
+
+	if (place->offset && !insn_is_direct(insn) && lies_outside_its_symbol(span, place))
+		*place = (struct place){ .has_address = true, .address = place->address };
+	if (place->symbol.length && !symbol_is_section(place->symbol, function->section))
+		return;
+
+	const struct symbol *symbol = symbols_covering(span, place->address);
+
+	if (symbol)
+		name_after(place, symbol, place->address);
+}
+
+/* "R_X86_64_PC32 .init.text+0x1c": the assembler puts the section for a static symbol. */
+static void name_in_section(const struct symbols *symbols, uint32_t file, struct place *place)
+{
+	const uint64_t address = (uint64_t)place->offset;
+	const struct symbol *symbol = symbols_covering(
+		find_space(symbols, &(struct symbol){ .file = file, .section = place->symbol }),
+		address);
+
+	if (symbol && (symbol->size || symbol->address == address))
+		name_after(place, symbol, address);
+}
+
+/* "R_RISCV_BRANCH .L0": clang gives all its labels one name, and no listing shows them. */
+static void follow_label(const struct symbols *symbols, uint32_t file,
+			 const struct function *function, struct insn *jump)
+{
+	const struct symbol key = { .file = file, .section = function->section, .is_use = true };
+	const struct symbol *use = symbols_covering(find_space(symbols, &key), jump->address);
+
+	if (use && use->address == jump->address && use->label >= function->start &&
+	    use->label < function->end)
+		jump->place = (struct place){ true, use->label, function->name,
+					      (int64_t)(use->label - function->origin) };
+}
+
+void symbols_name_places(const struct symbols *symbols, uint32_t file, struct function *function)
+{
+	if (!symbols || !symbols->count)
+		return;
+
+	const struct symbol_span span = symbols_span(symbols, file, function->section);
+
+	for (size_t i = 0; i < function->count; i++) {
+		struct insn *insn = &function->insns[i];
+
+		if (insn->place.has_address)
+			name_address(span, function, insn);
+		else if (insn->kind == KIND_JUMP && symbol_is_label(insn->place.symbol))
+			follow_label(symbols, file, function, insn);
+		else if (insn->place.symbol.length)
+			name_in_section(symbols, file, &insn->place);
 	}
 }

@@ -27,6 +27,11 @@ struct symbol {
 	/* In object files, where addresses repeat: which file of the listing, and its section. */
 	uint32_t file;
 	struct slice section;
+	bool is_descriptor; /* it names a function, and the code is elsewhere */
+
+	/* Instead of a symbol: a relocation at `address` names a label, which stands at `label`. */
+	bool is_use;
+	uint64_t label;
 
 	/* Set by symbols_sort(). */
 	uint64_t last;		    /* the last address that it covers */
@@ -63,8 +68,11 @@ struct symbol_span symbols_span(const struct symbols *symbols, uint32_t file, st
 const struct symbol *symbols_covering(struct symbol_span span, uint64_t address);
 const struct symbol *symbols_above(struct symbol_span span, uint64_t address);
 
-/* Names the places that objdump left bare, or named only after their section. */
-void symbols_name_places(struct symbol_span span, struct function *function);
+/*
+ * Names the places that objdump left bare, or that it or a relocation named only after their
+ * section, and takes a name off data that lies outside that symbol. Takes NULL.
+ */
+void symbols_name_places(const struct symbols *symbols, uint32_t file, struct function *function);
 
 /* ".L2", "$L2", "$x": the assembler's own marks, which start no function. */
 bool symbol_is_label(struct slice name);

@@ -22,22 +22,31 @@ const struct heading *extent_find_heading(const struct preamble *preamble, uint6
 	return best;
 }
 
+/* Where the code of "Lookup" is headed ".Lookup", only ".L2" and ".L.Lookup" are labels. */
+static bool is_label(const struct extent *extent, struct slice name)
+{
+	if (extent->has_dot_symbols && name.length > 2 && slice_take(&name, ".L"))
+		return is_digit(name.text[0]) || name.text[0] == '.';
+	return symbol_is_label(name);
+}
+
 bool extent_ends_before(const struct extent *extent, const struct heading *heading,
 			uint64_t address)
 {
 	return address > extent->last ||
-	       (heading && !extent->sized && !symbol_is_label(heading->name));
+	       (heading && !extent->sized && !is_label(extent, heading->name));
 }
 
 /* "<pump+0x4>" heads an excerpt of pump; "<pump-0x10>" and "<.text>" head code with no symbol. */
-static void open_by_heading(struct draft *draft, const struct heading *heading)
+static void open_by_heading(const struct extent *extent, struct draft *draft,
+			    const struct heading *heading)
 {
 	struct function *function = &draft->function;
 	int64_t offset = 0;
 	const struct slice name = symbol_split_offset(heading->name, &offset);
 
 	function->origin = function->start = heading->address;
-	if (offset < 0 || (uint64_t)offset > heading->address || symbol_is_label(name) ||
+	if (offset < 0 || (uint64_t)offset > heading->address || is_label(extent, name) ||
 	    symbol_is_section(name, function->section))
 		return;
 	function->name = arena_copy(&draft->text, name);
@@ -61,8 +70,11 @@ void extent_open(struct extent *extent, struct draft *draft, const struct headin
 	const struct symbol *above = symbols_above(extent->symbols, address);
 
 	function->origin = function->start = address;
+	extent->has_dot_symbols = function->machine.arch->descriptor_section &&
+				  function->machine.bits != 32 &&
+				  function->machine.order != ORDER_LITTLE;
 	if (heading)
-		open_by_heading(draft, heading);
+		open_by_heading(extent, draft, heading);
 	if (symbol)
 		symbol = symbol->outer;
 

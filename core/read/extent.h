@@ -9,6 +9,7 @@
 struct extent {
 	struct symbol_span symbols; /* set by the caller */
 	uint64_t last;		    /* a row above this address is in another function */
+	bool has_dot_symbols;
 	bool sized; /* a symbol's size gave `last`, so headings up to there are only labels */
 };
 

@@ -61,7 +61,8 @@ static bool parse_section(struct line *line, struct slice text)
 		do
 			name = slice_take_word(&words);
 		while (name.length && (name.text[0] != '.' || name.length < 2));
-		if (!name.length || name.length == text.length)
+		/* "; .LVL1():" is how LLVM's -l names a label or a dot symbol. */
+		if (!name.length || name.length == text.length || slice_ends_with(text, ")"))
 			return false;
 	}
 	line->type = LINE_SECTION;

@@ -53,7 +53,8 @@ struct function *listing_next(struct listing *listing, struct error *error)
 		error_set(error, symbolized->input_line, SYMBOLIZED_OPERANDS);
 		return NULL;
 	}
-	symbols_name_places(listing->reader.extent.symbols, function);
+	symbols_name_places(listing->reader.options.symbols, reader_file(&listing->reader),
+			    function);
 	flow_link(function);
 	return function;
 }

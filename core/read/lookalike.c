@@ -11,8 +11,8 @@ bool trail_leads_to(const struct trail *trail, const struct preamble *preamble,
 		return false;
 	if (trail->size)
 		return distance == trail->size || (preamble->has_gap && distance > trail->size);
-	return preamble->has_gap ||
-	       (distance <= arch->longest_insn && distance % arch->shortest_insn == 0);
+	return preamble->has_gap || (distance <= arch->longest_insn &&
+				     (trail->is_data || distance % arch->shortest_insn == 0));
 }
 
 /* objdump pads its addresses so that the colons stand in one column. */
@@ -85,7 +85,9 @@ enum verdict trail_judge(struct trail *trail, const struct preamble *preamble,
 	else if (trail->doubts)
 		trail_end(trail);
 	trail->has_row = true;
-	if (!row->is_dump) /* LLVM dumps data in hex even when it shows no other bytes */
+	trail->is_data = slice_starts_with(row->text, ".");
+	/* LLVM shows data in hex even when it shows no other bytes. */
+	if (!row->is_dump && !(trail->is_data && row->byte_count))
 		trail->has_bytes = row->byte_count;
 	trail->margin = row->margin;
 	trail->digits = row->digits;

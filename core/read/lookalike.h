@@ -13,6 +13,7 @@ struct trail {
 	bool has_text; /* lines of unknown meaning stand among the rows, so there may be source */
 	bool has_positions;
 	bool has_bytes; /* the last row did; `margin`, `digits` and `address` are its own too */
+	bool is_data;	/* it was a ".byte" or the like, which may have any size */
 	size_t margin;
 	size_t digits;
 	uint64_t address;

@@ -159,8 +159,7 @@ static void open_function(struct reader *reader, const struct heading *heading)
 	function->section = buffer_slice(&reader->section);
 	function->addresses_repeat = reader->addresses_repeat || reader->options.addresses_repeat;
 	reader->extent.symbols =
-		symbols_span(reader->options.symbols,
-			     reader->file_count ? reader->file_count - 1 : 0, function->section);
+		symbols_span(reader->options.symbols, reader_file(reader), function->section);
 	extent_open(&reader->extent, draft, heading, address);
 	reader->file_copy.length = 0;
 	if (heading) /* a position lasts until the next one, but not into another function */

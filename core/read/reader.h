@@ -43,4 +43,10 @@ void reader_free(struct reader *reader);
 /* As listing_next(). `extent.symbols` are the function's symbols. */
 struct function *reader_next(struct reader *reader, struct error *error);
 
+/* Which of the listing's files is being read, counted from 0. */
+static inline uint32_t reader_file(const struct reader *reader)
+{
+	return reader->file_count ? reader->file_count - 1 : 0;
+}
+
 #endif

@@ -94,10 +94,12 @@ static bool last_group_is_mnemonic(const struct line *line, size_t width, struct
 		return false;
 	if (width == 2)
 		return line->byte_count % arch->shortest_insn == 1;
-	if (line->bytes.length != width || width != 4)
+	if (width != 4)
 		return false;
+	if (line->bytes.length == width && !reads_like_insn(text))
+		return true;
 	/* "add2 r0,r1,r2": where bytes come in pairs, no mnemonic holds a comma. */
-	return !reads_like_insn(text) || slice_find(slice_take_word(&text), ",");
+	return slice_find(slice_take_word(&text), ",");
 }
 
 static struct slice take_bytes(struct line *line, struct slice rest, const struct arch *arch)
@@ -121,7 +123,7 @@ static struct slice take_bytes(struct line *line, struct slice rest, const struc
 	return rest;
 }
 
-/* Most types start with "R_". Alpha's are bare capitals, like "BRADDR". */
+/* Most types start with "R_". Alpha's are bare capitals, and LLVM calls some "Unknown". */
 bool relocation_parse(struct relocation *relocation, uint64_t address, struct slice rest)
 {
 	rest = slice_trim_start(rest);
@@ -129,8 +131,9 @@ bool relocation_parse(struct relocation *relocation, uint64_t address, struct sl
 		return false;
 
 	const struct slice type = slice_take_word(&rest);
+	const bool is_known_form = slice_starts_with(type, "R_") || slice_is(type, "Unknown");
 
-	for (size_t i = 0; i < type.length && !slice_starts_with(type, "R_"); i++)
+	for (size_t i = 0; i < type.length && !is_known_form; i++)
 		if (!is_digit(type.text[i]) && (type.text[i] < 'A' || type.text[i] > '_'))
 			return false;
 	rest = slice_trim_start(rest);

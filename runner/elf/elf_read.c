@@ -6,6 +6,7 @@
 
 #include <endian.h>
 #include <gelf.h>
+#include <limits.h>
 #include <sys/stat.h>
 
 struct member {
@@ -14,6 +15,8 @@ struct member {
 	size_t section_names;
 	uint32_t index; /* among the archive's ELF members */
 	uint64_t file_size;
+	const char *descriptor_section;	  /* or NULL */
+	Elf_Data *descriptor_relocations; /* in an object file */
 };
 
 static bool refuse_damaged(struct error *error, const char *what)
@@ -30,6 +33,12 @@ static const char *section_of(const struct member *member, size_t index)
 	    !(header.sh_flags & SHF_ALLOC))
 		return NULL;
 	return elf_strptr(member->elf, member->section_names, header.sh_name);
+}
+
+static bool holds_descriptors(const struct member *member, const char *section)
+{
+	return section && member->descriptor_section &&
+	       strcmp(section, member->descriptor_section) == 0;
 }
 
 static void add_symbol(const struct member *member, const GElf_Sym *entry, const char *name,
@@ -57,6 +66,8 @@ static void add_symbol(const struct member *member, const GElf_Sym *entry, const
 	if (member->header.e_type == ET_REL) {
 		symbol.file = member->index;
 		symbol.section = slice_of(section);
+		symbol.is_descriptor = holds_descriptors(member, section);
+		symbol.size = symbol.is_descriptor ? 0 : symbol.size; /* that of the code */
 	}
 	if (!symbols_add(symbols, &symbol))
 		must(NULL);
@@ -66,13 +77,9 @@ static void add_symbol(const struct member *member, const GElf_Sym *entry, const
 static void follow_descriptor(const struct member *member, size_t index, const char *section,
 			      GElf_Sym *entry)
 {
-	struct machine machine;
 	GElf_Shdr header;
 
-	if (member->header.e_type == ET_REL ||
-	    !arch_find_elf(arch_registry, member->header.e_machine, &machine) ||
-	    !machine.arch->descriptor_section ||
-	    strcmp(section, machine.arch->descriptor_section) != 0 ||
+	if (member->header.e_type == ET_REL || !holds_descriptors(member, section) ||
 	    !gelf_getshdr(elf_getscn(member->elf, index), &header))
 		return;
 
@@ -86,6 +93,81 @@ static void follow_descriptor(const struct member *member, size_t index, const c
 		return;
 	memcpy(&address, (const char *)data->d_buf + offset, sizeof(address));
 	entry->st_value = is_big ? be64toh(address) : le64toh(address);
+}
+
+/* In an object file, a relocation gives the code's address. They stand in order. */
+static void add_described_code(const struct member *member, Elf_Data *table, GElf_Sym entry,
+			       const char *name, struct symbols *symbols)
+{
+	Elf_Data *relocations = member->descriptor_relocations;
+	GElf_Rela relocation;
+	GElf_Sym code;
+	int low = 0;
+
+	for (int high = INT_MAX; low < high;) {
+		const int middle = low + (high - low) / 2;
+
+		if (gelf_getrela(relocations, middle, &relocation) &&
+		    relocation.r_offset < entry.st_value)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	if (!gelf_getrela(relocations, low, &relocation) || relocation.r_offset != entry.st_value ||
+	    !gelf_getsym(table, (int)GELF_R_SYM(relocation.r_info), &code))
+		return;
+
+	const char *section = section_of(member, code.st_shndx);
+
+	entry.st_value = code.st_value + (uint64_t)relocation.r_addend;
+	if (section)
+		add_symbol(member, &entry, name, section, symbols);
+}
+
+/* Notes each relocation of code that names a local label in the same section. */
+static void add_label_uses(const struct member *member, Elf_Data *relocations,
+			   const GElf_Shdr *header, struct symbols *symbols)
+{
+	Elf_Scn *table = elf_getscn(member->elf, header->sh_link);
+	Elf_Data *entries = elf_getdata(table, NULL);
+	const char *section = section_of(member, header->sh_info);
+	GElf_Shdr table_header;
+	GElf_Rela relocation;
+	GElf_Sym entry;
+
+	if (!section || !gelf_getshdr(table, &table_header))
+		return;
+	for (int i = 0; gelf_getrela(relocations, i, &relocation); i++) {
+		if (!gelf_getsym(entries, (int)GELF_R_SYM(relocation.r_info), &entry) ||
+		    entry.st_shndx != header->sh_info)
+			continue;
+
+		const char *name = elf_strptr(member->elf, table_header.sh_link, entry.st_name);
+		const struct symbol use = {
+			.address = relocation.r_offset,
+			.file = member->index,
+			.section = slice_of(section),
+			.is_use = true,
+			.label = entry.st_value + (uint64_t)relocation.r_addend,
+		};
+
+		if (name && symbol_is_label(slice_of(name)) && !symbols_add(symbols, &use))
+			must(NULL);
+	}
+}
+
+static void read_relocations(struct member *member, struct symbols *symbols)
+{
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(member->elf, section));) {
+		GElf_Shdr header;
+
+		if (!gelf_getshdr(section, &header) || header.sh_type != SHT_RELA)
+			continue;
+		if (holds_descriptors(member, section_of(member, header.sh_info)))
+			member->descriptor_relocations = elf_getdata(section, NULL);
+		else
+			add_label_uses(member, elf_getdata(section, NULL), &header, symbols);
+	}
 }
 
 static bool read_symbols(const struct member *member, Elf_Scn *table, const GElf_Shdr *header,
@@ -117,6 +199,8 @@ static bool read_symbols(const struct member *member, Elf_Scn *table, const GElf
 		buffer_set(&full_name, slice_of(name));
 		versions_add_suffix(&versions, i, &full_name);
 		add_symbol(member, &entry, buffer_string(&full_name), section, symbols);
+		if (member->descriptor_relocations && holds_descriptors(member, section))
+			add_described_code(member, data, entry, name, symbols);
 	}
 	buffer_free(&full_name);
 	versions_free(&versions);
@@ -152,6 +236,7 @@ static bool read_member(struct member *member, struct elf_facts *facts, struct s
 {
 	const GElf_Ehdr *header = gelf_getehdr(member->elf, &member->header);
 	size_t section_count = 0;
+	struct machine machine;
 
 	if (!header || elf_getshdrnum(member->elf, &section_count) != 0)
 		return refuse_damaged(error, "its header cannot be read");
@@ -169,6 +254,12 @@ static bool read_member(struct member *member, struct elf_facts *facts, struct s
 		facts->machine.order =
 			header->e_ident[EI_DATA] == ELFDATA2MSB ? ORDER_BIG : ORDER_LITTLE;
 	}
+	member->descriptor_section = arch_find_elf(arch_registry, header->e_machine, &machine) ?
+					     machine.arch->descriptor_section :
+					     NULL;
+	member->descriptor_relocations = NULL;
+	if (header->e_type == ET_REL)
+		read_relocations(member, symbols);
 	return read_sections(member, facts, symbols, error);
 }
 

@@ -138,7 +138,7 @@ bool parts_of_functions(struct parts *parts, const struct symbols *symbols,
 		found |= mark_by_table(symbols, table, wanted, marks);
 	}
 	for (size_t i = 0; found && i < symbols->count; i++)
-		if (marks[i])
+		if (marks[i] && !symbols->items[i].is_descriptor && !symbols->items[i].is_use)
 			*LIST_ADD(parts) = part_of(symbols, &symbols->items[i]);
 	free(marks);
 	return found;

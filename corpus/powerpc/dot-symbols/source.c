@@ -1,0 +1,9 @@
+static __attribute__((noinline)) int step(int x)
+{
+	return x * 3;
+}
+
+int Lookup(int x)
+{
+	return x < 0 ? 0 : step(x);
+}

@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# What an ELF file tells and its listing cannot: the symbols behind a section's name, and labels.
+. tests/lib.sh
+
+# places ARCH/CASE OPTIONS...: each row that has a place, as "function+offset place".
+places() {
+	xanno annotate --format=json "$top/corpus/$1/object" "${@:2}" | jq -r '
+		select(.symbol or .ref_symbol or .ref) | "\(.function)+\(.offset) " +
+		"\(.symbol // .ref_symbol // .ref)+\(.symbol_offset // .ref_offset // 0)" +
+		if .local then " local" else "" end'
+}
+
+test_a_static_symbol_is_named_after_its_section_in_a_relocation() {
+	places mips/relocated-local-jumps | tail -n 1 >out
+	is out <<<'pump+28 drain+0'
+	places x86_64/static-symbols >out
+	is out <<-END
+		step+0 tally+0
+		step+6 .rodata+4
+		start+0 step+0
+	END
+}
+
+test_data_past_the_end_of_a_symbol_is_not_named_after_it() {
+	places x86_64/unnamed-data >out
+	is out <<-END
+		pump+0 tally+4
+		pump+6 tally+8
+		pump+13 0x401025+0
+	END
+}
+
+test_a_jump_to_one_of_clangs_labels_is_local() {
+	xanno annotate "$top/corpus/riscv/c-clang-object/object" >out
+	has out ↓
+	lacks out .L0
+}
+
+test_descriptors_are_followed_in_an_object_file() {
+	places powerpc/dot-symbols --function Lookup >out
+	has out ' step+0'
+	xanno annotate "$top/corpus/powerpc/dot-symbols/object" --function step >out
+	has out blr
+}
+
+run_tests "$@"
