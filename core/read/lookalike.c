@@ -75,7 +75,7 @@ enum verdict trail_judge(struct trail *trail, const struct preamble *preamble,
 	const bool replaces = replaces_last_row(trail, preamble, row);
 
 	if (!replaces && !is_row(trail, preamble, row, follows)) {
-		if (!row->doubtful && !trail->doubts++)
+		if ((!row->doubtful || is_in_column(trail, preamble, row)) && !trail->doubts++)
 			trail->doubt = input_line;
 		return VERDICT_SOURCE;
 	}

@@ -92,8 +92,11 @@ static bool last_group_is_mnemonic(const struct line *line, size_t width, struct
 	if (!arch || arch->shortest_insn == 1 || !text.length || text.text[0] == '.' ||
 	    slice_starts_with(text, "<unknown>") || slice_starts_with(text, "Address "))
 		return false;
-	if (width == 2)
-		return line->byte_count % arch->shortest_insn == 1;
+	if (!is_letter(*(slice_end(line->bytes) - width)))
+		return false;
+	if (width == 2) /* a column of bytes is padded before its tab */
+		return line->byte_count % arch->shortest_insn == 1 &&
+		       !(text.text[-1] == '\t' && text.text[-2] == ' ' && reads_like_insn(text));
 	if (width != 4)
 		return false;
 	if (line->bytes.length == width && !reads_like_insn(text))

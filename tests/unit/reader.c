@@ -64,6 +64,10 @@ static const struct example {
 	{ "x86_64", "  3a: 68 69        hi\n\n000000000000003c <g>:\n; ret\n  3c:      \tretq\n",
 	  "0x3a:\n     (data) 68 69\ng:\n   ← retq\n" },
 
+	/* LLVM 14 steps through what it cannot decode a byte at a time. */
+	{ "sparc", "       0: 91           \tta\t%icc, 5\n       1: ba           \tta\t%icc, 5\n",
+	  "0x0:\n     ta %icc, 5\n     ta %icc, 5\n" },
+
 	/* A section that ends within an instruction. */
 	{ "s390", "  10:\t07 fe\tbr\t%r14\n  12:\tAddress 0x14 is out of bounds.\n",
 	  "0x10:\n   ← br      %r14\n     Address 0x14 is out of bounds.\n" },
@@ -125,6 +129,8 @@ static const struct example complaints[] = {
 	  "\xff\xfe"
 	  "a",
 	  "error: 0: this is UTF-16" },
+	{ "x86_64", PUMP "  401000:\tc3\tret\n  401004:\t%eax\n",
+	  "warning: 3: this line looks like" },
 	{ "x86_64", "\x1f\x8b\x08", "error: 0: this is compressed with gzip" },
 	{ "x86_64", PUMP "  401000:\tret\nand then, in the other one:\n   20:\tnop\n",
 	  "warning: 4: this line looks like an instruction" },
