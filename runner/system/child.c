@@ -41,7 +41,7 @@ static bool prepare(const struct task *task, const int streams[3])
 	return !task->folder || chdir(task->folder) == 0;
 }
 
-/* Unlike posix_spawn(), fork() lets the child ask to die with a parent that is killed outright. */
+/* A child may be a function, which posix_spawn() cannot run. */
 static _Noreturn void become(const struct task *task, const int streams[3], int report,
 			     pid_t parent)
 {
@@ -73,6 +73,7 @@ void child_start(struct child *child, const struct task *task, int out)
 	const pid_t parent = getpid();
 	int report[2];
 
+	cleanup_prepare();
 	*child = (struct child){
 		.out = out < 0 ? memory_file(nothing) : -1,
 		.err = memory_file(nothing),

@@ -9,7 +9,10 @@ enum {
 	CHILD_LIMIT = 256
 };
 
-/* A tracked process group is killed at exit, and on a signal that ends xanno. */
+/* Call this before a child is started. */
+void cleanup_prepare(void);
+
+/* A tracked process group is killed when xanno ends, even if that is by SIGKILL. */
 void cleanup_track(pid_t group);
 void cleanup_untrack(pid_t group);
 

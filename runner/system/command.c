@@ -117,6 +117,8 @@ void arguments_parse(struct arguments *arguments, const struct command *command,
 			i++;
 		if (i == count)
 			refuse_option(arguments, key, argv[optind - 1]);
+		if (specs[i]->argument && !*optarg && strcmp(specs[i]->argument, "PROG") == 0)
+			die_of_usage(arguments, "--%s names no program", specs[i]->name);
 		if (specs[i] == &help_option) {
 			print_help(command);
 			exit(STATUS_OK);

@@ -61,8 +61,26 @@ void folder_make_parents(const char *path)
 	free(folder);
 }
 
+/* A device or a FIFO cannot be replaced, only written to. */
+static bool write_if_special(const char *path, struct slice contents)
+{
+	struct stat status;
+
+	if (stat(path, &status) != 0 || S_ISREG(status.st_mode))
+		return false;
+
+	const int fd = open(path, O_WRONLY | O_CLOEXEC);
+
+	if (fd < 0 || !fd_write_all(fd, contents) || close(fd) != 0)
+		die("%s: cannot write: %s", path, strerror(errno));
+	return true;
+}
+
 void file_replace(const char *path, struct slice contents)
 {
+	if (write_if_special(path, contents))
+		return;
+
 	char *temporary = xasprintf("%s.%d.tmp", path, (int)getpid());
 	sigset_t all;
 	sigset_t before;

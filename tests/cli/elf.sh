@@ -80,6 +80,7 @@ test_a_bad_objdump_gets_one_message() {
 	refuses './silent printed no instructions' xanno annotate --objdump ./silent "$object"
 	refuses './crashing crashed' xanno annotate --objdump ./crashing "$object"
 	refuses './absent would not start' xanno annotate --objdump ./absent "$object"
+	refuses '--objdump names no program' xanno annotate --objdump '' "$object"
 	refuses 'install binutils-multiarch' env PATH=/nowhere "$xanno" annotate "$object"
 }
 
@@ -95,9 +96,9 @@ test_a_damaged_elf_file_gets_one_message() {
 	refuses 'stdin: this is an ELF file' xanno annotate <"$object"
 }
 
-test_objdump_dies_with_xanno() {
+test_objdump_and_its_children_die_with_xanno() {
 	local signal pid
-	fake_objdump stuck '[ "$1" = --version ] || { echo $$ >started; exec sleep 60; }'
+	fake_objdump stuck '[ "$1" = --version ] || { sleep 60 & echo $! >started; wait; }'
 	for signal in TERM KILL; do
 		rm -f started
 		"$xanno" annotate --objdump ./stuck "$object" &
