@@ -3,6 +3,7 @@
 #include "core/arch.h"
 #include "core/format/text.h"
 #include "runner/system/memory.h"
+#include "runner/system/text.h"
 
 #include <inttypes.h>
 
@@ -25,20 +26,9 @@ void verdict_free(struct verdict *verdict)
 	free(verdict->findings.items);
 }
 
-/* The text with single blanks, cut between two characters if it is very long. */
 static void add_excerpt(struct buffer *out, struct slice text)
 {
-	text = slice_trim(text);
-	for (size_t i = 0; i < text.length; i++) {
-		if (i >= EXAMPLE_LIMIT && ((uint8_t)text.text[i] & 0xc0) != 0x80) {
-			buffer_add_string(out, "...");
-			return;
-		}
-		if (!is_blank(text.text[i]))
-			buffer_add_char(out, text.text[i]);
-		else if (!is_blank(text.text[i - 1]))
-			buffer_add_char(out, ' ');
-	}
+	text_add_brief(out, text, EXAMPLE_LIMIT);
 }
 
 static void add_claim(struct buffer *out, const struct claim *claim)

@@ -2,14 +2,14 @@
 # xanno annotate: where its input comes from, its options, and what it says of bad input.
 . tests/lib.sh
 
-listing() {
+pump() {
 	printf '%s\n' 'pump:     file format elf64-x86-64' '' '0000000000401000 <pump>:' \
 		'  401000:	call   401008 <drain>' '  401005:	jne    401000 <pump>' '  401007:	ret' '' \
 		'0000000000401008 <drain>:' '  401008:	ret'
 }
 
 test_file_and_stdin_agree() {
-	listing >listing
+	pump >listing
 	run 0 xanno annotate listing
 	is out <<-'END'
 		pump:
@@ -20,13 +20,13 @@ test_file_and_stdin_agree() {
 		drain:
 		   ← ret
 	END
-	listing | xanno annotate | is out
-	listing | xanno annotate - | is out
-	xanno annotate <(listing) | is out
+	pump | xanno annotate | is out
+	pump | xanno annotate - | is out
+	xanno annotate <(pump) | is out
 }
 
 test_label_options() {
-	listing | xanno annotate --function pump --labels=all --jump-counts --full-addr >out
+	pump | xanno annotate --function pump --labels=all --jump-counts --full-addr >out
 	is out <<-'END'
 		pump:
 		1 401000: → call drain
@@ -44,7 +44,7 @@ test_kcore_is_named_by_kallsyms() {
 }
 
 test_bad_input_gets_one_message() {
-	listing >listing
+	pump >listing
 	echo 'Dear all,' >letter
 	tail -n +2 listing >excerpt
 	iconv -t UTF-16 listing >wide
@@ -81,7 +81,7 @@ to_full_disk() {
 }
 
 test_a_full_disk_is_an_error() {
-	listing >listing
+	pump >listing
 	refuses 'cannot write the output: No space left' to_full_disk xanno annotate listing
 	refuses 'cannot write the output: No space left' to_full_disk xanno --help
 }

@@ -13,10 +13,11 @@ page() {
 
 # The options that the page describes under one ".SS" heading, and under those that it points to.
 page_options() {
-	local group
+	local group groups
 	page | sed -n "/^\.SS $1\( \|$\)/,/^\.S[SH]/p" >section
 	grep -A1 '^\.TP' section | grep -oE -- '--[a-z-]+' || true
-	for group in $(sed -n 's/^Also the \(.*\) options\.$/\1/p' section | sed 's/,//g; s/ and / /'); do
+	read -ra groups <<<"$(sed -n 's/^Also the \(.*\) options\.$/\1/p' section | sed 's/,//g; s/ and / /')"
+	for group in "${groups[@]}"; do
 		page_options "${group^}"
 	done
 }
