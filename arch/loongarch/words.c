@@ -50,6 +50,16 @@ static const struct mnemonic mnemonics[] = {
 	{ "andi", KIND_NOP, 0, changes_nothing },
 };
 
+/* "pcaddi $a0, -2(0xffffe)" counts in words. */
+static void read_word_distance(struct insn *insn, const struct machine *machine)
+{
+	struct slice last = insn_last_operand(insn);
+	uint64_t words = 0;
+
+	if (slice_take_distance(&last, &words))
+		insn_set_place(insn, machine_address(machine, insn->address + 4 * words));
+}
+
 /*
  *	blt	$zero, $t0, -4(0x3fffc)	# 120000600 <pump>
  *	blt	$zero, $t0, -4 <pump>
@@ -66,6 +76,8 @@ static void read_places(struct function *function)
 		    slice_is_distance(insn_last_operand(insn), &distance))
 			insn_set_place(insn, machine_address(&function->machine,
 							     insn->address + distance));
+		else if (slice_is(insn->name, "pcaddi"))
+			read_word_distance(insn, &function->machine);
 	}
 }
 
@@ -76,6 +88,7 @@ static bool relocates(const struct insn *insn, const struct relocation *relocati
 	(void)insn;
 	(void)offset;
 	return slice_starts_with(relocation->type, "R_LARCH_B") ||
+	       slice_ends_with(relocation->type, "_PCREL20_S2") ||
 	       slice_starts_with(relocation->type, "R_LARCH_SOP_PUSH_");
 }
 

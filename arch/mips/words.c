@@ -87,11 +87,15 @@ static const struct mnemonic mnemonics[] = {
 	{ "[jalr|jalr.hb|jalrc|jialc]", KIND_CALL, INDIRECT, NULL },
 
 	/* MIPS16 and microMIPS add these. The bytes do not judge them. */
-	{ "jraddiusp", KIND_RET, 0, NULL },
-	{ "bt[eqz|nez]", KIND_JUMP, CONDITIONAL, NULL },
+	{ "jr[|c]addiusp", KIND_RET, 0, NULL },
+	{ "jr[|c]16", KIND_RET, 0, goes_to_ra },
+	{ "jr[|c]16", KIND_JUMP, INDIRECT, NULL },
+	{ "b[|c]16", KIND_JUMP, 0, NULL },
+	{ "b[teqz|tnez|eqz16|nez16|eqzc16|nezc16|c1eqzc|c1nezc|c2eqzc|c2nezc]", KIND_JUMP,
+	  CONDITIONAL, NULL },
 	{ "jals", KIND_CALL, 0, NULL },
 	{ "b[gez|ltz]als", KIND_CALL, CONDITIONAL, NULL },
-	{ "jalrs[|.hb]", KIND_CALL, INDIRECT, NULL },
+	{ "jalr[s|s.hb|s16|c.hb]", KIND_CALL, INDIRECT, NULL },
 	{ "[la|dla|lw|ld]", KIND_OTHER, REFERS, NULL },
 
 	{ "nop", KIND_NOP, 0, NULL },
@@ -130,6 +134,7 @@ static bool shows_llvm(const struct insn *insn)
  *	jal	0x1010 <drain>		only the low 28 bits
  *	bnez	$4, 0x401000 <pump>	the low 32 bits of an address in LLVM 19
  *	bnez	$4, -8 <pump>		a distance in LLVM 14
+ *	beqz16	$4, 0x400ffe <fill+0xe>	two bytes short, as if counted from the row itself
  *	lwpc	$4, -0x10 <source.o>	a distance, under a false name
  *	addiu	$2, $2, 0x24 <pump>	any last immediate is named, as if it were that of a j
  */
@@ -150,8 +155,13 @@ static void read_llvm_place(struct insn *insn, const struct machine *machine)
 		insn->replaced = insn_trailing_name(insn);
 	} else if (is_number) {
 		const uint64_t distance = is_hex ? sign_extend(number - insn->address, 32) : number;
+		const uint64_t shortfall = slice_ends_with(insn->name, "16") ? 2 : 0;
 
-		insn_set_place(insn, machine_address(machine, insn->address + distance));
+		insn_set_place(insn,
+			       machine_address(machine, insn->address + distance + shortfall));
+		if (shortfall) /* the name is that of the wrong address */
+			insn->place = (struct place){ .has_address = true,
+						      .address = insn->place.address };
 	}
 }
 

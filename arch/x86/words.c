@@ -1,6 +1,7 @@
 /* x86 as objdump words it, in AT&T and Intel syntax. */
 #include "arch/x86/x86.h"
 #include "core/arch.h"
+#include "core/distance.h"
 #include "core/operands.h"
 
 #define CONDITION "[o|no|b|ae|e|ne|be|a|s|ns|p|np|l|ge|le|g]"
@@ -88,6 +89,50 @@ static struct slice pc_relative_operand(const struct insn *insn)
 	while (start > operands.text && (hex_value(start[-1]) >= 0 || strchr("x-", start[-1])))
 		start--;
 	return slice_between(start, ip + strlen("ip)"));
+}
+
+/* "mov %rsp,%rbp", where LLVM has a blank after the comma. */
+static bool shows_gnu(struct slice operands)
+{
+	return operands.length > 5 &&
+	       slice_starts_with(slice_skip(operands, operands.length - 5), ",%r");
+}
+
+/*
+ *	movq	%gs:0x7eff(%rip), %rax
+ *	mov	rax, qword ptr gs:[rip - 0x10]
+ *
+ * After a segment, as for the kernel's per-CPU variables, LLVM gives no address in a comment.
+ */
+static void read_segment_place(struct insn *insn)
+{
+	const struct slice operand = pc_relative_operand(insn);
+	struct slice rest = operand;
+	uint64_t distance = 0;
+
+	if (!operand.length || slice_find(operand, "eip"))
+		return;
+
+	const bool is_negative = slice_take(&rest, "rip - ");
+
+	slice_take(&rest, "rip + ");
+	slice_take_distance(&rest, &distance);
+	insn->replaced = operand;
+	insn->place = (struct place){
+		.has_address = true,
+		.address = insn->address + insn->size + (is_negative ? 0 - distance : distance),
+	};
+}
+
+static void read_places(struct function *function)
+{
+	for (size_t i = 0; i < function->count && !shows_gnu(function->insns[i].operands); i++) {
+		struct insn *insn = &function->insns[i];
+
+		if (insn->size && !insn->replaced.length && insn->kind != KIND_NOP &&
+		    slice_find(insn->operands, ":"))
+			read_segment_place(insn);
+	}
 }
 
 /* The field counts from the end of the instruction, so a call of drain says "drain-0x4". */
@@ -188,6 +233,7 @@ const struct arch x86_64_arch = {
 	.mnemonics = mnemonics,
 	.mnemonic_count = ARRAY_SIZE(mnemonics),
 	.pc_relative_operand = pc_relative_operand,
+	.read_places = read_places,
 	.relocates = relocates,
 	.refine = refine,
 	.fuses = fuses,
