@@ -42,7 +42,7 @@ void layout_learn(struct layout *layout, const struct line *row);
  * address `last`. The text is plain, has slack, and follows line `line_number`. Returns how much of
  * it they took.
  */
-size_t shortcut_read_rows(struct draft *draft, const struct layout *layout, struct slice text,
+size_t shortcut_read_rows(struct draft *draft, const struct layout *given, struct slice text,
 			  uint64_t line_number, uint64_t last);
 
 #endif
