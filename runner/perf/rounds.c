@@ -5,10 +5,12 @@
 #include "runner/system/memory.h"
 
 enum {
-	GROUP_LIMIT = 256,	  /* functions in one run */
-	DEFAULT_SECONDS = 60,	  /* for one run */
-	TIMEOUT_LIMIT = 8,	  /* after so many functions that hang, no more are looked for */
-	BLIND_LIMIT = 200,	  /* splits with no suspect, lest a perf that always fails run on */
+	GROUP_LIMIT = 256,    /* functions in one run */
+	DEFAULT_SECONDS = 60, /* for one run */
+	ROWS_PER_SECOND =
+		500,	   /* and more for a long one, lest a busy machine be taken for a hang */
+	TIMEOUT_LIMIT = 8, /* after so many functions that hang, no more are looked for */
+	BLIND_LIMIT = 200, /* splits with no suspect, lest a perf that always fails run on */
 	OUTPUT_PER_RUN = 4 << 20, /* bytes; a perf that writes more than these allow is ended */
 	OUTPUT_PER_ROW = 1024,
 };
@@ -73,7 +75,9 @@ static struct task prepare(struct rounds *rounds, struct group *group)
 
 	struct task task = launch_prepare(&group->launch, &rounds->workshop, &data);
 
-	task.seconds = rounds->subject->seconds ? rounds->subject->seconds : DEFAULT_SECONDS;
+	task.seconds = rounds->subject->seconds;
+	if (!task.seconds)
+		task.seconds = DEFAULT_SECONDS + (unsigned int)(group->rows / ROWS_PER_SECOND);
 	task.file_size_limit = OUTPUT_PER_RUN + (uint64_t)group->rows * OUTPUT_PER_ROW;
 	free(mappings);
 	free(samples);

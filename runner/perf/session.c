@@ -5,7 +5,11 @@
 #include "runner/system/memory.h"
 
 enum {
-	WAITING_ROW_LIMIT = 1 << 17 /* bounds memory; starting perf costs little beside so many */
+	/*
+	 * Bounds memory. A whole libc fits, so that the other functions run beside its longest,
+	 * which can take perf as long as all of them.
+	 */
+	WAITING_ROW_LIMIT = 1 << 19
 };
 
 struct perf_session {
