@@ -9,6 +9,7 @@
 static const struct option_spec diff_options[] = {
 	{ "all", 0, NULL, "show every group, and fold none away" },
 	{ "timeout", 0, "SECONDS", "the time limit for each run of a subject" },
+	{ "keep", 0, "DIR", "leave each perf's files and commands in DIR/old and DIR/new" },
 	{ 0 },
 };
 
@@ -85,11 +86,14 @@ static enum status diff_files(const struct arguments *arguments)
 	return status;
 }
 
-static struct answer *ask(const struct arguments *arguments, const char *name,
+static struct answer *ask(const struct arguments *arguments, const char *name, const char *side,
 			  const struct questions *questions)
 {
+	const char *keep = option_value(arguments, "keep");
+	char *folder = keep ? xasprintf("%s/%s", keep, side) : NULL;
 	struct subject subject = subject_parse(name);
 
+	subject.keep = folder;
 	subject.seconds = option_number(arguments, "timeout", LONGEST_TIME_LIMIT, 0);
 	subject.parallel = option_jobs(arguments);
 
@@ -98,6 +102,7 @@ static struct answer *ask(const struct arguments *arguments, const char *name,
 	if (answers[0].state == ANSWER_NOT_STARTED)
 		die("%s %s", name, answers[0].failure);
 	subject_free(&subject);
+	free(folder);
 	return answers;
 }
 
@@ -145,8 +150,8 @@ static enum status diff_subjects(const struct arguments *arguments)
 	goldens_list(&goldens, &corpus);
 	questions_add_goldens(&questions, &goldens, !is_perf(names[0]) && !is_perf(names[1]));
 
-	struct answer *old = ask(arguments, names[0], &questions);
-	struct answer *new = ask(arguments, names[1], &questions);
+	struct answer *old = ask(arguments, names[0], "old", &questions);
+	struct answer *new = ask(arguments, names[1], "new", &questions);
 	const size_t count = count_compared(&questions, old, new);
 	char *compared = xasprintf("%zu input%s", count, plural(count));
 
@@ -176,6 +181,12 @@ static enum status run(const struct arguments *arguments)
 	if (of_subjects && (option_given(arguments, "arch") || option_given(arguments, "objdump")))
 		die_of_usage(arguments,
 			     "--arch and --objdump are for files; select cases by PATTERN");
+
+	const char *keep = option_value(arguments, "keep");
+	char *const *names = arguments->operands.items;
+
+	if (keep && (!*keep || !(is_perf(names[0]) || is_perf(names[1]))))
+		die_of_usage(arguments, "--keep needs a folder's name, and perf:PROG on a side");
 	return of_subjects ? diff_subjects(arguments) : diff_files(arguments);
 }
 

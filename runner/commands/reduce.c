@@ -1,6 +1,7 @@
 /* xanno reduce: the smallest listing that still shows a fault. */
 #include "runner/compare/match.h"
 #include "runner/judge/verify.h"
+#include "runner/perf/commands.h"
 #include "runner/reduce/excerpt.h"
 #include "runner/reduce/probe.h"
 #include "runner/system/file.h"
@@ -43,6 +44,7 @@ static void read_options(struct reduction *reduction, const struct arguments *ar
 
 	reduction->subject = subject_of(arguments);
 	reduction->probe.subject = &reduction->subject;
+	perf_check_options(arguments, perf_keep_options, &reduction->subject);
 	if (test && (against || option_given(arguments, "subject") ||
 		     option_given(arguments, "perf") || option_given(arguments, "match")))
 		die_of_usage(arguments, "--test decides alone; give no subject and no --match");
@@ -163,6 +165,10 @@ static enum status reduce(struct reduction *reduction, const struct arguments *a
 		deliver(arguments, buffer_slice(&result));
 		complain("kept %zu of %zu lines for: %s", count_lines(buffer_slice(&result)),
 			 count_lines(text), reduction->fault.what);
+		/* Only perf's run on the result is kept. */
+		reduction->subject.keep = option_value(arguments, "keep");
+		if (reduction->subject.keep)
+			shows_fault(reduction, buffer_slice(&result));
 	} else {
 		complain(
 			"%s: the fault comes and goes on the same input, so it cannot be reduced: %s",
@@ -215,6 +221,7 @@ const struct command reduce_command = {
 		   "crash, hang or first failed verification; or a difference, with --against; or\n"
 		   "whatever --test looks for. The result is made of FILE's own lines, ready for\n"
 		   "'xanno add'.\n",
-	.options = { reduce_options, input_options, subject_options, jobs_options },
+	.options = { reduce_options, input_options, subject_options, perf_keep_options,
+		     jobs_options },
 	.run = run,
 };

@@ -112,6 +112,23 @@ test_a_crash_before_any_objdump_is_traced_too() {
 	scores 3 3 3 66.6% 1 1 0 0
 }
 
+test_diff_keeps_each_side() {
+	set_up
+	run 0 xanno diff --keep kept perf:./perf perf:./perf
+	run 0 kept/old/x86_64-1.sh
+	has out 'pump() /stub-1'
+	has kept/new/stub-1.txt 'loop   401000 <pump>'
+	refuses '--keep needs' xanno diff --keep other self self
+}
+
+test_reduce_keeps_the_run_on_its_result() {
+	set_up
+	run 0 xanno reduce --perf ./perf --keep kept "$listing"
+	has kept/stub-1.txt 'loop   401000 <pump>'
+	lacks kept/stub-1.txt 401003
+	refuses '--keep needs --perf' xanno reduce --keep other "$listing"
+}
+
 test_a_hang_is_no_crash() {
 	set_up
 	echo 'exec sleep 60' >pump.sh
