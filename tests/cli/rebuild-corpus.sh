@@ -38,6 +38,7 @@ test_a_failed_build_keeps_the_object_and_the_rest_go_on() {
 }
 
 test_built_tools_come_first() {
+	unset XANNO_BUILD # the tools are those of this copy of the tree
 	new_case vax/a 'tac source.s >object'
 	install -D /dev/stdin build/tools/bin/tac <<<$'#!/bin/sh\necho built'
 	run 0 scripts/rebuild-corpus
