@@ -60,6 +60,14 @@ static bool replaces_last_row(const struct trail *trail, const struct preamble *
 					    (trail->has_text && row->margin == trail->margin));
 }
 
+/* Under a heading that no row need lead to. Any other may follow rows that were set aside. */
+static bool starts_afresh(const struct trail *trail, const struct preamble *preamble,
+			  const struct line *row)
+{
+	return preamble_expects(preamble, row->address) &&
+	       (!trail->has_row || preamble->has_section || preamble->file_count);
+}
+
 void trail_end(struct trail *trail)
 {
 	if (trail->doubts && !trail->doubted_count)
@@ -80,7 +88,7 @@ enum verdict trail_judge(struct trail *trail, const struct preamble *preamble,
 		return VERDICT_SOURCE;
 	}
 	/* Where one row leads to the next, nothing between them was an instruction. */
-	if (follows || replaces || preamble_expects(preamble, row->address))
+	if (follows || replaces || starts_afresh(trail, preamble, row))
 		trail->doubts = 0;
 	else if (trail->doubts)
 		trail_end(trail);

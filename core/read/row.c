@@ -85,6 +85,15 @@ static bool is_dump(const struct line *line, size_t width, struct slice text)
 	       (spells_bytes(line, width, text, false) || spells_bytes(line, width, text, true));
 }
 
+/* "c0008000", and not "fadd". */
+static bool starts_with_address(struct slice text)
+{
+	struct slice word = slice_take_word(&text);
+	uint64_t address = 0;
+
+	return word.length >= 8 && slice_take_hex(&word, &address) && !word.length;
+}
+
 /* "bc", "ad" and "addc" are mnemonics as well as hex. */
 static bool last_group_is_mnemonic(const struct line *line, size_t width, struct slice text,
 				   const struct arch *arch)
@@ -94,7 +103,10 @@ static bool last_group_is_mnemonic(const struct line *line, size_t width, struct
 		return false;
 	if (!is_letter(*(slice_end(line->bytes) - width)))
 		return false;
-	if (width == 2) /* a column of bytes is padded before its tab */
+	if (width == 2 && line->byte_count == 3 &&
+	    (!reads_like_insn(text) || starts_with_address(text)))
+		return true; /* "02 80 be 401044", under --insn-width=2 */
+	if (width == 2)	     /* a column of bytes is padded before its tab */
 		return line->byte_count % arch->shortest_insn == 1 &&
 		       !(text.text[-1] == '\t' && text.text[-2] == ' ' && reads_like_insn(text));
 	if (width != 4)
@@ -103,6 +115,24 @@ static bool last_group_is_mnemonic(const struct line *line, size_t width, struct
 		return true;
 	/* "add2 r0,r1,r2": where bytes come in pairs, no mnemonic holds a comma. */
 	return slice_find(slice_take_word(&text), ",");
+}
+
+/*
+ *	401000: 02 80 00 11 be 17
+ *	401000: be 17
+ *
+ * LLVM's decimal operand is hex too, but these instructions have neither two bytes nor six.
+ */
+static bool ends_in_mnemonic_and_number(const struct line *line, size_t width,
+					const struct arch *arch)
+{
+	if (!arch || arch->shortest_insn != 4 || width != 2 || line->byte_count % 4 != 2 ||
+	    line->address % 4)
+		return false;
+
+	const char *words = slice_end(line->bytes) - strlen("be 17");
+
+	return words[0] == 'b' && is_letter(words[1]) && is_digit(words[3]) && is_digit(words[4]);
 }
 
 static struct slice take_bytes(struct line *line, struct slice rest, const struct arch *arch)
@@ -117,6 +147,13 @@ static struct slice take_bytes(struct line *line, struct slice rest, const struc
 	if (is_dump(line, width, text)) {
 		line->is_dump = true;
 		return slice_skip(text, text.length);
+	}
+	if (!text.length && ends_in_mnemonic_and_number(line, width, arch)) {
+		const size_t start = line->bytes.length - strlen("be 17");
+
+		line->bytes = slice_trim_end(slice_head(line->bytes, start));
+		line->byte_count -= 2;
+		return slice_skip(rest, start);
 	}
 	if (!last_group_is_mnemonic(line, width, text, arch))
 		return text;

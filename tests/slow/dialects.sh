@@ -4,7 +4,7 @@
 
 gnu_options=(
 	'' --no-show-raw-insn -w --insn-width=2 --insn-width=16 -z -F -C '-h -t -s' '-l --inlines'
-	-S '-S --no-show-raw-insn' '-S -l -w -F -C' --show-all-symbols
+	-S '-S --no-show-raw-insn' '-S -l -w -F -C' '--show-all-symbols -z'
 	--prefix-addresses '--prefix-addresses --show-raw-insn -C -F' '--prefix-addresses -S -l'
 	'--visualize-jumps=extended-color --disassembler-color=on' '--visualize-jumps -S --no-show-raw-insn'
 )
@@ -23,21 +23,38 @@ as_latin1() { LC_ALL=C sed 's/;$/; \/* d\xe9j\xe0 *\//' | head -c -1; }
 # A warning counts as a difference.
 meaning() {
 	xanno annotate --arch "$1" --format=json 2>&1 |
-		sed -E 's/^.*("address":"\w+").*("kind":"\w+"(,"(conditional|indirect|target|ref)":"?\w+"?)*).*/\1 \2/'
+		sed -E 's/^.*("address":"\w+","offset":\w+).*("kind":"\w+"(,"(conditional|indirect|target|ref)":"?\w+"?)*).*/\1 \2/'
 }
 
-# agree ARCH OBJDUMP OPTIONS...: on the architecture's cases that have source, names and relocations.
+# without_zeros OPTIONS: -z adds the rows that "..." stands for.
+without_zeros() {
+	if [[ $1 == *-z ]]; then
+		grep -F -e xanno: -f <(cut -d ' ' -f 1 expected | sed 's/$/ /')
+	else
+		cat
+	fi
+}
+
+# Beside source-lines and relocations: long names, or else what is hardest to read.
+declare -A more_cases=(
+	[arc]=c-switch [arm]='c-thumb literal-pools' [csky]=literal-pools [i386]=c-switch
+	[loongarch]=c-64 [mips]='kernel-64 relocated-local-jumps' [powerpc]='branches dot-symbols'
+	[riscv]=pairs [sparc]='branches unknown-relocation'
+)
+PATH+=:$build/tools/bin
+
+# agree ARCH OBJDUMP OPTIONS...
 agree() {
 	local arch=$1 case options paste tool
 	read -ra tool <<<"$2"
-	for case in source-lines cxx-names relocations; do
+	for case in source-lines relocations ${more_cases[$arch]:-cxx-names}; do
 		(cd "$top/corpus/$arch/$case" && "${tool[@]}" -dr object) | meaning "$arch" >expected
-		has expected '"ret"'
+		has expected '"jump"'
 		for options in "${@:3}"; do
 			read -ra options <<<"$options"
-			(cd "$top/corpus/$arch/$case" && "${tool[@]}" -dr "${options[@]}" object) >listing
+			(cd "$top/corpus/$arch/$case" && "${tool[@]}" -dr "${options[@]}" object) >listing 2>warnings
 			for paste in $(compgen -A function as_); do
-				"$paste" <listing | meaning "$arch" | is expected ||
+				"$paste" <listing | meaning "$arch" | without_zeros "${options[*]}" | is expected ||
 					fail "$arch/$case: ${tool[*]} ${options[*]}, $paste"
 			done
 		done
@@ -60,6 +77,55 @@ test_gnu_alpha() {
 	agree alpha objdump "${gnu_options[@]}"
 }
 
+test_gnu_i386() {
+	agree i386 objdump "${gnu_options[@]}" '-M intel'
+}
+
+test_gnu_arm() {
+	agree arm objdump "${gnu_options[@]}" '-M reg-names-raw'
+}
+
+test_gnu_powerpc() {
+	agree powerpc objdump "${gnu_options[@]}"
+}
+
+test_gnu_riscv() {
+	agree riscv objdump "${gnu_options[@]}" '-M no-aliases,numeric'
+}
+
+test_gnu_mips() {
+	agree mips objdump "${gnu_options[@]}" '-M no-aliases'
+}
+
+test_gnu_sparc() {
+	agree sparc objdump "${gnu_options[@]}"
+}
+
+test_gnu_arc() {
+	need arc-linux-gnu-objdump real
+	agree arc arc-linux-gnu-objdump "${gnu_options[@]}"
+}
+
+test_gnu_loongarch() {
+	need loongarch64-linux-gnu-objdump corpus
+	agree loongarch loongarch64-linux-gnu-objdump "${gnu_options[@]}"
+}
+
+# Without the last two sets: under --visualize-jumps, objdump itself misreads C-SKY code.
+test_gnu_csky() {
+	need csky-linux-gnuabiv2-objdump corpus
+	agree csky csky-linux-gnuabiv2-objdump "${gnu_options[@]::${#gnu_options[@]}-2}"
+}
+
+test_llvm_on_the_other_architectures() {
+	local arch
+	need llvm-objdump-19 real
+	more_cases[riscv]=c-debug-object # on which GNU's --show-all-symbols cuts instructions apart
+	for arch in i386 arm powerpc riscv mips sparc loongarch; do
+		agree "$arch" llvm-objdump-19 "${llvm_options[@]}"
+	done
+}
+
 test_llvm() {
 	need llvm-objdump-14 real
 	need llvm-objdump-19 real
@@ -68,6 +134,13 @@ test_llvm() {
 	agree arm64 llvm-objdump-14 "${llvm_options[@]}"
 	agree arm64 llvm-objdump-19 "${llvm_options[@]}" '-M no-aliases'
 	agree s390 'llvm-objdump-19 --mcpu=z15' "${llvm_options[@]}"
+}
+
+test_rows_that_are_set_aside_before_a_heading_get_a_warning() {
+	printf '%s\n' '0000000000401000 <pump>:' '401000: 01 00' '401004: nop' '401008: retl' '' \
+		'000000000040100c <drain>:' '40100c: nop' >listing
+	run 0 xanno annotate --arch sparc listing
+	has err 'listing:3: this line looks like an instruction'
 }
 
 test_forms_without_addresses_are_refused() {
