@@ -1,6 +1,7 @@
 /* SPARC as objdump words it. */
 #include "arch/sparc/sparc.h"
 #include "core/arch.h"
+#include "core/base/chunk.h"
 #include "core/distance.h"
 #include "core/operands.h"
 
@@ -100,12 +101,14 @@ static void read_places(struct function *function)
 /* The relocation under a call for thread-local storage names the variable, not the callee. */
 static void refine(struct function *function)
 {
+	static const char callee[2 * SLACK] = "__tls_get_addr";
+
 	for (size_t i = 0; i < function->relocation_count; i++) {
 		const struct relocation *relocation = &function->relocations[i];
 		struct insn *insn = &function->insns[relocation->row];
 
 		if (insn->relocated && slice_starts_with(relocation->type, "R_SPARC_TLS_"))
-			insn->place = (struct place){ .symbol = slice_of("__tls_get_addr") };
+			insn->place = (struct place){ .symbol = slice_of(callee) };
 	}
 }
 
