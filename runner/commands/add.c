@@ -118,7 +118,7 @@ static void add_listing(struct update *update, const struct corpus *corpus, cons
 	verdict->listing = corpus_relative(corpus, path);
 	if (!verify_text(verdict, text, machine_named(new_case->arch->name), &error)) {
 		complain_about(new_case->path, &error);
-		exit(STATUS_TROUBLE);
+		give_up();
 	}
 	file_replace(draft, text);
 	*LIST_ADD(&jobs) = (struct job){ .arch = new_case->arch->name, .path = draft };

@@ -203,7 +203,7 @@ static void read_settings(struct corpus_case *target, const char *path)
 	buffer_free(&contents);
 	if (!fine) {
 		complain_about(path, &error);
-		exit(STATUS_TROUBLE);
+		give_up();
 	}
 }
 

@@ -132,8 +132,9 @@ void objdump_explain(const char *program, const struct outcome *outcome, struct 
 {
 	char *what = outcome_succeeded(outcome) ? xstrdup("printed no instructions") :
 						  outcome_describe(outcome);
+	const bool is_default = strcmp(program, DEFAULT_OBJDUMP) == 0;
 
-	error_set(error, 0, "%s %s; install binutils-multiarch, or name another with --objdump",
-		  program, what);
+	error_set(error, 0, "%s %s; %sname another with --objdump", program, what,
+		  is_default ? "install binutils-multiarch, or " : "");
 	free(what);
 }

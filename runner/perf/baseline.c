@@ -215,7 +215,7 @@ bool baseline_read(struct baseline *baseline, const char *path)
 	if (!error_is_set(&error))
 		return is_one;
 	complain_about(path, &error);
-	exit(STATUS_TROUBLE);
+	give_up();
 }
 
 static int by_name(const void *left, const void *right)

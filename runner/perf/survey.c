@@ -65,7 +65,7 @@ static void add_case(struct survey *survey, struct perf_session *session,
 		if (!perf_session_add_text(session,
 					   survey->listings.items[survey->listings.count - 1],
 					   buffer_slice(&text), machine_named(corpus_case->arch)))
-			exit(STATUS_TROUBLE);
+			give_up();
 		buffer_free(&text);
 	}
 }

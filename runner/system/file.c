@@ -195,7 +195,7 @@ struct stream stream_of_fd(int *fd)
 void die_of_stdout(void)
 {
 	if (errno == EPIPE)
-		exit(STATUS_TROUBLE);
+		give_up();
 	die("cannot write the output: %s", strerror(errno));
 }
 

@@ -1,6 +1,7 @@
 #include "runner/system/message.h"
 
 #include "core/base/clean.h"
+#include "runner/system/cleanup.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -30,6 +31,14 @@ void complain(const char *format, ...)
 	va_end(arguments);
 }
 
+/* Not exit(): a leak checker would report whatever the callers were still using. */
+void give_up(void)
+{
+	fflush(NULL);
+	cleanup_run();
+	_exit(STATUS_TROUBLE);
+}
+
 void die(const char *format, ...)
 {
 	va_list arguments;
@@ -37,7 +46,7 @@ void die(const char *format, ...)
 	va_start(arguments, format);
 	print_message(format, arguments);
 	va_end(arguments);
-	exit(STATUS_TROUBLE);
+	give_up();
 }
 
 void complain_about(const char *file, const struct error *error)

@@ -16,7 +16,10 @@ enum status {
 /* Prints "xanno: ..." as one line. Names from outside are safe in it: the line is cleaned. */
 PRINTF_LIKE(1, 2) void complain(const char *format, ...);
 
-/* The same, and exits with STATUS_TROUBLE. */
+/* Ends with STATUS_TROUBLE, after a message has said why. */
+_Noreturn void give_up(void);
+
+/* Complains and gives up. */
 PRINTF_LIKE(1, 2) _Noreturn void die(const char *format, ...);
 
 /* "xanno: FILE:LINE: message" */

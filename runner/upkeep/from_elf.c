@@ -88,7 +88,7 @@ static void add_functions(struct new_case *new_case, const struct objdump *objdu
 			add_function(new_case, objdump->name, kind, function);
 	}
 	if (!file || !listing_file_close(file))
-		exit(STATUS_TROUBLE);
+		give_up();
 	for (size_t i = 0; i < wanted->count; i++)
 		if (!words_contain(&found, wanted->items[i]))
 			die("%s: no function is named '%s'", new_case->path, wanted->items[i]);

@@ -138,7 +138,7 @@ static void load(struct reading *reading, const char *path, const struct retake 
 {
 	if (!reading_load(reading,
 			  &(struct listing_request){ .path = path, .machine = retake->machine }))
-		exit(STATUS_TROUBLE);
+		give_up();
 }
 
 static void review_text(struct review *review, const struct retake *retake, bool replace)
@@ -151,7 +151,7 @@ static void review_text(struct review *review, const struct retake *retake, bool
 	review->verdict.listing = name;
 	if (!verify_text(&review->verdict, buffer_slice(&retake->text), retake->machine, &error)) {
 		complain_about(name, &error);
-		exit(STATUS_TROUBLE);
+		give_up();
 	}
 	load(&new, retake->draft, retake);
 	if (!replace) {

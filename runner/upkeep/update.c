@@ -87,7 +87,7 @@ static void clear_stage(const char *stage)
 	words_free(&names);
 }
 
-static _Noreturn void give_up(const char *path, const struct words *made)
+static _Noreturn void abandon(const char *path, const struct words *made)
 {
 	const int reason = errno;
 
@@ -111,14 +111,14 @@ void update_commit(const struct update *update, const struct corpus *corpus)
 		words_addf(&staged, "%s/%zu", stage, i);
 		if (!make_room(staged.items[i], &made) ||
 		    !write_aside(staged.items[i], buffer_slice(&update->items[i].contents), &made))
-			give_up(update->items[i].path, &made);
+			abandon(update->items[i].path, &made);
 	}
 	for (size_t i = 0; i < update->count; i++)
 		if (!make_room(update->items[i].path, &made))
-			give_up(update->items[i].path, &made);
+			abandon(update->items[i].path, &made);
 	for (size_t i = 0; i < update->count; i++)
 		if (rename(staged.items[i], update->items[i].path) != 0)
-			give_up(update->items[i].path, &made);
+			abandon(update->items[i].path, &made);
 	rmdir(stage);
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	words_free(&staged);
