@@ -2,7 +2,9 @@
 
 #include "runner/system/message.h"
 
+#include <malloc.h>
 #include <stdarg.h>
+#include <sys/mman.h>
 
 void *must(void *allocated)
 {
@@ -35,6 +37,25 @@ char *xasprintf(const char *format, ...)
 	const int length = vasprintf(&text, format, arguments);
 	va_end(arguments);
 	return must(length < 0 ? NULL : text);
+}
+
+/* Stretches the heap, marks the stretch, and leaves it to later allocations. None of it is touched.
+ */
+void memory_prefer_huge_pages(void)
+{
+	enum {
+		HUGE_PAGE = 2 << 20,
+		STRETCH = 24 << 20,
+		LARGEST_IN_HEAP = 32 << 20
+	};
+
+	mallopt(M_MMAP_THRESHOLD, LARGEST_IN_HEAP);
+	mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_IN_HEAP);
+
+	void *stretch = must(aligned_alloc(HUGE_PAGE, STRETCH));
+
+	madvise(stretch, STRETCH, MADV_HUGEPAGE);
+	free(stretch);
 }
 
 void *list_grow(void *items, size_t *capacity, size_t count, size_t item_size)

@@ -14,6 +14,12 @@ __attribute__((returns_nonnull)) char *xstrdup(const char *string);
 __attribute__((returns_nonnull)) char *xslicedup(struct slice slice);
 __attribute__((returns_nonnull)) PRINTF_LIKE(1, 2) char *xasprintf(const char *format, ...);
 
+/*
+ * A hint, for a command that reads large listings and forks little. A stripped library has
+ * functions of 40,000 rows, and faulting those in by small pages takes a fifth of the time.
+ */
+void memory_prefer_huge_pages(void);
+
 /* Adds a zeroed item to a list with `items`, `count` and `capacity`, and points to it. */
 #define LIST_ADD(list)                                                                             \
 	((list)->items = list_grow((list)->items, &(list)->capacity, (list)->count,                \

@@ -177,6 +177,8 @@ enum status annotate_words(const struct words *argv, struct output *output)
 
 static enum status run(const struct arguments *arguments)
 {
+	memory_prefer_huge_pages();
+
 	struct output output = output_to_stdout();
 	const enum status status = annotate(arguments, &output);
 
