@@ -31,7 +31,7 @@ test_sweep_other_binutils() {
 		run 0 xanno sweep --objdump "$objdump"
 		found=1
 	done
-	((found)) || skip 'there are no other binutils; run scripts/get-binutils'
+	((found)) || skip 'there are no other binutils; run scripts/setup binutils'
 }
 
 # Random bytes owe nothing to the sweep's idea of what matters.
