@@ -122,12 +122,15 @@ static const char *pass_stops(const char *stop, const char *end)
 size_t shortcut_read_rows(struct draft *draft, const struct layout *given, struct slice text,
 			  uint64_t line_number, uint64_t last)
 {
-	/* The lines are copied together at the end, so they must fit in the arena's block. */
-	const char *last_newline = slice_find_last(
-		slice_head(text, text.length < draft->text.room ? text.length : draft->text.room),
-		'\n');
+	if (!given->colon)
+		return 0;
 
-	if (!given->colon || !last_newline)
+	/* The lines are copied together at the end, so they must fit in the arena's block. */
+	const size_t room = draft->text.room;
+	const char *last_newline =
+		slice_find_last(slice_head(text, text.length < room ? text.length : room), '\n');
+
+	if (!last_newline)
 		return 0;
 
 	const struct layout layout = *given;
