@@ -45,8 +45,10 @@ static bool prepare(const struct task *task, const int streams[3])
 static _Noreturn void become(const struct task *task, const int streams[3], int report,
 			     pid_t parent)
 {
-	cleanup_disown();
 	setpgid(0, 0);
+	cleanup_track(
+		getpid()); /* here, since the parent may not run again before a signal ends it */
+	cleanup_disown();
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	if (getppid() == parent && prepare(task, streams)) {
 		if (!task->function) {
@@ -91,8 +93,6 @@ void child_start(struct child *child, const struct task *task, int out)
 		die("cannot start a process: %s", strerror(errno));
 	if (child->pid == 0)
 		become(task, streams, report[1], parent);
-	setpgid(child->pid, child->pid);
-	cleanup_track(child->pid);
 	close(streams[0]);
 	close(report[1]);
 	if (read(report[0], &child->start_error, sizeof(child->start_error)) <= 0)

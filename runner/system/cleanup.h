@@ -12,7 +12,8 @@ enum {
 /* Call this before a child is started. */
 void cleanup_prepare(void);
 
-/* A tracked process group is killed when xanno ends, even if that is by SIGKILL. */
+/* A tracked process group is killed when xanno ends, even if that is by SIGKILL. A forked child may
+ * track itself. */
 void cleanup_track(pid_t group);
 void cleanup_untrack(pid_t group);
 
