@@ -66,14 +66,12 @@ void corpus_find(struct corpus *corpus, const struct arguments *arguments, enum 
 	char *installed = installed_root();
 
 	*corpus = (struct corpus){ .root = root ? root : installed };
-
-	const bool is_installed = installed && strcmp(corpus->root, installed) == 0;
-
+	corpus->is_installed = installed && strcmp(corpus->root, installed) == 0;
 	if (root)
 		free(installed);
 	if (!corpus->root)
 		die("no corpus here or in a folder above; give its place with --root");
-	if (is_installed && use == CORPUS_TO_WRITE)
+	if (corpus->is_installed && use == CORPUS_TO_WRITE)
 		die("%s is the installed corpus, which is never written; copy it and give the copy with --root",
 		    corpus->root);
 }

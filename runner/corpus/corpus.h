@@ -14,7 +14,8 @@ enum corpus_use {
 };
 
 struct corpus {
-	char *root;	       /* absolute; holds corpus/ and golden/ */
+	char *root; /* absolute; holds corpus/ and golden/ */
+	bool is_installed;
 	struct words patterns; /* each as a glob on ARCH/CASE; none selects all */
 	struct {
 		struct corpus_case *items;

@@ -1,7 +1,6 @@
 #include "core/arch.h"
 #include "runner/perf/commands.h"
 #include "runner/perf/survey.h"
-#include "runner/report/remedy.h"
 #include "runner/report/results.h"
 #include "runner/system/file.h"
 #include "runner/system/memory.h"
@@ -144,7 +143,7 @@ enum status perf_check(const struct arguments *arguments, struct subject *subjec
 	add_summary(&results.closing, &survey, fixed);
 	if (failed) {
 		buffer_add_string(&results.closing, "To accept it: ");
-		remedy_add(&results.closing, arguments, &arguments->operands);
+		survey_add_remedy(&results.closing, &survey, arguments);
 		buffer_add_char(&results.closing, '\n');
 	}
 	survey_free(&survey);

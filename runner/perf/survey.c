@@ -70,6 +70,19 @@ static void add_case(struct survey *survey, struct perf_session *session,
 	}
 }
 
+void survey_add_remedy(struct buffer *out, const struct survey *survey,
+		       const struct arguments *arguments)
+{
+	struct words words = { 0 };
+
+	if (survey->corpus.is_installed && !option_given(arguments, "baseline"))
+		words_add(&words, "--baseline=perf.baseline");
+	else
+		words_add_all(&words, &arguments->operands);
+	remedy_add(out, arguments, &words);
+	words_free(&words);
+}
+
 static void load_baseline(struct survey *survey, const struct arguments *arguments, bool is_needed)
 {
 	const char *named = option_value(arguments, "baseline");
@@ -79,7 +92,7 @@ static void load_baseline(struct survey *survey, const struct arguments *argumen
 	survey->label = named ? named : corpus_relative(&survey->corpus, survey->path);
 	if (baseline_read(&survey->old, survey->path) || !is_needed)
 		return;
-	remedy_add(&remedy, arguments, &arguments->operands);
+	survey_add_remedy(&remedy, survey, arguments);
 	die("%s: there is no such baseline for perf %s; write it from an unpatched perf with: %s",
 	    survey->label, survey->version, buffer_string(&remedy));
 }

@@ -30,4 +30,8 @@ void survey_free(struct survey *survey);
 /* Whether the patterns select a listing's case, even one that is gone. */
 bool survey_selects(const struct survey *survey, const char *listing);
 
+/* Adds the command that writes the baseline: one of the user's own, if the corpus is installed. */
+void survey_add_remedy(struct buffer *out, const struct survey *survey,
+		       const struct arguments *arguments);
+
 #endif

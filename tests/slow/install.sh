@@ -22,6 +22,8 @@ test_from_the_tarball_to_uninstall() {
 	refuses 'is the installed corpus' "$installed/bin/xanno" bless --root "$installed/share/xanno"
 	refuses 'is the installed corpus' "$installed/bin/xanno" regen --objdump objdump
 	refuses 'is the installed corpus' "$installed/bin/xanno" add "$top/corpus/s390/calls/object" s390/new
+	printf '#!/bin/sh\necho perf version 9.1\n' >perf && chmod +x perf
+	refuses 'bless --perf=./perf --baseline=perf.baseline' "$installed/bin/xanno" check --perf ./perf
 	cd ../..
 	find "$installed" -type f -printf '%p %T@\n' | sort | is before
 	has before share/man/man1/xanno.1
