@@ -42,7 +42,7 @@ LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(CORE_SOURCES) $(RUNNER_SOURCES)
 UNIT_SOURCES := $(filter-out tests/unit/support.c,$(sort $(wildcard tests/unit/*.c)))
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 TEST_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
-FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
+FUZZ_TARGETS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 EMBEDDED := $(patsubst %,$(BUILD)/embedded/%.inc,$(wildcard $(addprefix core/*/*.,css html js)))
 
 # runner/subject/host.c lists the same.
@@ -88,7 +88,7 @@ $(UNIT_TESTS): %: %.o $(BUILD)/tests/unit/support.o $(BUILD)/libxanno.a
 	$(call step,LINK) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) \
 		$(shell $(PKG_CONFIG) --libs check) $(LDLIBS)
 
-$(TEST_TOOLS) $(FUZZERS): %: %.o $(BUILD)/libxanno.a
+$(TEST_TOOLS) $(FUZZ_TARGETS): %: %.o $(BUILD)/libxanno.a
 	$(call step,LINK) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) $(LDLIBS)
 
 # Without its compiler a host has no build, not even a stale one, and 'xanno hosts' says so.
@@ -102,7 +102,7 @@ $(HOSTS:%=host-%): host-%:
 hosts: $(HOSTS:%=host-%) ## cross-build the program for the foreign hosts
 
 tests: $(XANNO) $(UNIT_TESTS) $(TEST_TOOLS)
-fuzzers: $(FUZZERS)
+fuzzers: $(FUZZ_TARGETS)
 
 clean: ## remove the build folder
 	rm -rf $(BUILD)
