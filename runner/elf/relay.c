@@ -1,5 +1,6 @@
 #include "runner/elf/relay.h"
 
+#include "runner/system/file.h"
 #include "runner/system/memory.h"
 #include "runner/system/message.h"
 
@@ -22,18 +23,6 @@ struct relay {
 	struct outcome outcome;
 };
 
-static int open_spool(void)
-{
-	const char *folder = getenv("TMPDIR");
-	char *path = xasprintf("%s/xanno-XXXXXX", folder && *folder ? folder : "/tmp");
-	const int fd = mkostemp(path, O_CLOEXEC);
-
-	if (fd < 0 || unlink(path) != 0)
-		die("%s: %s; set TMPDIR, or use -j1", path, strerror(errno));
-	free(path);
-	return fd;
-}
-
 static void start_next(struct relay *relay)
 {
 	if (relay->started == relay->count)
@@ -44,7 +33,9 @@ static void start_next(struct relay *relay)
 	int ends[2];
 
 	if (leg != relay->legs) {
-		leg->fd = open_spool();
+		leg->fd = temporary_file();
+		if (leg->fd < 0)
+			die("%s: %s; set TMPDIR, or use -j1", temporary_folder(), strerror(errno));
 		child_start(&leg->child, &task, leg->fd);
 		return;
 	}

@@ -1,5 +1,6 @@
 #include "runner/system/cleanup.h"
 
+#include "runner/system/file.h"
 #include "runner/system/memory.h"
 #include "runner/system/message.h"
 
@@ -140,8 +141,7 @@ const char *scratch_folder(void)
 	if (duties->scratch[0])
 		return duties->scratch;
 
-	const char *chosen = getenv("TMPDIR");
-	const char *parent = chosen && *chosen ? chosen : "/tmp";
+	const char *parent = temporary_folder();
 	char *absolute = realpath(parent, NULL);
 	char *path = absolute ? xasprintf("%s/xanno-XXXXXX", absolute) : NULL;
 

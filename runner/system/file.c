@@ -168,6 +168,24 @@ char *own_folder(void)
 	return path;
 }
 
+const char *temporary_folder(void)
+{
+	const char *chosen = getenv("TMPDIR");
+
+	return chosen && *chosen ? chosen : "/tmp";
+}
+
+int temporary_file(void)
+{
+	char *path = xasprintf("%s/xanno-XXXXXX", temporary_folder());
+	const int fd = mkostemp(path, O_CLOEXEC);
+
+	if (fd >= 0)
+		unlink(path);
+	free(path);
+	return fd;
+}
+
 int memory_file(struct slice contents)
 {
 	const int fd = memfd_create("xanno", MFD_CLOEXEC);

@@ -31,6 +31,12 @@ bool program_exists(const char *name);
 char *own_path(void);
 char *own_folder(void);
 
+/* TMPDIR, or /tmp. */
+const char *temporary_folder(void);
+
+/* An empty, nameless file there, for what may be too large for memory; or -1. */
+int temporary_file(void);
+
 /* A nameless file in memory that holds `contents`, open at its start. Dies on failure. */
 int memory_file(struct slice contents);
 

@@ -1,12 +1,10 @@
 #include "runner/view/spool.h"
 
-#include "runner/system/cleanup.h"
 #include "runner/system/file.h"
 #include "runner/system/memory.h"
 #include "runner/system/message.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <unistd.h>
 
 struct piece {
@@ -33,21 +31,15 @@ struct spool {
 static _Noreturn void die_of_spool(void)
 {
 	die("cannot keep the output for sorting in %s: %s; set TMPDIR to a folder with room",
-	    scratch_folder(), strerror(errno));
+	    temporary_folder(), strerror(errno));
 }
 
 static bool write_spool(void *context, struct slice text)
 {
 	struct spool *spool = context;
 
-	if (spool->fd < 0) {
-		char *path = xasprintf("%s/spool-XXXXXX", scratch_folder());
-
-		spool->fd = mkostemp(path, O_CLOEXEC);
-		if (spool->fd >= 0)
-			unlink(path);
-		free(path);
-	}
+	if (spool->fd < 0)
+		spool->fd = temporary_file();
 	if (spool->fd < 0 || !fd_write_all(spool->fd, text))
 		die_of_spool();
 	spool->written += text.length;
