@@ -80,7 +80,7 @@ static void store(struct function *function, const struct insn *insn)
 	if (insn->replaced.length)
 		reference.replaced = buffer_span(text, insn->replaced);
 	reference.symbol = function_keep(function, insn->place.symbol);
-	FUNCTION_APPEND(function, references, reference);
+	*LIST_ADD(&function->references) = reference;
 	row->reference = (uint32_t)function->references.count;
 }
 
@@ -126,8 +126,6 @@ bool analyze(struct analyzer *analyzer, struct function *function, const struct 
 		analyzer_free(analyzer);
 		*analyzer = (struct analyzer){ arch, .lexicon = lexicon_new(arch) };
 	}
-	if (!analyzer->lexicon)
-		return error_out_of_memory(error);
 
 	const struct symbol_span symbols = image_symbols(image, function->section_index);
 	const bool is_llvm = find_tool(function, analyzer->lexicon) == TOOL_LLVM;
@@ -165,12 +163,10 @@ bool analyze(struct analyzer *analyzer, struct function *function, const struct 
 			resolve_place(&insn, image, symbols);
 		store(function, &insn);
 	}
-	if (function->text.failed)
-		return error_out_of_memory(error);
 	link_jumps(function);
 	notes_add(function, image, &analyzer->effects);
 	link_cases(function);
-	return !function->text.failed || error_out_of_memory(error);
+	return true;
 }
 
 void analyzer_free(struct analyzer *analyzer)

@@ -43,14 +43,14 @@ static struct cached_effect *find_entry(struct effect_cache *cache, const struct
 	    cache->machine.bits != function->machine.bits) {
 		effect_cache_free(cache);
 		cache->machine = function->machine;
-		cache->entries = calloc((size_t)1 << INDEX_BITS, sizeof(*cache->entries));
+		cache->entries = xcalloc((size_t)1 << INDEX_BITS, sizeof(*cache->entries));
 	}
 	for (uint32_t at = 0; at < words.length; at += 8) {
 		key->chunks[at / 8] = buffer_chunk(
 			&function->text, (struct span){ words.start + at, words.length - at });
 		hash = (hash ^ hash >> 29 ^ key->chunks[at / 8]) * UINT64_C(0x9e3779b97f4a7c15);
 	}
-	return cache->entries ? &cache->entries[hash >> (64 - INDEX_BITS)] : NULL;
+	return &cache->entries[hash >> (64 - INDEX_BITS)];
 }
 
 struct effect effect_cache_read(struct effect_cache *cache, const struct function *function,

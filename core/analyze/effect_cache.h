@@ -7,7 +7,7 @@
 
 #include "core/model/references.h"
 
-/* A zeroed cache is empty and ready. Without memory for its entries, it only saves no time. */
+/* A zeroed cache is empty and ready. */
 struct effect_cache {
 	struct machine machine;
 	struct cached_effect *entries;

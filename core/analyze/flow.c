@@ -39,7 +39,7 @@ static void mark_pending(struct flow *flow, size_t row)
 		flow->first_pending = row;
 }
 
-static bool start_block(struct flow *flow, size_t row)
+static void start_block(struct flow *flow, size_t row)
 {
 	size_t above = row;
 
@@ -48,10 +48,7 @@ static bool start_block(struct flow *flow, size_t row)
 		above--;
 	if (above != row)
 		mark_pending(flow, above);
-	flow->blocks[row] = calloc(1, sizeof(struct block));
-	if (!flow->blocks[row])
-		flow->steps_left = 0;
-	return flow->blocks[row] != NULL;
+	flow->blocks[row] = xcalloc(1, sizeof(struct block));
 }
 
 /* `source` tells the edges to one row apart. */
@@ -60,8 +57,8 @@ static void follow_edge(struct flow *flow, size_t source, size_t row,
 {
 	const bool is_new = !flow->blocks[row];
 
-	if (is_new && !start_block(flow, row))
-		return;
+	if (is_new)
+		start_block(flow, row);
 
 	struct block *block = flow->blocks[row];
 
@@ -277,15 +274,13 @@ struct flow_row *flow_follow(struct function *function, const struct image *imag
 
 	if (!flow.rules->effect || function->count > FLOW_ROW_LIMIT)
 		return NULL;
-	flow.rows = calloc(function->count, sizeof(*flow.rows));
-	flow.blocks = calloc(function->count, sizeof(struct block *));
-	if (flow.rows && flow.blocks) {
-		read_effects(&flow, cache);
-		follow_function(&flow);
-	}
-	for (size_t row = 0; flow.blocks && row < function->count; row++)
+	flow.rows = xcalloc(function->count, sizeof(*flow.rows));
+	flow.blocks = xcalloc(function->count, sizeof(struct block *));
+	read_effects(&flow, cache);
+	follow_function(&flow);
+	for (size_t row = 0; row < function->count; row++)
 		free(flow.blocks[row]);
-	if (!flow.blocks || !flow.steps_left) {
+	if (!flow.steps_left) {
 		free(flow.rows);
 		flow.rows = NULL;
 	}

@@ -19,8 +19,7 @@ struct flow_row {
 
 /*
  * Returns one item for each row, which the caller frees. Returns NULL for an architecture without
- * effects, for a function that takes too long to settle, and when memory runs out. The function's
- * jumps must be linked.
+ * effects, and for a function that takes too long to settle. The function's jumps must be linked.
  */
 struct flow_row *flow_follow(struct function *function, const struct image *image,
 			     struct effect_cache *cache);

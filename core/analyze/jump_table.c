@@ -92,9 +92,9 @@ uint32_t jump_table_read(struct function *function, const struct image *image, s
 		is_sound = reach == REACHES_ROW || (reach != REACHES_NOTHING && target.is_tested);
 		has_local_case |= reach == REACHES_ROW;
 		if (reach != REACHES_OTHER_SECTION)
-			FUNCTION_APPEND(function, targets, address);
+			*LIST_ADD(&function->targets) = address;
 	}
-	if (is_sound && has_local_case && !function->text.failed)
+	if (is_sound && has_local_case)
 		return keep_distinct(function, first);
 	function->targets.count = first;
 	return 0;

@@ -2,7 +2,7 @@
 
 #include "core/base/buffer.h"
 
-#include <stdlib.h>
+#include <assert.h>
 
 /* What objdump prints where there is no instruction, on any machine. */
 static const struct mnemonic common_entries[] = {
@@ -11,67 +11,50 @@ static const struct mnemonic common_entries[] = {
 	{ "Address", KIND_INVALID, 0, NULL }, /* Address 0x1000 is out of bounds. */
 };
 
-static bool append(struct spelling *spelling, const char *text, size_t length)
+static void append(struct spelling *spelling, const char *text, size_t length)
 {
-	if (length > (size_t)MNEMONIC_LIMIT - spelling->length)
-		return false;
+	assert(length <= (size_t)MNEMONIC_LIMIT - spelling->length);
 	memcpy(spelling->name + spelling->length, text, length);
 	spelling->length = (uint8_t)(spelling->length + length);
-	return true;
-}
-
-static bool add_spelling(struct lexicon *lexicon, const struct spelling *spelling)
-{
-	struct spelling *spellings = array_reserve(lexicon->spellings, &lexicon->capacity,
-						   lexicon->count, sizeof(*spellings));
-
-	if (!spellings)
-		return false;
-	lexicon->spellings = spellings;
-	spellings[lexicon->count++] = *spelling;
-	return true;
 }
 
 /* Adds `stem` followed by each expansion of `pattern`. Recurses once for each bracket. */
 /* NOLINTNEXTLINE(misc-no-recursion) */
-static bool expand(struct lexicon *lexicon, struct spelling stem, const char *pattern)
+static void expand(struct lexicon *lexicon, struct spelling stem, const char *pattern)
 {
 	const size_t literal = strcspn(pattern, "[");
 	const char *close = strchr(pattern, ']');
 
-	if (!append(&stem, pattern, literal))
-		return false;
-	if (!close)
-		return add_spelling(lexicon, &stem);
+	append(&stem, pattern, literal);
+	if (!close) {
+		lexicon->spellings = array_reserve(lexicon->spellings, &lexicon->capacity,
+						   lexicon->count, sizeof(stem));
+		lexicon->spellings[lexicon->count++] = stem;
+		return;
+	}
 	for (const char *choice = pattern + literal + 1; choice <= close;) {
 		const size_t length = strcspn(choice, "|]");
 		struct spelling longer = stem;
 
-		if (!append(&longer, choice, length) || !expand(lexicon, longer, close + 1))
-			return false;
+		append(&longer, choice, length);
+		expand(lexicon, longer, close + 1);
 		choice += length + 1;
 	}
-	return true;
 }
 
-static bool add_entries(struct lexicon *lexicon, const struct mnemonic *entries, size_t count)
+static void add_entries(struct lexicon *lexicon, const struct mnemonic *entries, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
-		if (!expand(lexicon, (struct spelling){ .entry = &entries[i] },
-			    entries[i].spellings))
-			return false;
-	return true;
+		expand(lexicon, (struct spelling){ .entry = &entries[i] }, entries[i].spellings);
 }
 
-static bool build_index(struct lexicon *lexicon)
+static void build_index(struct lexicon *lexicon)
 {
 	uint32_t size = 1024;
 
 	while (size < lexicon->count * 8)
 		size *= 2;
-	lexicon->slots = calloc(size, sizeof(*lexicon->slots));
-	if (!lexicon->slots)
-		return false;
+	lexicon->slots = xcalloc(size, sizeof(*lexicon->slots));
 	lexicon->mask = size - 1;
 	/* Backwards, so that each chain comes out in the table's order. */
 	for (size_t i = lexicon->count; i > 0; i--) {
@@ -83,19 +66,16 @@ static bool build_index(struct lexicon *lexicon)
 		spelling->next = slot->first;
 		*slot = (struct lexicon_slot){ head, spelling };
 	}
-	return true;
 }
 
 struct lexicon *lexicon_new(const struct arch *arch)
 {
-	struct lexicon *lexicon = calloc(1, sizeof(*lexicon));
+	struct lexicon *lexicon = xcalloc(1, sizeof(*lexicon));
 
-	if (lexicon && add_entries(lexicon, arch->mnemonics, arch->mnemonic_count) &&
-	    add_entries(lexicon, common_entries, ARRAY_SIZE(common_entries)) &&
-	    build_index(lexicon))
-		return lexicon;
-	lexicon_free(lexicon);
-	return NULL;
+	add_entries(lexicon, arch->mnemonics, arch->mnemonic_count);
+	add_entries(lexicon, common_entries, ARRAY_SIZE(common_entries));
+	build_index(lexicon);
+	return lexicon;
 }
 
 void lexicon_free(struct lexicon *lexicon)

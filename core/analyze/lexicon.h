@@ -30,7 +30,7 @@ struct lexicon {
 	uint32_t mask;
 };
 
-/* The descriptor must outlive the lexicon. Returns NULL when memory runs out. */
+/* The descriptor must outlive the lexicon. */
 struct lexicon *lexicon_new(const struct arch *arch);
 void lexicon_free(struct lexicon *lexicon);
 

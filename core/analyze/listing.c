@@ -11,12 +11,10 @@ struct listing {
 
 struct listing *listing_open(struct stream stream, const struct listing_options *options)
 {
-	struct listing *listing = calloc(1, sizeof(*listing));
+	struct listing *listing = xcalloc(1, sizeof(*listing));
 
-	if (listing && (listing->reader = reader_open(stream, options)))
-		return listing;
-	free(listing);
-	return NULL;
+	listing->reader = reader_open(stream, options);
+	return listing;
 }
 
 void listing_close(struct listing *listing)

@@ -4,7 +4,6 @@
 
 #include "core/read/reader.h"
 
-/* Returns NULL when memory runs out. */
 struct listing *listing_open(struct stream stream, const struct listing_options *options);
 void listing_close(struct listing *listing);
 

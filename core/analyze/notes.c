@@ -7,29 +7,28 @@
 
 #include <stdlib.h>
 
-/* Adds one if the row has none. When memory runs out, it returns `spare`. */
-static struct reference *reference_of(struct function *function, size_t index,
-				      struct reference *spare)
+/* Adds one if the row has none. */
+static struct reference *reference_of(struct function *function, size_t index)
 {
 	struct row *row = &function->rows[index];
 
 	if (!row->reference) {
-		FUNCTION_APPEND(function, references, (struct reference){ 0 });
-		row->reference = function->text.failed ? 0 : (uint32_t)function->references.count;
+		*LIST_ADD(&function->references) = (struct reference){ 0 };
+		row->reference = (uint32_t)function->references.count;
 	}
-	return row->reference ? &function->references.items[row->reference - 1] : spare;
+	return &function->references.items[row->reference - 1];
 }
 
 static void set_note(struct function *function, size_t row, struct note note)
 {
-	struct reference *reference = reference_of(function, row, &(struct reference){ 0 });
+	struct reference *reference = reference_of(function, row);
 
 	if (reference->note) {
 		function->notes.items[reference->note - 1] = note;
 		return;
 	}
-	FUNCTION_APPEND(function, notes, note);
-	reference->note = function->text.failed ? 0 : (uint32_t)function->notes.count;
+	*LIST_ADD(&function->notes) = note;
+	reference->note = (uint32_t)function->notes.count;
 }
 
 /* Sets one of the note's texts, unless that would be empty. */
@@ -117,17 +116,16 @@ static void note_static_key(struct function *function, const struct image *image
 
 	if (!key)
 		return;
-	FUNCTION_APPEND(function, targets, key->target);
-	if (!function->text.failed)
-		set_note(function, row,
-			 (struct note){ .first_target = (uint32_t)function->targets.count - 1,
-					.target_count = 1 });
+	*LIST_ADD(&function->targets) = key->target;
+	set_note(function, row,
+		 (struct note){ .first_target = (uint32_t)function->targets.count - 1,
+				.target_count = 1 });
 }
 
 static void set_ref(struct function *function, size_t row, struct place place)
 {
 	const struct span symbol = function_keep(function, place.symbol);
-	struct reference *reference = reference_of(function, row, &(struct reference){ 0 });
+	struct reference *reference = reference_of(function, row);
 
 	reference->has_address = true;
 	reference->address = place.address;

@@ -4,7 +4,7 @@
 
 #include "core/analyze/effect_cache.h"
 
-/* The rows must have their places, and the direct jumps be linked. Check `text.failed`. */
+/* The rows must have their places, and the direct jumps be linked. */
 void notes_add(struct function *function, const struct image *image, struct effect_cache *cache);
 
 #endif

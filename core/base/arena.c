@@ -1,6 +1,6 @@
 #include "core/base/arena.h"
 
-#include <stdlib.h>
+#include "core/base/memory.h"
 
 enum {
 	BLOCK_SIZE = 16 * 1024
@@ -21,10 +21,7 @@ struct slice arena_copy(struct arena *arena, struct slice text)
 	if (!block || block->room < text.length) {
 		const size_t size = text.length > BLOCK_SIZE ? text.length : BLOCK_SIZE;
 
-		block = malloc(sizeof(*block) + size);
-		arena->failed |= !block;
-		if (!block)
-			return (struct slice){ 0 };
+		block = xmalloc(sizeof(*block) + size);
 		block->next = arena->blocks;
 		block->room = size;
 		arena->blocks = block;

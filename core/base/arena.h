@@ -7,10 +7,8 @@
 struct arena {
 	struct arena_block *blocks;
 	size_t total; /* the bytes that it holds */
-	bool failed;  /* memory ran out; stays set */
 };
 
-/* Returns an empty slice when memory runs out. */
 struct slice arena_copy(struct arena *arena, struct slice text);
 
 /* Drops all the text, and leaves the arena ready for more. */

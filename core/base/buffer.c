@@ -1,8 +1,6 @@
 #include "core/base/buffer.h"
 
-#include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 void buffer_free(struct buffer *buffer)
 {
@@ -10,21 +8,12 @@ void buffer_free(struct buffer *buffer)
 	*buffer = (struct buffer){ 0 };
 }
 
-bool buffer_grow(struct buffer *buffer, size_t extra)
+void buffer_grow(struct buffer *buffer, size_t extra)
 {
-	const size_t most = SIZE_MAX / 4;
-	const size_t capacity = (buffer->length + extra) * 2 + 64;
-	char *text = extra < most && buffer->length < most ?
-			     realloc(buffer->text, capacity + BUFFER_PADDING) :
-			     NULL;
-
-	if (!text) {
-		buffer->failed = true;
-		return false;
-	}
-	buffer->text = text;
-	buffer->capacity = capacity;
-	return true;
+	if (extra >= SIZE_MAX / 4 || buffer->length >= SIZE_MAX / 4 - BUFFER_PADDING)
+		die_out_of_memory();
+	buffer->capacity = (buffer->length + extra) * 2 + 64;
+	buffer->text = xreallocarray(buffer->text, buffer->capacity + BUFFER_PADDING, 1);
 }
 
 size_t hex_width(uint64_t value)
@@ -47,8 +36,7 @@ void buffer_add_hex(struct buffer *buffer, uint64_t value, size_t width)
 
 	if (width > digits)
 		buffer_add_blanks(buffer, width - digits);
-	if (!buffer_reserve(buffer, digits))
-		return;
+	buffer_reserve(buffer, digits);
 
 	char *const at = buffer->text + buffer->length;
 
@@ -66,8 +54,7 @@ void buffer_add_decimal(struct buffer *buffer, uint64_t value, size_t width)
 
 	if (width > digits)
 		buffer_add_blanks(buffer, width - digits);
-	if (!buffer_reserve(buffer, digits))
-		return;
+	buffer_reserve(buffer, digits);
 
 	char *at = buffer->text + (buffer->length += digits);
 
@@ -81,40 +68,42 @@ void buffer_add_decimal(struct buffer *buffer, uint64_t value, size_t width)
 		at[-1] = (char)('0' + value);
 }
 
+void buffer_vprintf(struct buffer *buffer, const char *format, va_list arguments)
+{
+	va_list again;
+
+	va_copy(again, arguments);
+	const int length = vsnprintf(NULL, 0, format, again);
+	va_end(again);
+	if (length < 0)
+		die_out_of_memory();
+	buffer_reserve(buffer, (size_t)length);
+	vsnprintf(buffer->text + buffer->length, (size_t)length + 1, format, arguments);
+	buffer->length += (size_t)length;
+}
+
 void buffer_printf(struct buffer *buffer, const char *format, ...)
 {
 	va_list arguments;
 
 	va_start(arguments, format);
-	const int length = vsnprintf(NULL, 0, format, arguments);
+	buffer_vprintf(buffer, format, arguments);
 	va_end(arguments);
-	if (length <= 0 || !buffer_reserve(buffer, (size_t)length))
-		return;
-	va_start(arguments, format);
-	vsnprintf(buffer->text + buffer->length, (size_t)length + 1, format, arguments);
-	va_end(arguments);
-	buffer->length += (size_t)length;
 }
 
 const char *buffer_string(struct buffer *buffer)
 {
-	if (!buffer_reserve(buffer, 0))
-		return "";
+	buffer_reserve(buffer, 0);
 	buffer->text[buffer->length] = '\0';
 	return buffer->text;
 }
 
-void *array_reserve(void *items, size_t *capacity, size_t count, size_t item_size)
+char *xbuffer_detach(struct buffer *buffer)
 {
-	if (count < *capacity)
-		return items;
-	if (count > SIZE_MAX / 4 / item_size)
-		return NULL;
+	buffer_string(buffer);
 
-	const size_t larger = count * 2 + 16;
-	void *grown = realloc(items, larger * item_size);
+	char *string = buffer->text;
 
-	if (grown)
-		*capacity = larger;
-	return grown;
+	*buffer = (struct buffer){ 0 };
+	return string;
 }

@@ -1,12 +1,9 @@
-/*
- * Growing storage. A zeroed buffer is empty and ready. When memory runs out it sets `failed`
- * and drops what was added, so a writer checks once, at the end.
- */
+/* Text that grows. A zeroed buffer is empty and ready. */
 #ifndef CORE_BASE_BUFFER_H
 #define CORE_BASE_BUFFER_H
 
 #include "core/base/chunk.h"
-#include "core/base/error.h"
+#include "core/base/memory.h"
 
 /*
  * Every buffer has this many spare bytes after its capacity. The functions here that take a buffer
@@ -20,7 +17,6 @@ struct buffer {
 	char *text; /* not terminated; see buffer_string() */
 	size_t length;
 	size_t capacity;
-	bool failed;
 };
 
 /* A part of a buffer. Unlike a slice, it stays valid when the buffer grows or is copied. */
@@ -29,21 +25,14 @@ struct span {
 	uint32_t length;
 };
 
-/* The type of an array that grows; see array_reserve(). */
-#define ARRAY_OF(type)                                                                             \
-	struct {                                                                                   \
-		type *items;                                                                       \
-		size_t count;                                                                      \
-		size_t capacity;                                                                   \
-	}
-
 void buffer_free(struct buffer *buffer);
-bool buffer_grow(struct buffer *buffer, size_t extra);
+void buffer_grow(struct buffer *buffer, size_t extra);
 
 /* Makes room for `extra` more bytes at text + length. */
-static inline bool buffer_reserve(struct buffer *buffer, size_t extra)
+static inline void buffer_reserve(struct buffer *buffer, size_t extra)
 {
-	return buffer->capacity - buffer->length > extra || buffer_grow(buffer, extra);
+	if (buffer->capacity - buffer->length <= extra)
+		buffer_grow(buffer, extra);
 }
 
 static inline struct slice buffer_slice(const struct buffer *buffer)
@@ -70,7 +59,8 @@ static inline uint64_t buffer_chunk(const struct buffer *buffer, struct span spa
 
 static inline void buffer_add(struct buffer *buffer, struct slice slice)
 {
-	if (slice.length && buffer_reserve(buffer, slice.length)) {
+	if (slice.length) {
+		buffer_reserve(buffer, slice.length);
 		memcpy(buffer->text + buffer->length, slice.text, slice.length);
 		buffer->length += slice.length;
 	}
@@ -89,14 +79,13 @@ static inline void buffer_add_string(struct buffer *buffer, const char *string)
 
 static inline void buffer_add_char(struct buffer *buffer, char c)
 {
-	if (buffer_reserve(buffer, 1))
-		buffer->text[buffer->length++] = c;
+	buffer_reserve(buffer, 1);
+	buffer->text[buffer->length++] = c;
 }
 
 static inline void buffer_add_blanks(struct buffer *buffer, size_t count)
 {
-	if (!buffer_reserve(buffer, count))
-		return;
+	buffer_reserve(buffer, count);
 	memset(buffer->text + buffer->length, ' ', 32);
 	if (count > 32)
 		memset(buffer->text + buffer->length, ' ', count);
@@ -107,8 +96,7 @@ static inline void buffer_add_blanks(struct buffer *buffer, size_t count)
 static inline void buffer_add_part(struct buffer *buffer, const struct buffer *from,
 				   struct span span)
 {
-	if (!buffer_reserve(buffer, span.length))
-		return;
+	buffer_reserve(buffer, span.length);
 	memcpy(buffer->text + buffer->length, from->text + span.start, BUFFER_PADDING);
 	if (span.length > BUFFER_PADDING)
 		memcpy(buffer->text + buffer->length, from->text + span.start, span.length);
@@ -123,14 +111,12 @@ size_t decimal_width(uint64_t value);
 
 /* For reports; too slow for each row of a listing. */
 PRINTF_LIKE(2, 3) void buffer_printf(struct buffer *buffer, const char *format, ...);
+PRINTF_LIKE(2, 0) void buffer_vprintf(struct buffer *buffer, const char *format, va_list arguments);
 
 /* The contents with a terminator, valid until the buffer changes. */
 const char *buffer_string(struct buffer *buffer);
 
-/*
- * Returns an array with room for one more item than `count`: the same one, or a larger one in
- * its place. Returns NULL, and leaves the array alone, when memory runs out.
- */
-void *array_reserve(void *items, size_t *capacity, size_t count, size_t item_size);
+/* The contents as a string, which the caller frees. The buffer is left empty. */
+NEVER_NULL char *xbuffer_detach(struct buffer *buffer);
 
 #endif

@@ -15,8 +15,3 @@ bool error_set(struct error *error, uint64_t line, const char *format, ...)
 	va_end(arguments);
 	return false;
 }
-
-bool error_out_of_memory(struct error *error)
-{
-	return error_set(error, 0, "out of memory");
-}

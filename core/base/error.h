@@ -12,9 +12,8 @@ struct error {
 	char message[768]; /* "what is wrong; what to do", or empty while all is well */
 };
 
-/* These keep the first error, and return false so that a failing function can return them. */
+/* Keeps the first error, and returns false so that a failing function can return it. */
 PRINTF_LIKE(3, 4) bool error_set(struct error *error, uint64_t line, const char *format, ...);
-bool error_out_of_memory(struct error *error);
 
 static inline bool error_is_set(const struct error *error)
 {

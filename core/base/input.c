@@ -75,8 +75,7 @@ static bool refill(struct input *input, struct error *error)
 		memmove(window->text, window->text + input->start, window->length);
 		input->start = 0;
 	}
-	if (!buffer_reserve(window, READ_SIZE))
-		return error_out_of_memory(error);
+	buffer_reserve(window, READ_SIZE);
 
 	const bool was_plain = input->plain || !window->length ||
 			       (window->length < 256 && clean_is_plain(buffer_slice(window)));
@@ -142,7 +141,7 @@ bool input_next(struct input *input, struct slice *line, struct error *error)
 	input->cleaned.length = 0;
 	clean_add(&input->cleaned, *line);
 	*line = buffer_slice(&input->cleaned);
-	return !input->cleaned.failed || error_out_of_memory(error);
+	return true;
 }
 
 struct span input_ahead(const struct input *input)

@@ -27,6 +27,5 @@ void json_escape(const struct json *json, size_t start)
 		else
 			buffer_add_char(out, plain.text[i]);
 	}
-	out->failed |= plain.failed;
 	buffer_free(&plain);
 }

@@ -20,8 +20,7 @@ static inline __attribute__((always_inline)) void json_key(struct json *json, co
 	struct buffer *out = json->out;
 	const size_t length = key ? strlen(key) : 0;
 
-	if (!buffer_reserve(out, length + strlen(",\"\":")))
-		return;
+	buffer_reserve(out, length + strlen(",\"\":"));
 
 	char *at = out->text + out->length;
 

@@ -6,14 +6,12 @@
 
 struct output {
 	struct buffer buffer;
-	/* Returns false on failure. Without one, all the output stays in the buffer. */
-	bool (*write)(void *context, struct slice text);
+	/* Ends the program if it fails. Without one, all the output stays in the buffer. */
+	void (*write)(void *context, struct slice text);
 	void *context;
-	bool failed; /* stays set, and later output is dropped */
 };
 
-/* Returns false if anything has been lost, now or earlier. */
-bool output_flush(struct output *output);
+void output_flush(struct output *output);
 
 /* Adds what another output, without a `write`, has kept. */
 void output_pass(struct output *output, const struct output *kept);

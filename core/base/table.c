@@ -1,8 +1,6 @@
 #include "core/base/table.h"
 
-#include "core/base/buffer.h"
-
-#include <stdlib.h>
+#include "core/base/memory.h"
 
 static uint64_t mix(uint64_t hash, uint64_t word)
 {
@@ -36,38 +34,25 @@ static uint32_t *slot_of(const struct table *table, struct slice key)
 	return &table->slots[at];
 }
 
-static bool grow_slots(struct table *table)
+static void grow_slots(struct table *table)
 {
-	const size_t count = table->slot_count ? 2 * table->slot_count : 16;
-	uint32_t *slots = calloc(count, sizeof(*slots));
-
-	if (!slots)
-		return false;
+	table->slot_count = table->slot_count ? 2 * table->slot_count : 16;
 	free(table->slots);
-	table->slots = slots;
-	table->slot_count = count;
+	table->slots = xcalloc(table->slot_count, sizeof(*table->slots));
 	for (uint32_t number = 1; number <= table->count; number++)
 		*slot_of(table, table_key(table, number)) = number;
-	return true;
 }
 
-static bool make_room(struct table *table)
+static void make_room(struct table *table)
 {
-	void *items =
-		array_reserve(table->items, &table->item_capacity, table->count, table->item_size);
-
-	if (!items)
-		return false;
-	table->items = items;
-
-	struct slice *keys =
-		array_reserve(table->keys, &table->key_capacity, table->count, sizeof(*keys));
-
-	if (!keys)
-		return false;
-	table->keys = keys;
-	return table->count < INT32_MAX &&
-	       (table->count < table->slot_count / 2 || grow_slots(table));
+	if (table->count == INT32_MAX)
+		die_out_of_memory();
+	table->items =
+		list_grow(table->items, &table->item_capacity, table->count, table->item_size);
+	table->keys = array_reserve(table->keys, &table->key_capacity, table->count,
+				    sizeof(*table->keys));
+	if (table->count >= table->slot_count / 2)
+		grow_slots(table);
 }
 
 uint32_t table_find(const struct table *table, struct slice key)
@@ -82,14 +67,10 @@ uint32_t table_add(struct table *table, struct slice key)
 	if (found)
 		return found;
 	key = arena_copy(&table->key_text, key);
-	if (table->key_text.failed || !make_room(table)) {
-		table->failed = true;
-		return 0;
-	}
+	make_room(table);
 	table->keys[table->count] = key;
 	table->count++;
 	*slot_of(table, key) = table->count;
-	memset(table_item(table, table->count), 0, table->item_size);
 	return table->count;
 }
 

@@ -11,7 +11,6 @@
 struct table {
 	size_t item_size;
 	uint32_t count;
-	bool failed; /* memory ran out; stays set */
 
 	void *items;
 	size_t item_capacity;
@@ -27,7 +26,7 @@ struct table {
 
 uint32_t table_find(const struct table *table, struct slice key);
 
-/* Finds the key, or adds it with a zeroed item. Returns 0 when memory runs out. */
+/* Finds the key, or adds it with a zeroed item. */
 uint32_t table_add(struct table *table, struct slice key);
 
 /* Valid until the next key is added. */

@@ -2,16 +2,9 @@
 
 #include <stdlib.h>
 
-static bool add_row(struct census *census, uint64_t address)
+static void add_row(struct census *census, uint64_t address)
 {
-	struct census_row *rows = array_reserve(census->rows.items, &census->rows.capacity,
-						census->rows.count, sizeof(*rows));
-
-	if (!rows)
-		return false;
-	census->rows.items = rows;
-	rows[census->rows.count++] = (struct census_row){ census->line, address };
-	return true;
+	*LIST_ADD(&census->rows) = (struct census_row){ census->line, address };
 }
 
 /*
@@ -21,7 +14,7 @@ static bool add_row(struct census *census, uint64_t address)
  * a mnemonic, and its address is where the bytes before it ended. The row that a debugger or
  * decodecode points at counts in any case.
  */
-static bool note_line(struct census *census)
+static void note_line(struct census *census)
 {
 	struct slice rest = slice_trim_start((struct slice){ census->head, census->head_length });
 	uint64_t address = 0;
@@ -29,26 +22,30 @@ static bool note_line(struct census *census)
 
 	census->line++;
 	census->head_length = 0;
-	if (slice_take(&rest, "=> 0x") || slice_take(&rest, "->  0x"))
-		return !slice_take_hex(&rest, &address) || add_row(census, address);
+	if (slice_take(&rest, "=> 0x") || slice_take(&rest, "->  0x")) {
+		if (slice_take_hex(&rest, &address))
+			add_row(census, address);
+		return;
+	}
 	if (!slice_take_hex(&rest, &address))
-		return true;
-	if (slice_take(&rest, ":*\t"))
-		return add_row(census, address);
+		return;
+	if (slice_take(&rest, ":*\t")) {
+		add_row(census, address);
+		return;
+	}
 	if (!(slice_take(&rest, ":\t") || slice_take(&rest, ": ")))
-		return true;
+		return;
 	for (; rest.length && (rest.text[0] == ' ' || hex_value(rest.text[0]) >= 0);
 	     rest = slice_skip(rest, 1))
 		digits += rest.text[0] != ' ';
 	if (!digits || digits % 2 || (rest.length && rest.text[0] != '\t'))
-		return true;
+		return;
 
 	const bool follows = address == census->next_address;
 
 	census->next_address = address + digits / 2;
-	if (!follows || rest.length < 2 || !is_letter(rest.text[1]))
-		return true;
-	return add_row(census, address);
+	if (follows && rest.length >= 2 && is_letter(rest.text[1]))
+		add_row(census, address);
 }
 
 static void add_to_line(struct census *census, const char *start, const char *end)
@@ -65,19 +62,20 @@ static size_t read_watched(void *context, char *into, size_t size, struct error 
 	struct census *census = context;
 	const size_t count = census->source.read(census->source.context, into, size, error);
 	const char *start = into;
-	bool fine = count || !census->head_length || note_line(census);
 
+	if (!count && census->head_length)
+		note_line(census);
 	for (const char *at = into; at < into + count; at++) {
 		if (*at > '\r' || (*at != '\n' && *at != '\r'))
 			continue;
 		add_to_line(census, start, at);
 		if (*at == '\r' || !(at > into ? at[-1] == '\r' : census->after_return))
-			fine &= note_line(census);
+			note_line(census);
 		start = at + 1;
 	}
 	add_to_line(census, start, into + count);
 	census->after_return = count && into[count - 1] == '\r';
-	return fine ? count : error_out_of_memory(error);
+	return count;
 }
 
 struct stream census_watch(struct census *census, struct stream source)

@@ -301,7 +301,7 @@ static void count_landings(struct landing *landings, const struct function *func
 	}
 }
 
-bool judge_function(const struct function *function, const struct image *image,
+void judge_function(const struct function *function, const struct image *image,
 		    const struct shown_style *style, struct record *records, struct arena *details)
 {
 	struct bases bases;
@@ -310,10 +310,8 @@ bool judge_function(const struct function *function, const struct image *image,
 				   records,
 				   &bases,
 				   { .machine = function->machine },
-				   .landings = calloc(function->count, sizeof(struct landing)) };
+				   .landings = xcalloc(function->count, sizeof(struct landing)) };
 
-	if (!judging.landings)
-		return false;
 	if (function->has_image)
 		bases_collect(&bases, function, image, records);
 	count_landings(judging.landings, function, records);
@@ -327,10 +325,6 @@ bool judge_function(const struct function *function, const struct image *image,
 		if (record->fault)
 			record->detail = arena_copy(details, buffer_slice(&judging.right));
 	}
-
-	const bool fine = !judging.right.failed && !details->failed;
-
 	buffer_free(&judging.right);
 	free(judging.landings);
-	return fine;
 }

@@ -12,10 +12,9 @@ enum evidence judge_decode(struct decoder *decoder, const struct listed *row,
 
 /*
  * Fills the judge's part of each record, and finds its fault. There is one record for each row. The
- * function's rows may be raw. `details` keeps the text that says what would be right. Returns false
- * when memory runs out.
+ * function's rows may be raw. `details` keeps the text that says what would be right.
  */
-bool judge_function(const struct function *function, const struct image *image,
+void judge_function(const struct function *function, const struct image *image,
 		    const struct shown_style *style, struct record *records, struct arena *details);
 
 /*

@@ -10,25 +10,10 @@
 /* Call this before the bytes of each encoding. */
 static void start_encoding(struct sweep *sweep, size_t group)
 {
-	struct sweep_encoding *encodings =
-		array_reserve(sweep->encodings.items, &sweep->encodings.capacity,
-			      sweep->encodings.count, sizeof(*encodings));
-
-	sweep->code.failed |= !encodings;
-	if (!encodings)
-		return;
-	sweep->encodings.items = encodings;
-	encodings[sweep->encodings.count++] =
+	*LIST_ADD(&sweep->encodings) =
 		(struct sweep_encoding){ (uint32_t)sweep->code.length, (uint8_t)group };
 	if (!sweep->room) {
-		size_t *starts = array_reserve(sweep->starts.items, &sweep->starts.capacity,
-					       sweep->starts.count, sizeof(*starts));
-
-		sweep->code.failed |= !starts;
-		if (!starts)
-			return;
-		sweep->starts.items = starts;
-		starts[sweep->starts.count++] = sweep->code.length;
+		*LIST_ADD(&sweep->starts) = sweep->code.length;
 		sweep->room = ENCODINGS_IN_FUNCTION;
 	}
 	sweep->room--;
@@ -93,11 +78,10 @@ void sweep_restart(struct sweep *sweep)
 	sweep->room = 0;
 }
 
-bool sweep_build(struct sweep *sweep, const struct sweep_flavour *flavour)
+void sweep_build(struct sweep *sweep, const struct sweep_flavour *flavour)
 {
 	*sweep = (struct sweep){ .flavour = flavour };
 	flavour->enumerate(sweep);
-	return !sweep->code.failed;
 }
 
 size_t sweep_end_of(const struct sweep *sweep, size_t index)

@@ -54,8 +54,7 @@ struct sweep_flavour {
 	const char *llvm_flags[4];
 };
 
-/* Returns false when memory ran out. Either way the caller frees `*sweep`. */
-bool sweep_build(struct sweep *sweep, const struct sweep_flavour *flavour);
+void sweep_build(struct sweep *sweep, const struct sweep_flavour *flavour);
 void sweep_free(struct sweep *sweep);
 
 /* Whether an encoding starts with a branch, by the bytes that were written and nothing else. */

@@ -35,27 +35,19 @@ void function_free(struct function *function)
 	*function = (struct function){ 0 };
 }
 
-static void *copy_array(struct function *to, const void *items, size_t size)
-{
-	void *copy = size ? malloc(size) : NULL;
-
-	to->text.failed |= size && !copy;
-	return copy ? memcpy(copy, items, size) : NULL;
-}
-
 #define COPY_TABLE(to, table)                                                                      \
 	((to)->table.capacity = (to)->table.count,                                                 \
-	 (to)->table.items = copy_array(to, (to)->table.items,                                     \
-					(to)->table.count * sizeof(*(to)->table.items)))
+	 (to)->table.items =                                                                       \
+		 xbytesdup((to)->table.items, (to)->table.count * sizeof(*(to)->table.items)))
 
-bool function_copy(struct function *to, const struct function *from)
+void function_copy(struct function *to, const struct function *from)
 {
 	*to = *from;
 	to->text = (struct buffer){ 0 };
-	if (buffer_reserve(&to->text, from->text.length))
-		buffer_add(&to->text, buffer_slice(&from->text));
+	buffer_reserve(&to->text, from->text.length);
+	buffer_add(&to->text, buffer_slice(&from->text));
 	to->capacity = from->count;
-	to->rows = copy_array(to, from->rows, from->count * sizeof(*from->rows));
+	to->rows = xbytesdup(from->rows, from->count * sizeof(*from->rows));
 	COPY_TABLE(to, aliases);
 	COPY_TABLE(to, references);
 	COPY_TABLE(to, notes);
@@ -63,7 +55,6 @@ bool function_copy(struct function *to, const struct function *from)
 	COPY_TABLE(to, positions);
 	COPY_TABLE(to, inlined_calls);
 	COPY_TABLE(to, relocations);
-	return !to->text.failed;
 }
 
 struct span function_keep(struct function *function, struct slice text)
@@ -74,28 +65,24 @@ struct span function_keep(struct function *function, struct slice text)
 	if ((uintptr_t)text.text - (uintptr_t)buffer->text < buffer->length)
 		return buffer_span(buffer, text);
 	/* Analysis adds names after the limit was checked, and a span must not wrap. */
-	buffer->failed |= text.length > UINT32_MAX - start;
-	if (!buffer->failed && buffer_reserve(buffer, text.length))
-		buffer_add(buffer, text);
+	if (text.length > UINT32_MAX - start)
+		die_out_of_memory();
+	buffer_reserve(buffer, text.length);
+	buffer_add(buffer, text);
 	return (struct span){ (uint32_t)start, (uint32_t)(buffer->length - start) };
 }
 
-bool function_reserve_row(struct function *function)
+void function_reserve_row(struct function *function)
 {
-	struct row *rows =
-		array_reserve(function->rows, &function->capacity, function->count, sizeof(*rows));
-
-	function->text.failed |= !rows;
-	if (rows)
-		function->rows = rows;
-	return rows != NULL;
+	function->rows = array_reserve(function->rows, &function->capacity, function->count,
+				       sizeof(*function->rows));
 }
 
 void function_add_label(struct function *function, struct slice name, uint64_t address)
 {
 	const struct alias alias = { function_keep(function, name), address - function->origin };
 
-	FUNCTION_APPEND(function, aliases, alias);
+	*LIST_ADD(&function->aliases) = alias;
 }
 
 void function_add_alias(struct function *function, struct slice name)
@@ -105,8 +92,6 @@ void function_add_alias(struct function *function, struct slice name)
 
 bool function_check(const struct function *function, uint64_t input_line, struct error *error)
 {
-	if (function->text.failed)
-		return error_out_of_memory(error);
 	if (function->count > FUNCTION_ROW_LIMIT)
 		return error_set(
 			error, input_line,

@@ -159,7 +159,7 @@ struct function {
 	uint64_t start;
 	uint64_t end; /* excluded */
 
-	struct buffer text; /* clean UTF-8 (clean.h); `failed` is set if any table lacked memory */
+	struct buffer text; /* clean UTF-8 (clean.h) */
 	struct row *rows;   /* by rising address */
 	size_t count;
 	size_t capacity;
@@ -175,9 +175,7 @@ struct function {
 /* Empties the function, and keeps its memory for the next one. */
 void function_reset(struct function *function);
 void function_free(struct function *function);
-
-/* Returns false when memory runs out. Either way the caller frees the copy. */
-bool function_copy(struct function *to, const struct function *from);
+void function_copy(struct function *to, const struct function *from);
 
 /*
  * Returns the text as a span of the function's buffer, and adds it there unless it is a part of
@@ -185,25 +183,12 @@ bool function_copy(struct function *to, const struct function *from);
  */
 struct span function_keep(struct function *function, struct slice text);
 
-/* Appends to one of the side tables, or marks the function as failed. */
-#define FUNCTION_APPEND(function, table, item)                                                     \
-	do {                                                                                       \
-		void *const grown =                                                                \
-			array_reserve((function)->table.items, &(function)->table.capacity,        \
-				      (function)->table.count, sizeof(item));                      \
-		(function)->text.failed |= !grown;                                                 \
-		if (grown) {                                                                       \
-			(function)->table.items = grown;                                           \
-			(function)->table.items[(function)->table.count++] = (item);               \
-		}                                                                                  \
-	} while (0)
-
-/* Makes room for one more row. Returns false, and marks the function, when memory runs out. */
-bool function_reserve_row(struct function *function);
+/* Makes room for one more row. */
+void function_reserve_row(struct function *function);
 void function_add_alias(struct function *function, struct slice name);
 void function_add_label(struct function *function, struct slice name, uint64_t address);
 
-/* Returns false if the function has passed a limit or run out of memory. */
+/* Returns false if the function has passed a limit. */
 bool function_check(const struct function *function, uint64_t input_line, struct error *error);
 
 static inline struct slice function_text(const struct function *function, struct span span)

@@ -40,29 +40,26 @@ static int compare_keys(const void *left, const void *right)
 	return order ? order : compare_numbers(a->target, b->target);
 }
 
-static bool sort_sections(const struct image *image, const struct section ***sorted,
+static void sort_sections(const struct image *image, const struct section ***sorted,
 			  int (*compare)(const void *left, const void *right))
 {
 	const size_t size = sizeof(const struct section *);
 
 	free(*sorted);
-	*sorted = calloc(image->sections.count + 1, size);
-	if (!*sorted)
-		return false;
+	*sorted = xcalloc(image->sections.count + 1, size);
 	for (size_t i = 0; i < image->sections.count; i++)
 		(*sorted)[i] = &image->sections.items[i];
 	qsort(*sorted, image->sections.count, size, compare);
-	return true;
 }
 
-bool image_index(struct image *image)
+void image_index(struct image *image)
 {
 	symbols_sort(&image->symbols);
 	if (image->static_keys.count)
 		qsort(image->static_keys.items, image->static_keys.count, sizeof(struct static_key),
 		      compare_keys);
-	return sort_sections(image, &image->by_name, compare_sections) &&
-	       sort_sections(image, &image->by_address, compare_addresses);
+	sort_sections(image, &image->by_name, compare_sections);
+	sort_sections(image, &image->by_address, compare_addresses);
 }
 
 void image_free(struct image *image)

@@ -73,8 +73,8 @@ struct image {
 	void *files;
 };
 
-/* Call this after anything is added, and before any look-up. Returns false when memory runs out. */
-bool image_index(struct image *image);
+/* Call this after anything is added, and before any look-up. */
+void image_index(struct image *image);
 void image_free(struct image *image);
 
 static inline const struct section *image_section(const struct image *image, uint32_t index)

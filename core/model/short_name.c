@@ -151,6 +151,5 @@ void function_shorten_names(struct function *function)
 	}
 	for (size_t i = 0; i < function->inlined_calls.count; i++)
 		shorten(function, &function->inlined_calls.items[i].callee, &scratch);
-	function->text.failed |= scratch.failed;
 	buffer_free(&scratch);
 }

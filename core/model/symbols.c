@@ -106,20 +106,12 @@ struct slice symbols_keep_name(struct symbols *symbols, struct slice name)
 {
 	symbols->scratch.length = 0;
 	clean_add_name(&symbols->scratch, name);
-	symbols->names.failed |= symbols->scratch.failed;
 	return arena_copy(&symbols->names, buffer_slice(&symbols->scratch));
 }
 
-bool symbols_add(struct symbols *symbols, const struct symbol *symbol)
+void symbols_add(struct symbols *symbols, const struct symbol *symbol)
 {
-	struct symbol *items =
-		array_reserve(symbols->items, &symbols->capacity, symbols->count, sizeof(*items));
-
-	if (!items)
-		return false;
-	symbols->items = items;
-
-	struct symbol *copy = &items[symbols->count];
+	struct symbol *copy = LIST_ADD(symbols);
 
 	*copy = *symbol;
 	copy->name = symbols_keep_name(symbols, symbol->name);
@@ -129,8 +121,7 @@ bool symbols_add(struct symbols *symbols, const struct symbol *symbol)
 		copy->size = 0;
 		copy->reach = 1;
 	}
-	copy->order = symbols->count++;
-	return !symbols->names.failed;
+	copy->order = symbols->count - 1;
 }
 
 /* A total order, because qsort() is not stable. */

@@ -49,10 +49,10 @@ struct symbol_span {
 	size_t count;
 };
 
-/* Copies and cleans the name. Returns false when memory runs out. */
-bool symbols_add(struct symbols *symbols, const struct symbol *symbol);
+/* Copies and cleans the name. */
+void symbols_add(struct symbols *symbols, const struct symbol *symbol);
 
-/* Keeps a clean copy of any other name for as long as the table. Check `names.failed`. */
+/* Keeps a clean copy of any other name for as long as the table. */
 struct slice symbols_keep_name(struct symbols *symbols, struct slice name);
 
 /* Call this after the last symbol is added, and before any look-up. */

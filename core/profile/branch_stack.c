@@ -134,19 +134,6 @@ static struct slice first_source_name(const struct branch_stack *stack)
 	return slice_equal(half, slice_skip(word, half.length)) ? half : word;
 }
 
-static bool add_branch(struct branch_stack *stack, const struct branch *branch)
-{
-	struct branch *items =
-		array_reserve(stack->items, &stack->capacity, stack->count, sizeof(*items));
-
-	stack->failed |= !items;
-	if (!items)
-		return false;
-	stack->items = items;
-	items[stack->count++] = *branch;
-	return true;
-}
-
 /* "hot+0x3c/hot+0x1c/P/-/-/3/ ..." or "0x40100b(/bin/pump)/0x401002(/bin/pump)/P/-/-/3//- ..." */
 bool branch_stack_parse(struct branch_stack *stack, struct slice line)
 {
@@ -160,8 +147,7 @@ bool branch_stack_parse(struct branch_stack *stack, struct slice line)
 			stack->head = head;
 		else if (branch.from.has_offset)
 			location_set_symbol(&branch.from, head);
-		if (!add_branch(stack, &branch))
-			break;
+		*LIST_ADD(stack) = branch;
 	}
 	if (stack->count && stack->items[0].from.has_offset)
 		location_set_symbol(&stack->items[0].from, first_source_name(stack));

@@ -17,7 +17,6 @@ struct branch_stack {
 	size_t count;
 	size_t capacity;
 	struct slice head; /* what stands before the first branch's offset or address */
-	bool failed;	   /* memory ran out */
 };
 
 /* Returns whether the line has any branches. */

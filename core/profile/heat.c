@@ -16,17 +16,14 @@ struct ending {
 
 static void *copy_of(const void *items, size_t size)
 {
-	void *copy = items ? malloc(size) : NULL;
-
-	return copy ? memcpy(copy, items, size) : NULL;
+	return items ? xbytesdup(items, size) : NULL;
 }
 
-bool heat_copy(struct heat *to, const struct heat *from, size_t rows)
+void heat_copy(struct heat *to, const struct heat *from, size_t rows)
 {
 	*to = *from;
 	to->counts = copy_of(from->counts, rows * from->event_count * sizeof(*from->counts));
 	to->timings = copy_of(from->timings, rows * sizeof(*from->timings));
-	return !to->counts == !from->counts && !to->timings == !from->timings;
 }
 
 void heat_clear(struct heat *heat)
@@ -105,26 +102,20 @@ static void spread_ipc(struct heat *heat, const struct ending *endings, size_t c
 	heat->coverage = (uint32_t)scaled_ratio(covered, 1000, count);
 }
 
-static bool fill_timings(struct matcher *matcher, const struct candidate *candidate)
+static void fill_timings(struct matcher *matcher, const struct candidate *candidate)
 {
 	const size_t count = candidate->function->count;
-	struct ending *endings = calloc(count, sizeof(*endings));
+	struct ending *endings = xcalloc(count, sizeof(*endings));
 
-	matcher->heat.timings = calloc(count, sizeof(*matcher->heat.timings));
-
-	const bool fine = endings && matcher->heat.timings;
-
-	if (fine) {
-		for (uint32_t site = candidate->first_site; site;
-		     site = matcher->placements[site].next_owned)
-			add_blocks(matcher, site, endings);
-		spread_ipc(&matcher->heat, endings, count);
-	}
+	matcher->heat.timings = xcalloc(count, sizeof(*matcher->heat.timings));
+	for (uint32_t site = candidate->first_site; site;
+	     site = matcher->placements[site].next_owned)
+		add_blocks(matcher, site, endings);
+	spread_ipc(&matcher->heat, endings, count);
 	free(endings);
-	return fine;
 }
 
-bool matcher_fill_heat(struct matcher *matcher, const struct candidate *candidate)
+void matcher_fill_heat(struct matcher *matcher, const struct candidate *candidate)
 {
 	struct heat *heat = &matcher->heat;
 	bool has_blocks = false;
@@ -135,9 +126,7 @@ bool matcher_fill_heat(struct matcher *matcher, const struct candidate *candidat
 	heat->percent_type = matcher->options.percent_type;
 	heat->sampled = candidate->first_site != 0;
 	heat->counts =
-		calloc(candidate->function->count, heat->event_count * sizeof(*heat->counts));
-	if (!heat->counts)
-		return false;
+		xcalloc(candidate->function->count, heat->event_count * sizeof(*heat->counts));
 	for (uint32_t number = candidate->first_site; number;
 	     number = matcher->placements[number].next_owned) {
 		const struct site *site = profile_site(matcher->profile, number);
@@ -147,5 +136,6 @@ bool matcher_fill_heat(struct matcher *matcher, const struct candidate *candidat
 		count_add(&heat->totals[site->event], site->count);
 		has_blocks |= site->first_block != 0;
 	}
-	return !has_blocks || fill_timings(matcher, candidate);
+	if (has_blocks)
+		fill_timings(matcher, candidate);
 }

@@ -72,8 +72,8 @@ enum {
 	PERCENT_HOT = 500,
 };
 
-/* Copies the counts and timings of so many rows, and borrows the rest. False without memory. */
-bool heat_copy(struct heat *to, const struct heat *from, size_t rows);
+/* Copies the counts and timings of so many rows, and borrows the rest. */
+void heat_copy(struct heat *to, const struct heat *from, size_t rows);
 void heat_clear(struct heat *heat);
 
 #endif

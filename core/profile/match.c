@@ -351,27 +351,24 @@ static void settle_by_name(struct matcher *matcher, struct candidate *candidate,
 	}
 }
 
-static bool finish_match(struct matcher *matcher, struct candidate *candidate, struct match *match)
+static void finish_match(struct matcher *matcher, struct candidate *candidate, struct match *match)
 {
 	for (; candidate->has_several_dsos && candidate->first_site;
 	     candidate->first_site = matcher->placements[candidate->first_site].next_owned)
 		matcher->placements[candidate->first_site].trouble = TROUBLE_SEVERAL_FILES;
 	*match = (struct match){ candidate->function, &matcher->heat, candidate->order };
-	matcher->failed |= !matcher_fill_heat(matcher, candidate);
-	return !matcher->failed;
+	matcher_fill_heat(matcher, candidate);
 }
 
-static bool hold(struct matcher *matcher, const struct candidate *candidate)
+static void hold(struct matcher *matcher, const struct candidate *candidate)
 {
-	struct held_function *held = array_reserve(matcher->held, &matcher->held_capacity,
-						   matcher->held_count, sizeof(*held));
+	matcher->held = array_reserve(matcher->held, &matcher->held_capacity, matcher->held_count,
+				      sizeof(*matcher->held));
 
-	if (!held)
-		return false;
-	matcher->held = held;
-	held += matcher->held_count++;
+	struct held_function *held = &matcher->held[matcher->held_count++];
+
 	held->candidate = *candidate;
-	return function_copy(&held->function, candidate->function);
+	function_copy(&held->function, candidate->function);
 }
 
 bool matcher_offer(struct matcher *matcher, const struct function *function, struct match *match)
@@ -400,15 +397,17 @@ bool matcher_offer(struct matcher *matcher, const struct function *function, str
 		if (!candidate.is_sure)
 			must_wait |= offer_by_name(matcher, &candidate, entry, &lists[true]);
 	}
-	if (!must_wait && !(has_addresses && has_possible_alias(matcher, &candidate)))
-		return finish_match(matcher, &candidate, match);
-	matcher->failed |= !hold(matcher, &candidate);
-	return false;
+	if (must_wait || (has_addresses && has_possible_alias(matcher, &candidate))) {
+		hold(matcher, &candidate);
+		return false;
+	}
+	finish_match(matcher, &candidate, match);
+	return true;
 }
 
 bool matcher_release(struct matcher *matcher, struct match *match)
 {
-	if (matcher->failed || matcher->released == matcher->held_count)
+	if (matcher->released == matcher->held_count)
 		return false;
 
 	struct held_function *held = &matcher->held[matcher->released++];
@@ -424,27 +423,18 @@ bool matcher_release(struct matcher *matcher, struct match *match)
 		if (!function->is_relocatable && may_be_alias(matcher, &held->candidate, group))
 			take_group(matcher, &held->candidate, group, function->origin,
 				   group->is_inlined ? TROUBLE_INLINED : TROUBLE_NONE);
-	return finish_match(matcher, &held->candidate, match);
+	finish_match(matcher, &held->candidate, match);
+	return true;
 }
 
 struct matcher *matcher_open(const struct profile *profile, const struct match_options *options)
 {
-	struct matcher *matcher = calloc(1, sizeof(*matcher));
+	struct matcher *matcher = xcalloc(1, sizeof(*matcher));
 
-	if (!matcher)
-		return NULL;
 	matcher->profile = profile;
 	matcher->options = *options;
-	if (matcher_index(matcher))
-		return matcher;
-	matcher_close(matcher);
-	return NULL;
-}
-
-bool matcher_failed(const struct matcher *matcher)
-{
-	return matcher->failed || matcher->object.failed || matcher->key.failed ||
-	       matcher->shifts.failed;
+	matcher_index(matcher);
+	return matcher;
 }
 
 void matcher_close(struct matcher *matcher)

@@ -34,7 +34,6 @@ struct match {
 	uint32_t order; /* the function's place in the listing */
 };
 
-/* Returns NULL when memory runs out. */
 struct matcher *matcher_open(const struct profile *profile, const struct match_options *options);
 void matcher_close(struct matcher *matcher);
 
@@ -61,9 +60,6 @@ bool matcher_offer(struct matcher *matcher, const struct function *function, str
 
 /* After the last offer: the next function that was held back, or false. */
 bool matcher_release(struct matcher *matcher, struct match *match);
-
-/* Whether memory ran out, so that a function was lost. */
-bool matcher_failed(const struct matcher *matcher);
 
 /* After the last release: the next warning, or false. Start with `*cursor` at 0. */
 bool matcher_warning(const struct matcher *matcher, unsigned int *cursor, struct error *warning);

@@ -38,14 +38,7 @@ static struct slice key_of(struct matcher *matcher, struct slice name)
 
 static void add_entry(struct matcher *matcher, struct slice name, uint64_t address)
 {
-	struct entry *entries = array_reserve(matcher->entries.items, &matcher->entries.capacity,
-					      matcher->entries.count, sizeof(*entries));
-
-	matcher->failed |= !entries;
-	if (!entries)
-		return;
-	matcher->entries.items = entries;
-	entries[matcher->entries.count++] =
+	*LIST_ADD(&matcher->entries) =
 		(struct entry){ name, table_find(&matcher->stems, key_of(matcher, name)), address };
 	matcher->has_mangled_entry |= name_is_mangled(name);
 }
@@ -65,11 +58,9 @@ void matcher_list_entries(struct matcher *matcher, const struct function *functi
 			  function->origin + function->aliases.items[i].offset);
 }
 
-static bool link_group(struct matcher *matcher, struct group *group, uint32_t number)
+static void link_group(struct matcher *matcher, struct group *group, uint32_t number)
 {
 	group->stem = table_add(&matcher->stems, key_of(matcher, group->name));
-	if (!group->stem)
-		return false;
 
 	struct stem *stem = table_item(&matcher->stems, group->stem);
 
@@ -79,10 +70,9 @@ static bool link_group(struct matcher *matcher, struct group *group, uint32_t nu
 		group->next_on_page = matcher->pages[group->start % PAGE_BYTES];
 		matcher->pages[group->start % PAGE_BYTES] = number;
 	}
-	return true;
 }
 
-static bool add_to_group(struct matcher *matcher, const struct site *site, uint32_t site_number)
+static void add_to_group(struct matcher *matcher, const struct site *site, uint32_t site_number)
 {
 	const bool has_start = site->has_address && site->has_offset;
 	const struct group fresh = {
@@ -98,21 +88,15 @@ static bool add_to_group(struct matcher *matcher, const struct site *site, uint3
 				 (uint64_t)fresh.has_offsets + has_start + fresh.start_is_linked,
 				 site->is_inlined };
 	const uint32_t number = table_add(&matcher->groups, NUMBERS_KEY(key));
-
-	if (!number)
-		return false;
-
 	struct group *group = table_item(&matcher->groups, number);
 
 	if (!group->first_site) {
 		*group = fresh;
-		if (!link_group(matcher, group, number))
-			return false;
+		link_group(matcher, group, number);
 	}
 	matcher->placements[site_number].group = number;
 	matcher->placements[site_number].next_in_group = group->first_site;
 	group->first_site = site_number;
-	return true;
 }
 
 static int compare_addressed(const void *left, const void *right)
@@ -133,7 +117,7 @@ void matcher_sort_addresses(struct matcher *matcher)
 	      compare_addressed);
 }
 
-bool matcher_index(struct matcher *matcher)
+void matcher_index(struct matcher *matcher)
 {
 	const struct profile *profile = matcher->profile;
 	const size_t count = (size_t)profile->sites.count + 1;
@@ -141,11 +125,9 @@ bool matcher_index(struct matcher *matcher)
 	matcher->groups.item_size = sizeof(struct group);
 	matcher->stems.item_size = sizeof(struct stem);
 	matcher->shifts.item_size = 1;
-	matcher->placements = calloc(count, sizeof(*matcher->placements));
-	matcher->by_address = calloc(count, sizeof(*matcher->by_address));
-	matcher->dsos = calloc((size_t)profile->dsos.count + 1, sizeof(*matcher->dsos));
-	if (!matcher->placements || !matcher->by_address || !matcher->dsos)
-		return false;
+	matcher->placements = xcalloc(count, sizeof(*matcher->placements));
+	matcher->by_address = xcalloc(count, sizeof(*matcher->by_address));
+	matcher->dsos = xcalloc((size_t)profile->dsos.count + 1, sizeof(*matcher->dsos));
 	matcher->dsos[0].fits = matcher->dsos[0].ever_fitted = !matcher->options.is_one_of_many;
 	for (uint32_t number = 1; number < count; number++) {
 		const struct site *site = profile_site(profile, number);
@@ -154,16 +136,14 @@ bool matcher_index(struct matcher *matcher)
 		if (!profile_counts(profile, site) || (own && site->dso && site->dso != own))
 			continue;
 		/* In the very build that ran, an address in the file needs no name. */
-		if (site->symbol && !(own && is_linked(matcher, site)) &&
-		    !add_to_group(matcher, site, number))
-			return false;
+		if (site->symbol && !(own && is_linked(matcher, site)))
+			add_to_group(matcher, site, number);
 		if (site->has_address)
 			matcher->by_address[matcher->addressed_count++] =
 				(struct addressed_site){ 0, matcher_address(matcher, site),
 							 number };
 	}
 	matcher_sort_addresses(matcher);
-	return true;
 }
 
 static size_t fit_of(const struct matcher *matcher, struct slice object, uint32_t number)

@@ -107,7 +107,6 @@ struct held_function {
 struct matcher {
 	const struct profile *profile;
 	struct match_options options;
-	bool failed;
 
 	struct placement *placements; /* by site */
 	struct dso_state *dsos;	      /* by dso; 0 is the unknown one, which fits any file */
@@ -136,7 +135,7 @@ struct matcher {
 };
 
 /* match_index.c */
-bool matcher_index(struct matcher *matcher);
+void matcher_index(struct matcher *matcher);
 void matcher_sort_addresses(struct matcher *matcher);
 void matcher_fit_dsos(struct matcher *matcher, struct slice object);
 void matcher_list_entries(struct matcher *matcher, const struct function *function);
@@ -145,6 +144,6 @@ void matcher_list_entries(struct matcher *matcher, const struct function *functi
 uint64_t matcher_address(const struct matcher *matcher, const struct site *site);
 
 /* heat.c */
-bool matcher_fill_heat(struct matcher *matcher, const struct candidate *candidate);
+void matcher_fill_heat(struct matcher *matcher, const struct candidate *candidate);
 
 #endif

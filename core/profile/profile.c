@@ -30,8 +30,6 @@ static bool find_event(struct profile *profile, struct slice name, uint8_t *even
 {
 	const uint32_t number = table_add(&profile->event_names, name);
 
-	if (!number)
-		return error_out_of_memory(error);
 	if (number > EVENT_LIMIT)
 		return error_set(error, 0,
 				 "more events than the limit of %d; record fewer at a time",
@@ -75,8 +73,6 @@ static void find_file_offset(struct profile *profile, struct site *site)
 
 static bool check_room(const struct table *table, struct error *error)
 {
-	if (table->failed)
-		return error_out_of_memory(error);
 	return table->count <= SITE_LIMIT ||
 	       error_set(error, 0,
 			 "more distinct places than the limit of %d; "
@@ -210,7 +206,7 @@ bool profile_add_build_id(struct profile *profile, struct slice path, struct sli
 
 	if (!kept->length)
 		*kept = arena_copy(&profile->build_id_text, hex);
-	return kept->length || error_out_of_memory(error);
+	return true;
 }
 
 struct slice profile_build_id(const struct profile *profile, uint32_t dso, struct slice *path)

@@ -68,7 +68,7 @@ struct profile {
 void profile_start(struct profile *profile);
 void profile_free(struct profile *profile);
 
-/* These return false past a limit or out of memory, and leave the error's line to the caller. */
+/* These return false past a limit, and leave the error's line to the caller. */
 bool profile_add_sample(struct profile *profile, struct slice event, uint64_t period,
 			const struct location *location, struct error *error);
 bool profile_add_branches(struct profile *profile, struct slice event,

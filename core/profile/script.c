@@ -218,8 +218,6 @@ static bool add_line(struct script *script, struct slice text)
 
 static bool conclude(const struct script *script, struct error *warning)
 {
-	if (script->header.failed || script->frame.failed || script->stack.failed)
-		return error_out_of_memory(script->error);
 	if (!script->has_place && script->profile->event_count)
 		return error_set(
 			script->error, 0,

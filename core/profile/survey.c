@@ -29,7 +29,7 @@ static void report(const struct survey *survey, const struct match *match)
 		survey->visit(survey->context, &stretch);
 }
 
-static bool draw_outline(struct survey *survey, uint32_t index, uint64_t address)
+static void draw_outline(struct survey *survey, uint32_t index, uint64_t address)
 {
 	const struct section *section = image_section(survey->image, index);
 	const uint64_t last = section->address + (section->size - 1);
@@ -43,9 +43,8 @@ static bool draw_outline(struct survey *survey, uint32_t index, uint64_t address
 	function->is_relocatable = survey->image->is_relocatable;
 	extent_open(&extent, function, survey->image, NULL, address);
 	function->end = (extent.last < last && extent.last >= address ? extent.last : last) + 1;
-	if (function_reserve_row(function))
-		function->rows[function->count++] = (struct row){ .address = address };
-	return !function->text.failed;
+	function_reserve_row(function);
+	function->rows[function->count++] = (struct row){ .address = address };
 }
 
 static void survey_section(struct survey *survey, uint32_t index)
@@ -54,11 +53,10 @@ static void survey_section(struct survey *survey, uint32_t index)
 	struct matcher *matcher = survey->matcher;
 	struct match match;
 
-	for (uint64_t address = section->address;
-	     !matcher->failed && address - section->address < section->size;
+	for (uint64_t address = section->address; address - section->address < section->size;
 	     address = survey->outline.end) {
-		matcher->failed = !draw_outline(survey, index, address);
-		if (!matcher->failed && matcher_offer(matcher, &survey->outline, &match))
+		draw_outline(survey, index, address);
+		if (matcher_offer(matcher, &survey->outline, &match))
 			report(survey, &match);
 	}
 }

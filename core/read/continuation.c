@@ -13,8 +13,7 @@ static struct span join(struct function *function, struct span first, struct sli
 	struct buffer *text = &function->text;
 	const size_t start = text->length;
 
-	if (!buffer_reserve(text, first.length + 1 + second.length))
-		return first;
+	buffer_reserve(text, first.length + 1 + second.length);
 	buffer_add(text, buffer_part(text, first));
 	buffer_add_char(text, ' ');
 	buffer_add(text, second);
@@ -81,6 +80,6 @@ bool continue_with_relocation(struct function *function, const struct relocation
 		.symbol = function_keep(function, relocation->symbol),
 	};
 
-	FUNCTION_APPEND(function, relocations, kept);
+	*LIST_ADD(&function->relocations) = kept;
 	return true;
 }

@@ -36,14 +36,9 @@ static void add_source(struct preamble *preamble, const struct line *line)
 
 static void add_heading(struct preamble *preamble, const struct line *line, size_t source_start)
 {
-	struct heading *headings = array_reserve(preamble->headings, &preamble->heading_capacity,
-						 preamble->heading_count, sizeof(*headings));
-
-	preamble->failed |= !headings;
-	if (!headings)
-		return;
-	preamble->headings = headings;
-	headings[preamble->heading_count++] = (struct heading){
+	preamble->headings = array_reserve(preamble->headings, &preamble->heading_capacity,
+					   preamble->heading_count, sizeof(*preamble->headings));
+	preamble->headings[preamble->heading_count++] = (struct heading){
 		.address = line->address,
 		.name = arena_copy(&preamble->names, line->name),
 		.source_start = source_start,
@@ -150,13 +145,6 @@ size_t preamble_size(const struct preamble *preamble)
 {
 	return preamble->source.length + preamble->names.total +
 	       preamble->heading_count * sizeof(struct heading);
-}
-
-bool preamble_failed(const struct preamble *preamble)
-{
-	return preamble->failed || preamble->names.failed || preamble->object.failed ||
-	       preamble->format.failed || preamble->section.failed || preamble->file.failed ||
-	       preamble->source.failed;
 }
 
 void preamble_clear(struct preamble *preamble)

@@ -39,7 +39,6 @@ struct preamble {
 	bool llvm_source; /* source lines start with "; " */
 	size_t heading_capacity;
 	struct arena names;
-	bool failed; /* memory ran out */
 };
 
 void preamble_add(struct preamble *preamble, const struct line *line, uint64_t input_line);
@@ -55,7 +54,6 @@ bool preamble_expects(const struct preamble *preamble, uint64_t address);
 
 /* Bytes held, for the limit on a function's text. */
 size_t preamble_size(const struct preamble *preamble);
-bool preamble_failed(const struct preamble *preamble);
 
 void preamble_clear(struct preamble *preamble);
 void preamble_free(struct preamble *preamble);

@@ -43,10 +43,8 @@ struct reader {
 struct reader *reader_open(struct stream stream, const struct listing_options *options)
 {
 	static const struct image empty;
-	struct reader *reader = malloc(sizeof(*reader));
+	struct reader *reader = xmalloc(sizeof(*reader));
 
-	if (!reader)
-		return NULL;
 	*reader = (struct reader){
 		.options = *options,
 		.input = { .stream = stream },
@@ -130,8 +128,6 @@ static bool read_other_line(struct reader *reader, struct error *error)
 	if (line->type == LINE_TEXT && (history->has_row || reader->preamble.heading_count))
 		history->has_text = true;
 	preamble_add(&reader->preamble, line, reader->input.line_number);
-	if (preamble_failed(&reader->preamble))
-		return error_out_of_memory(error);
 	if (preamble_size(&reader->preamble) > FUNCTION_TEXT_LIMIT)
 		return error_set(error, reader->input.line_number,
 				 "more than the limit of %d GiB of text with no instruction",
@@ -226,7 +222,7 @@ static void add_position(struct reader *reader, struct slice source)
 	if (!is_same_file)
 		position.file = function_keep(function, file);
 	position.source = function_keep(function, source);
-	FUNCTION_APPEND(function, positions, position);
+	*LIST_ADD(&function->positions) = position;
 }
 
 /* Gives the new row what the lines above it said. */
@@ -301,8 +297,7 @@ static bool add_row(struct reader *reader, const struct heading *heading, bool f
 		if (!last->size && follows && !reader->preamble.has_gap)
 			last->size = (uint32_t)(reader->line.address - last->address);
 	}
-	if (!function_reserve_row(function))
-		return error_out_of_memory(error);
+	function_reserve_row(function);
 	append_row(reader);
 	if (!reader->preamble.is_empty || function->count == 1)
 		take_preamble(reader, heading);
@@ -428,8 +423,6 @@ struct function *reader_next(struct reader *reader, struct error *error)
 	}
 	while (fine && !reader->holding && input_next(&reader->input, &text, error))
 		fine = read_line(reader, text, error);
-	if (reader->object.failed || reader->section.failed || reader->source_file.failed)
-		error_out_of_memory(error);
 	if (error_is_set(error))
 		return NULL;
 	if (reader->holding)

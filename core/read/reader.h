@@ -18,7 +18,6 @@ struct listing_options {
 	bool without_shortcut; /* for the tests that hold shortcut.c equal to the general way */
 };
 
-/* Returns NULL when memory runs out. */
 struct reader *reader_open(struct stream stream, const struct listing_options *options);
 void reader_close(struct reader *reader);
 

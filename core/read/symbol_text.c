@@ -85,9 +85,8 @@ bool symbols_read_text(struct symbols *symbols, const struct arch *const *regist
 		if (!type)
 			error_set(error, input.line_number,
 				  "expected ADDRESS [SIZE] TYPE NAME, as nm prints them");
-		else if (names_code_or_data(registry, type, symbol.name) &&
-			 !symbols_add(symbols, &symbol))
-			error_out_of_memory(error);
+		else if (names_code_or_data(registry, type, symbol.name))
+			symbols_add(symbols, &symbol);
 	}
 	input_free(&input);
 	if (!count)

@@ -9,10 +9,10 @@ enum {
 	LEFT = 4,
 };
 
-bool gutter_start(struct gutter *gutter, const struct function *function)
+void gutter_start(struct gutter *gutter, const struct function *function)
 {
-	gutter->open = calloc(LANE_LIMIT, sizeof(*gutter->open));
-	return gutter->open && lanes_assign(&gutter->lanes, function);
+	gutter->open = xcalloc(LANE_LIMIT, sizeof(*gutter->open));
+	lanes_assign(&gutter->lanes, function);
 }
 
 void gutter_free(struct gutter *gutter)

@@ -10,8 +10,7 @@ struct gutter {
 	uint32_t *open; /* how many lines run down each lane from the last row */
 };
 
-/* Returns false when memory runs out. Either way the caller frees the gutter. */
-bool gutter_start(struct gutter *gutter, const struct function *function);
+void gutter_start(struct gutter *gutter, const struct function *function);
 void gutter_free(struct gutter *gutter);
 
 /* Call this once for each row, in order, if there are any lanes. */

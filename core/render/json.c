@@ -126,8 +126,7 @@ __attribute__((flatten)) void json_write(struct output *output, const struct fun
 	json_text(&first, "function", function_name(function));
 	if (heat)
 		json_text(&first, "dso", heat->dso);
-	output->failed |= opening.failed;
-	for (size_t row = 0; row < function->count && !opening.failed; row++) {
+	for (size_t row = 0; row < function->count; row++) {
 		struct json json = { .out = &output->buffer, .needs_comma = first.needs_comma };
 
 		if (!heat_shows_row(heat, row))

@@ -59,22 +59,20 @@ static void place(struct lanes *lanes, struct jump_line *latest, struct jump_lin
 	latest[lane] = *line;
 }
 
-bool lanes_assign(struct lanes *lanes, const struct function *function)
+void lanes_assign(struct lanes *lanes, const struct function *function)
 {
 	struct jump_line latest[LANE_LIMIT] = { 0 };
 
-	*lanes = (struct lanes){ calloc(function->count, sizeof(*lanes->lines)), 0 };
+	*lanes = (struct lanes){ xcalloc(function->count, sizeof(*lanes->lines)), 0 };
 
-	struct jump_line **used = calloc(function->count, sizeof(struct jump_line *));
-	const bool has_memory = lanes->lines && used;
-	const size_t count = has_memory ? measure_lines(lanes->lines, used, function) : 0;
+	struct jump_line **used = xcalloc(function->count, sizeof(struct jump_line *));
+	const size_t count = measure_lines(lanes->lines, used, function);
 
 	if (count)
 		qsort(used, count, sizeof(struct jump_line *), compare_lines);
 	for (size_t i = 0; i < count; i++)
 		place(lanes, latest, used[i]);
 	free(used);
-	return has_memory;
 }
 
 void lanes_free(struct lanes *lanes)

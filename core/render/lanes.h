@@ -22,8 +22,7 @@ struct lanes {
 	size_t count;		 /* of lanes; 0 for a function with no local jump */
 };
 
-/* Returns false when memory runs out. Either way the caller frees the lanes. */
-bool lanes_assign(struct lanes *lanes, const struct function *function);
+void lanes_assign(struct lanes *lanes, const struct function *function);
 void lanes_free(struct lanes *lanes);
 
 /* Whether this row and the conditional jump after it run as one operation. */

@@ -29,18 +29,12 @@ static struct slice last_line_of(struct slice source)
 	return slice_trim(newline ? slice_between(newline + 1, slice_end(source)) : source);
 }
 
-static bool add_row(struct summary *summary)
+static void add_row(struct summary *summary)
 {
-	const size_t size = summary->heat.event_count * sizeof(*summary->heat.counts);
-	const size_t row = summary->lines.count - 1;
-	struct count *counts =
-		array_reserve(summary->heat.counts, &summary->row_capacity, row, size);
+	struct heat *heat = &summary->heat;
 
-	if (!counts)
-		return false;
-	summary->heat.counts = counts;
-	memset(counts + row * summary->heat.event_count, 0, size);
-	return true;
+	heat->counts = list_grow(heat->counts, &summary->row_capacity, summary->lines.count - 1,
+				 heat->event_count * sizeof(*heat->counts));
 }
 
 /* An inlined row counts for the line of the function that holds it. */
@@ -57,7 +51,7 @@ static struct position own_position(const struct function *function, size_t row)
 	return position;
 }
 
-/* Returns the line's number in the table, or 0 when memory runs out. */
+/* Returns the line's number in the table. */
 static uint32_t find_line(struct summary *summary, const struct function *function, size_t row)
 {
 	const struct position position = own_position(function, row);
@@ -69,13 +63,10 @@ static uint32_t find_line(struct summary *summary, const struct function *functi
 	buffer_add_decimal(&summary->key, position.line, 0);
 
 	const uint32_t number = table_add(&summary->lines, buffer_slice(&summary->key));
-
-	if (!number || summary->key.failed || (number > count && !add_row(summary)))
-		return 0;
-
 	struct source_line *line = table_item(&summary->lines, number);
 
 	if (number > count) {
+		add_row(summary);
 		line->file = slice_head(table_key(&summary->lines, number),
 					position.line ? file.length : 0);
 		line->line = position.line;
@@ -83,7 +74,7 @@ static uint32_t find_line(struct summary *summary, const struct function *functi
 	if (position.line && !line->text.length)
 		line->text = arena_copy(&summary->text,
 					last_line_of(function_text(function, position.source)));
-	return summary->text.failed ? 0 : number;
+	return number;
 }
 
 static void credit_function(struct summary *summary, struct source_line *line,
@@ -104,11 +95,10 @@ void summary_add(struct summary *summary, const struct function *function, const
 	all->events = heat->events;
 	all->event_count = heat->event_count;
 	all->percent_type = heat->percent_type;
-	for (size_t row = 0; heat->sampled && !summary->failed && row < function->count; row++) {
+	for (size_t row = 0; heat->sampled && row < function->count; row++) {
 		const uint32_t number = find_line(summary, function, row);
 
-		summary->failed = !number;
-		for (size_t event = 0; number && event < heat->event_count; event++) {
+		for (size_t event = 0; event < heat->event_count; event++) {
 			const struct count count = heat_count(heat, row, event);
 
 			count_add(&all->counts[(number - 1) * all->event_count + event], count);
@@ -132,14 +122,11 @@ static int compare_ranked(const void *left, const void *right)
 }
 
 /* The caller frees the list. */
-static struct ranked_line *rank(struct output *output, const struct summary *summary, size_t *count)
+static struct ranked_line *rank(const struct summary *summary, size_t *count)
 {
-	struct ranked_line *ranked = calloc((size_t)summary->lines.count + 1, sizeof(*ranked));
+	struct ranked_line *ranked = xcalloc((size_t)summary->lines.count + 1, sizeof(*ranked));
 
 	*count = 0;
-	output->failed |= !ranked || summary->failed;
-	if (!ranked || summary->failed)
-		return ranked;
 	for (uint32_t row = 0; row < summary->lines.count; row++)
 		if (heat_row_is_sampled(&summary->heat, row))
 			ranked[(*count)++] = (struct ranked_line){ &summary->heat, row };
@@ -176,7 +163,7 @@ void summary_write_text(struct output *output, const struct summary *summary,
 			const struct heat_style *style)
 {
 	size_t count = 0;
-	struct ranked_line *ranked = rank(output, summary, &count);
+	struct ranked_line *ranked = rank(summary, &count);
 	struct heat_columns columns;
 
 	heat_columns_measure(&columns, &summary->heat, 0, style);
@@ -195,7 +182,7 @@ void summary_write_json(struct output *output, const struct summary *summary)
 {
 	struct json json = { .out = &output->buffer };
 	size_t count = 0;
-	struct ranked_line *ranked = rank(output, summary, &count);
+	struct ranked_line *ranked = rank(summary, &count);
 
 	for (size_t i = 0; i < count; i++) {
 		const struct source_line *line = table_item(&summary->lines, ranked[i].row + 1);

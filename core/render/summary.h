@@ -13,12 +13,10 @@ struct summary {
 	struct buffer key;
 	struct heat heat; /* with a row for each line; local percents are of them all */
 	size_t row_capacity;
-	bool failed;
 };
 
 void summary_add(struct summary *summary, const struct function *function, const struct heat *heat);
 
-/* These set the output's `failed` if memory has run out. */
 void summary_write_text(struct output *output, const struct summary *summary,
 			const struct heat_style *style);
 void summary_write_json(struct output *output, const struct summary *summary);

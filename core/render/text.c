@@ -302,8 +302,8 @@ void text_write_view(struct output *output, const struct function *function,
 	struct writer writer = { &output->buffer, function, heat, *options, .margins = *margins };
 
 	measure_columns(&writer);
-	if (margins->arrows && !gutter_start(&writer.gutter, function))
-		output->failed = true;
+	if (margins->arrows)
+		gutter_start(&writer.gutter, function);
 	add_title(&writer);
 	for (size_t row = 0; row < function->count;) {
 		if (heat_shows_row(heat, row))

@@ -1,7 +1,7 @@
 #include "runner/bisect/build.h"
 
+#include "core/base/memory.h"
 #include "runner/os/child.h"
-#include "runner/os/memory.h"
 #include "runner/os/text.h"
 
 static struct outcome run_build(const struct build *build, const struct tree *tree,

@@ -1,9 +1,9 @@
 #include "runner/bisect/git_tree.h"
 
+#include "core/base/memory.h"
 #include "runner/os/child.h"
 #include "runner/os/cleanup.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 #include "runner/os/message.h"
 #include "runner/os/text.h"
 

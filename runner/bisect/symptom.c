@@ -1,6 +1,6 @@
 #include "runner/bisect/symptom.h"
 
-#include "runner/os/memory.h"
+#include "core/base/memory.h"
 #include "runner/os/text.h"
 #include "runner/report/unified.h"
 

@@ -1,8 +1,8 @@
 /* What each key does. */
 #include "runner/browse/moves.h"
 
+#include "core/base/memory.h"
 #include "runner/browse/terminal.h"
-#include "runner/os/memory.h"
 
 static uint32_t share_of(const struct entry *entry, size_t event)
 {

@@ -1,9 +1,9 @@
 #include "runner/browse/catalogue.h"
 
+#include "core/base/memory.h"
 #include "core/model/short_name.h"
 #include "runner/browse/terminal.h"
 #include "runner/input/samples_file.h"
-#include "runner/os/memory.h"
 #include "runner/os/stdin.h"
 #include "runner/view/lookup.h"
 #include "runner/view/selection.h"
@@ -56,8 +56,7 @@ static void keep_heat(struct catalogue *catalogue, struct entry *entry, const st
 	catalogue->has_profile = true;
 	drop_heat(entry);
 	entry->heat = xcalloc(1, sizeof(*heat));
-	if (!heat_copy(entry->heat, heat, entry->function.count))
-		die_out_of_memory();
+	heat_copy(entry->heat, heat, entry->function.count);
 	entry->heat->events = catalogue->events;
 	entry->heat->dso = slice_of(heat->dso.length ? entry->file : "");
 }
@@ -95,8 +94,7 @@ static void fill(struct catalogue *catalogue, struct entry *entry, const struct 
 	if (entry->function.count != function->count)
 		drop_heat(entry);
 	function_free(&entry->function);
-	if (!function_copy(&entry->function, function))
-		die_out_of_memory();
+	function_copy(&entry->function, function);
 	if (match->heat)
 		keep_heat(catalogue, entry, match->heat);
 }

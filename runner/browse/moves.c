@@ -1,8 +1,8 @@
 #include "runner/browse/moves.h"
 
+#include "core/base/memory.h"
 #include "runner/browse/targets.h"
 #include "runner/browse/terminal.h"
-#include "runner/os/memory.h"
 
 void browser_say(struct browser *browser, const char *format, ...)
 {

@@ -1,9 +1,9 @@
 #include "runner/browse/sheet.h"
 
+#include "core/base/memory.h"
 #include "core/render/colour.h"
 #include "runner/browse/frames.h"
 #include "runner/browse/terminal.h"
-#include "runner/os/memory.h"
 #include "runner/os/text.h"
 
 #include <ctype.h>
@@ -25,8 +25,6 @@ void sheet_lay_out(struct sheet *sheet, const struct entry *entry, const struct 
 	margins.style.colour = true;
 	margins.row_starts = xcalloc(function->count, sizeof(*margins.row_starts));
 	text_write_view(&sheet->output, function, entry->heat, &view->text, &margins);
-	if (sheet->output.failed || text->failed)
-		die_out_of_memory();
 
 	struct slice rest = buffer_slice(text);
 

@@ -1,6 +1,6 @@
 #include "runner/browse/targets.h"
 
-#include "runner/os/memory.h"
+#include "core/base/memory.h"
 
 #include <inttypes.h>
 
@@ -106,8 +106,7 @@ struct spot spot_target(struct catalogue *catalogue, struct spot from, size_t nt
 {
 	struct function copy = { 0 };
 
-	if (!function_copy(&copy, &from.entry->function))
-		die_out_of_memory();
+	function_copy(&copy, &from.entry->function);
 
 	const struct spot spot = target_in(catalogue, &copy, from, nth);
 

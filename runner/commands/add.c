@@ -1,6 +1,7 @@
 /* xanno add: a new case, from a listing or an ELF file. */
 #include "arch/registry.h"
 #include "core/base/clean.h"
+#include "core/base/memory.h"
 #include "core/read/line.h"
 #include "runner/commands/commands.h"
 #include "runner/corpus/update/capture.h"
@@ -11,7 +12,6 @@
 #include "runner/input/input_file.h"
 #include "runner/input/oops_filter.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 #include "runner/os/stdin.h"
 
 #include <errno.h>

@@ -1,8 +1,8 @@
 /* xanno bisect: finds the commit that BAD's difference from GOOD comes from. */
+#include "core/base/memory.h"
 #include "runner/bisect/build.h"
 #include "runner/bisect/symptom.h"
 #include "runner/commands/subject_options.h"
-#include "runner/os/memory.h"
 
 #include <unistd.h>
 

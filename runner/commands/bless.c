@@ -1,8 +1,8 @@
 /* xanno bless: writes goldens from today's output, or a baseline from today's faults. */
+#include "core/base/memory.h"
 #include "runner/commands/subject_options.h"
 #include "runner/compare/corpus_run.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -13,8 +13,6 @@ static const char *write_if_new(const char *path, const struct buffer *text)
 {
 	const bool exists = file_exists(path);
 
-	if (text->failed)
-		die_out_of_memory();
 	if (file_has_text(path, buffer_slice(text)))
 		return NULL;
 	file_replace(path, buffer_slice(text));

@@ -1,10 +1,10 @@
 /* xanno check: compares the corpus's output with the goldens, or its faults with a baseline. */
+#include "core/base/memory.h"
 #include "core/model/arch.h"
 #include "runner/commands/subject_options.h"
 #include "runner/compare/corpus_run.h"
 #include "runner/compare/golden_summary.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 #include "runner/report/results.h"
 #include "runner/report/unified.h"
 

@@ -1,10 +1,10 @@
 /* xanno diff: compares two listings of the same code, or two subjects, by cause. */
+#include "core/base/memory.h"
 #include "runner/commands/subject_options.h"
 #include "runner/compare/align.h"
 #include "runner/compare/compare.h"
 #include "runner/compare/outputs.h"
 #include "runner/compare/two_builds.h"
-#include "runner/os/memory.h"
 #include "runner/os/stdin.h"
 #include "runner/os/text.h"
 

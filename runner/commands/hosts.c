@@ -1,8 +1,8 @@
 /* xanno hosts: compares builds for other machines with this one, byte for byte. */
+#include "core/base/memory.h"
 #include "runner/commands/commands.h"
 #include "runner/corpus/golden.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 #include "runner/report/results.h"
 #include "runner/report/unified.h"
 #include "runner/subject/batch.h"

@@ -1,9 +1,9 @@
 /* xanno reduce: finds the smallest listing that still shows a fault. */
+#include "core/base/memory.h"
 #include "runner/commands/subject_options.h"
 #include "runner/compare/match.h"
 #include "runner/compare/outputs.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 #include "runner/os/stdin.h"
 #include "runner/os/text.h"
 #include "runner/reduce/excerpt.h"

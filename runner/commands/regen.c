@@ -1,8 +1,8 @@
 /* xanno regen: the corpus under another binutils or LLVM. */
 #include "runner/corpus/update/regen.h"
+#include "core/base/memory.h"
 #include "runner/commands/commands.h"
 #include "runner/corpus/update/case_ini.h"
-#include "runner/os/memory.h"
 
 struct regen_options {
 	const char *objdump; /* or NULL */

@@ -1,10 +1,10 @@
 /* xanno sweep: puts every branch encoding through an objdump, and verifies the listing. */
 #include "arch/registry.h"
+#include "core/base/memory.h"
 #include "runner/commands/subject_options.h"
 #include "runner/input/arch_names.h"
 #include "runner/judge/sweep_run.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 
 struct sweep_options {
 	struct strvec arches; /* none for all that this objdump has */

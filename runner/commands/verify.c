@@ -1,6 +1,6 @@
 /* xanno verify: holds what a subject reads in objdump's words against the bytes. */
+#include "core/base/memory.h"
 #include "runner/commands/subject_options.h"
-#include "runner/os/memory.h"
 #include "runner/os/stdin.h"
 
 /* Adds a file's counts. Returns false, after printing why, if the bytes judged none of its rows. */

@@ -1,6 +1,6 @@
 #include "runner/compare/align.h"
 
-#include "runner/os/memory.h"
+#include "core/base/memory.h"
 
 /* Rows whose addresses rise: a linked file, or one section of an object file. */
 struct rising_run {

@@ -1,7 +1,7 @@
 #include "runner/compare/baseline.h"
 
 #include "core/base/input.h"
-#include "runner/os/memory.h"
+#include "core/base/memory.h"
 #include "runner/os/text.h"
 
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 #include "runner/compare/changes.h"
 
 #include "core/base/clean.h"
+#include "core/base/memory.h"
 #include "core/render/cells.h"
-#include "runner/os/memory.h"
 #include "runner/os/text.h"
 
 #include <search.h>

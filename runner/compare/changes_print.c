@@ -1,6 +1,6 @@
 /* Groups of changes, as a summary that is fit for a commit message, or as JSON. */
+#include "core/base/memory.h"
 #include "runner/compare/changes.h"
-#include "runner/os/memory.h"
 #include "runner/os/message.h"
 #include "runner/report/json_report.h"
 

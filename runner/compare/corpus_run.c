@@ -1,8 +1,8 @@
 #include "runner/compare/corpus_run.h"
 
+#include "core/base/memory.h"
 #include "runner/compare/outputs.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 #include "runner/os/options.h"
 
 #include <errno.h>

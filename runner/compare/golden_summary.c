@@ -4,10 +4,10 @@
  */
 #include "runner/compare/golden_summary.h"
 
+#include "core/base/memory.h"
 #include "core/render/cells.h"
 #include "runner/compare/compare.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 
 /* The stage that a difference is blamed on. A later one outranks an earlier. */
 enum stage {

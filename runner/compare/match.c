@@ -1,6 +1,6 @@
 #include "runner/compare/match.h"
 
-#include "runner/os/memory.h"
+#include "core/base/memory.h"
 #include "runner/os/message.h"
 
 regex_t *match_compile(const char *pattern)

@@ -1,7 +1,7 @@
 #include "runner/compare/outputs.h"
 
+#include "core/base/memory.h"
 #include "runner/compare/compare.h"
-#include "runner/os/memory.h"
 
 struct jobs jobs_of_goldens(const struct goldens *goldens, bool with_views)
 {

@@ -1,10 +1,10 @@
 #include "runner/compare/portable.h"
 
 #include "core/analyze/flow.h"
+#include "core/base/memory.h"
 #include "core/judge/listed.h"
 #include "core/model/operands.h"
 #include "core/render/cells.h"
-#include "runner/os/memory.h"
 
 #include <inttypes.h>
 
@@ -218,8 +218,7 @@ void portable_read(struct portable *portable, const struct function *function,
 	bool *is_target = xcalloc(function->count, sizeof(*is_target));
 	struct effect_cache cache = { 0 };
 
-	if (!function_copy(&speller.function, function))
-		die_out_of_memory();
+	function_copy(&speller.function, function);
 	speller.flow = flow_follow(&speller.function, image, &cache);
 	effect_cache_free(&cache);
 	for (size_t row = 0; row < function->count; row++) {

@@ -1,8 +1,8 @@
 #include "runner/compare/two_builds.h"
 
+#include "core/base/memory.h"
 #include "runner/compare/portable.h"
 #include "runner/judge/listing_visit.h"
-#include "runner/os/memory.h"
 #include "runner/os/stdin.h"
 #include "runner/os/text.h"
 #include "runner/report/unified.h"

@@ -1,7 +1,7 @@
 #include "runner/corpus/case.h"
 
+#include "core/base/memory.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 #include "runner/os/text.h"
 #include "runner/view/view.h"
 

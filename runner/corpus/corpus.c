@@ -1,8 +1,8 @@
 #include "runner/corpus/corpus.h"
 
 #include "arch/registry.h"
+#include "core/base/memory.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 
 #include <errno.h>
 #include <fnmatch.h>

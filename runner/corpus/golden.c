@@ -1,7 +1,7 @@
 #include "runner/corpus/golden.h"
 
+#include "core/base/memory.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 
 static void add_golden(struct goldens *goldens, const struct corpus *corpus, struct golden golden)
 {

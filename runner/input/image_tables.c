@@ -1,7 +1,7 @@
 #include "runner/input/image_tables.h"
 
 #include "arch/registry.h"
-#include "runner/os/memory.h"
+#include "core/base/memory.h"
 
 /* One description of the format serves both ways: each step writes its field, or reads it. */
 struct transfer {
@@ -147,7 +147,6 @@ bool image_tables_read(struct image *image, struct slice tables)
 	struct transfer transfer = { .in = tables, .image = image };
 
 	transfer_image(&transfer);
-	if (image->symbols.names.failed || !image_index(image))
-		die_out_of_memory();
+	image_index(image);
 	return !transfer.failed && !transfer.in.length;
 }

@@ -1,10 +1,10 @@
 #include "runner/input/input_file.h"
 
 #include "core/base/choices.h"
+#include "core/base/memory.h"
 #include "runner/os/child.h"
 #include "runner/os/cleanup.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 #include "runner/os/stdin.h"
 
 #include <errno.h>
@@ -53,8 +53,7 @@ struct stream input_file_stream(struct input_file *file)
 void stream_read_all(struct stream stream, struct buffer *text, struct error *error)
 {
 	for (size_t count = 1; count; text->length += count) {
-		if (!buffer_reserve(text, BUFSIZ))
-			die_out_of_memory();
+		buffer_reserve(text, BUFSIZ);
 		count = stream.read(stream.context, text->text + text->length, BUFSIZ, error);
 	}
 }

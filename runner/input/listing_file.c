@@ -2,13 +2,13 @@
 
 #include "arch/registry.h"
 #include "core/analyze/analyze.h"
+#include "core/base/memory.h"
 #include "core/judge/bytes.h"
 #include "core/read/symbol_text.h"
 #include "runner/input/disassembly.h"
 #include "runner/input/image_tables.h"
 #include "runner/input/oops_filter.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 #include "runner/os/stdin.h"
 
 #include <errno.h>
@@ -80,7 +80,8 @@ static bool read_image(struct listing_file *file, const struct listing_request *
 					      &file->image_warning, &file->error);
 	if (request->image_path)
 		return read_separate_image(file, request);
-	return image_index(&file->image) || error_out_of_memory(&file->error);
+	image_index(&file->image);
+	return true;
 }
 
 static bool start_reading(struct listing_file *file, const struct listing_request *request)
@@ -122,7 +123,7 @@ static bool start_reading(struct listing_file *file, const struct listing_reques
 	file->is_judged = request->census != NULL;
 	if (request->census)
 		file->stream = census_watch(request->census, file->stream);
-	file->reader = must(reader_open(file->stream, &options));
+	file->reader = reader_open(file->stream, &options);
 	return true;
 }
 

@@ -1,9 +1,9 @@
 #include "runner/input/oops_filter.h"
 
+#include "core/base/memory.h"
 #include "core/read/dialect/dialect.h"
 #include "runner/input/arch_names.h"
 #include "runner/input/disassembly.h"
-#include "runner/os/memory.h"
 
 enum {
 	LOG_LIMIT = 64 * 1024 * 1024, /* past this, text without a row is no log */
@@ -128,8 +128,6 @@ struct stream oops_filter_start(struct oops_filter *filter, struct stream source
 		if (error_is_set(&log.error))
 			error_set(error, log.error.line, "%s", log.error.message);
 	}
-	if (filter->text.failed || log.listing.failed || log.oops.function.failed)
-		die_out_of_memory();
 	buffer_free(&log.listing);
 	buffer_free(&log.oops.function);
 	return (struct stream){ read_again, filter };

@@ -1,10 +1,10 @@
 #include "runner/input/samples_file.h"
 
 #include "core/base/clean.h"
+#include "core/base/memory.h"
 #include "core/profile/script.h"
 #include "runner/os/child.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 #include "runner/os/message.h"
 #include "runner/os/stdin.h"
 #include "runner/os/text.h"

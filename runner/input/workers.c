@@ -1,8 +1,8 @@
 #include "runner/input/workers.h"
 
 #include "core/analyze/analyze.h"
+#include "core/base/memory.h"
 #include "runner/os/child.h"
-#include "runner/os/memory.h"
 #include "runner/os/progress.h"
 
 #include <pthread.h>
@@ -77,8 +77,7 @@ static void read_functions(struct worker *worker, struct error *error)
 		progress_show(&pool->progress, pool->rows_read += worker->last->count);
 		if (rows >= PART_ROWS || pool->jobs == 1)
 			return;
-		if (!function_copy(LIST_ADD(&worker->copies), worker->last))
-			die_out_of_memory();
+		function_copy(LIST_ADD(&worker->copies), worker->last);
 	}
 	pool->is_all_read = true;
 }

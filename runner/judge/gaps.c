@@ -1,7 +1,7 @@
 #include "runner/judge/gaps.h"
 
+#include "core/base/memory.h"
 #include "core/render/json.h"
-#include "runner/os/memory.h"
 
 static bool is_between_blocks(const struct records *own, size_t row)
 {
@@ -30,8 +30,6 @@ void gaps_fill(struct record *paired, const struct function *function, struct re
 
 	own->count = 0;
 	json_write(&json, function, NULL);
-	if (!output_flush(&json))
-		die_out_of_memory();
 	records_add_json(own, buffer_slice(&json.buffer), &(struct error){ 0 });
 	buffer_free(&json.buffer);
 	for (size_t start = 0, end = 0; own->count == function->count && end <= own->count; end++) {

@@ -3,6 +3,7 @@
  * trees. So this walks the members itself, and gives jansson only the values that are not plain.
  */
 #include "runner/judge/json_record.h"
+#include "runner/os/message.h"
 
 #include "core/judge/notes.h"
 #include "runner/judge/records.h"
@@ -82,6 +83,7 @@ static json_t *take_any(struct slice *rest)
 		rest->text, rest->length,
 		JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL, &end);
 
+	die_if_out_of_memory();
 	if (value)
 		*rest = slice_skip(*rest, (size_t)end.position);
 	return value;
@@ -127,8 +129,8 @@ static bool take_bytes(struct slice *rest, struct slice *text, struct arena *are
 	json_t *value = take_any(rest);
 	const bool is_string = json_is_string(value);
 
-	*text = keep_text(arena,
-			  (struct slice){ json_string_value(value), json_string_length(value) });
+	*text = arena_copy(arena,
+			   (struct slice){ json_string_value(value), json_string_length(value) });
 	json_decref(value);
 	return is_string;
 }

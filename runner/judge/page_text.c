@@ -1,4 +1,5 @@
 #include "runner/judge/page_text.h"
+#include "runner/os/message.h"
 
 #include <jansson.h>
 
@@ -14,6 +15,7 @@ static json_t *take_block(struct slice *page, const char *opening, struct error 
 	json_t *value = json_loadb(page->text, page->length,
 				   JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL, NULL);
 
+	die_if_out_of_memory();
 	if (!value)
 		error_set(error, 0, "a block of this page is not JSON");
 	return value;

@@ -2,30 +2,21 @@
 
 #include "core/base/clean.h"
 #include "core/base/input.h"
+#include "core/base/memory.h"
 #include "core/judge/text_format.h"
 #include "runner/judge/json_record.h"
-#include "runner/os/memory.h"
 #include "runner/os/text.h"
 
 #include <inttypes.h>
-
-struct slice keep_text(struct arena *arena, struct slice text)
-{
-	const struct slice copy = arena_copy(arena, text);
-
-	if (arena->failed)
-		die_out_of_memory();
-	return copy;
-}
 
 struct slice keep_clean(struct arena *arena, struct slice text)
 {
 	struct buffer cleaned = { 0 };
 
 	if (clean_is_plain(text))
-		return keep_text(arena, text);
+		return arena_copy(arena, text);
 	clean_add(&cleaned, text);
-	text = keep_text(arena, buffer_slice(&cleaned));
+	text = arena_copy(arena, buffer_slice(&cleaned));
 	buffer_free(&cleaned);
 	return text;
 }
@@ -44,7 +35,7 @@ void record_keep(struct record *record, struct arena *arena)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
-		*texts[i] = keep_text(arena, *texts[i]);
+		*texts[i] = arena_copy(arena, *texts[i]);
 }
 
 void record_add_kind(struct buffer *out, const struct record *record)
@@ -101,8 +92,8 @@ void records_add_relocations(struct records *records, const struct function *fun
 		if (found->addend || (symbol.length && !slice_is(symbol, "*ABS*")))
 			*LIST_ADD(&records->relocations) = (struct listed_relocation){
 				function->input_line + function->rows[found->row].input_line,
-				keep_text(&records->text, function_text(function, found->type)),
-				keep_text(&records->text, symbol), found->addend
+				arena_copy(&records->text, function_text(function, found->type)),
+				arena_copy(&records->text, symbol), found->addend
 			};
 	}
 }
@@ -128,10 +119,8 @@ struct slice keep_lines(struct arena *arena, struct slice text, struct error *er
 
 	for (struct slice line; input_next(&input, &line, error); buffer_add_char(&lines, '\n'))
 		buffer_add(&lines, line);
-	if (lines.failed)
-		die_out_of_memory();
 
-	const struct slice kept = keep_text(arena, buffer_slice(&lines));
+	const struct slice kept = arena_copy(arena, buffer_slice(&lines));
 
 	buffer_free(&lines);
 	input_free(&input);

@@ -59,8 +59,7 @@ struct text_rows {
 /* Reads the default view, and keeps its text in the arena. The caller frees the items. */
 struct text_rows text_rows_parse(struct slice text, struct arena *arena, struct error *error);
 
-/* These copy text into an arena, and die when memory runs out. */
-struct slice keep_text(struct arena *arena, struct slice text);
+/* These copy text into an arena. */
 struct slice keep_clean(struct arena *arena, struct slice text);
 void record_keep(struct record *record, struct arena *arena);
 

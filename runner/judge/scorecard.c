@@ -1,7 +1,7 @@
 /* A verdict as a scorecard, for a subject that is expected to have faults. */
+#include "core/base/memory.h"
 #include "core/model/arch.h"
 #include "runner/judge/verdict.h"
-#include "runner/os/memory.h"
 #include "runner/os/message.h"
 #include "runner/os/text.h"
 

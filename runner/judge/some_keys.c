@@ -4,8 +4,8 @@
  */
 #include "runner/judge/some_keys.h"
 
+#include "core/base/memory.h"
 #include "runner/judge/json_record.h"
-#include "runner/os/memory.h"
 #include "runner/os/options.h"
 #include "runner/os/text.h"
 

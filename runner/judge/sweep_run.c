@@ -1,10 +1,10 @@
 #include "runner/judge/sweep_run.h"
 
+#include "core/base/memory.h"
 #include "core/judge/bytes.h"
 #include "core/read/line.h"
 #include "runner/input/elf/elf_write.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 #include "runner/os/message.h"
 #include "runner/os/text.h"
 
@@ -77,8 +77,7 @@ static void prepare(struct sweep_listing *listing, struct strvec *argv, const st
 	char *path = xasprintf("%s/%s+%s.elf", folder, arch->name, flavour->name);
 	struct sweep sweep;
 
-	if (!sweep_build(&sweep, flavour))
-		die_out_of_memory();
+	sweep_build(&sweep, flavour);
 	*listing = (struct sweep_listing){
 		.name = xasprintf("%s+%s", arch->name, flavour->name),
 		.machine = machine_of(arch, flavour),

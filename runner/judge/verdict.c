@@ -1,9 +1,9 @@
 #include "runner/judge/verdict.h"
 
+#include "core/base/memory.h"
 #include "core/judge/judge.h"
 #include "core/judge/places.h"
 #include "core/model/arch.h"
-#include "runner/os/memory.h"
 #include "runner/os/message.h"
 #include "runner/os/text.h"
 

@@ -1,11 +1,11 @@
 #include "runner/judge/verify.h"
 
+#include "core/base/memory.h"
 #include "core/model/wanted.h"
 #include "core/render/json.h"
 #include "core/render/text.h"
 #include "runner/judge/gaps.h"
 #include "runner/judge/page_text.h"
-#include "runner/os/memory.h"
 #include "runner/view/annotate.h"
 
 enum {
@@ -97,8 +97,7 @@ static void judge_rows(struct pairing *pairing, const struct records *stated,
 	pair_rows(pairing, stated, function);
 	if (style.has_gaps)
 		gaps_fill(pairing->paired.items, function, &pairing->own);
-	if (!judge_function(function, image, &style, pairing->paired.items, &pairing->paired.text))
-		die_out_of_memory();
+	judge_function(function, image, &style, pairing->paired.items, &pairing->paired.text);
 	for (size_t row = 0; row < function->count; row++) {
 		const size_t source = pairing->sources.items[row];
 
@@ -123,8 +122,7 @@ static bool judge_in_place(struct pairing *pairing, const struct function *funct
 	for (size_t row = 0; row < function->count; row++)
 		if (own->count != function->count || !is_of_row(&own->items[row], function, row))
 			return false;
-	if (!judge_function(function, image, &style, own->items, &own->text))
-		die_out_of_memory();
+	judge_function(function, image, &style, own->items, &own->text);
 	for (size_t row = 0; row < function->count; row++)
 		sink_add(pairing->sink, &own->items[row]);
 	return true;
@@ -139,8 +137,6 @@ static void judge_own_rows(struct pairing *pairing, const struct function *funct
 	pairing->json.buffer.length = pairing->text.buffer.length = own->count = pairing->next = 0;
 	json_write(&pairing->json, function, NULL);
 	text_write(&pairing->text, function);
-	if (!output_flush(&pairing->json) || !output_flush(&pairing->text))
-		die_out_of_memory();
 	/* From a line that is no record on, the rows count as lost. */
 	records_borrow_json(own, buffer_slice(&pairing->json.buffer), &(struct error){ 0 });
 	records_borrow_text(own, buffer_slice(&pairing->text.buffer));
@@ -187,8 +183,7 @@ static void judge_chosen(struct pairing *pairing, const struct function *listed,
 	struct function function;
 	bool is_named = false;
 
-	if (!function_copy(&function, listed))
-		die_out_of_memory();
+	function_copy(&function, listed);
 	for (size_t i = 0; i < names->count; i++) {
 		const struct wanted wanted = wanted_parse(names->items[i]);
 		uint64_t start = 0;

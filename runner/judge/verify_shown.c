@@ -1,7 +1,7 @@
 /* Judges the rows of a subject that shows them in a style of its own, as perf does. */
+#include "core/base/memory.h"
 #include "core/render/cells.h"
 #include "runner/judge/verify.h"
-#include "runner/os/memory.h"
 #include "runner/os/text.h"
 
 #include <inttypes.h>
@@ -31,7 +31,7 @@ static void read_insn(struct record *record, const struct insn *insn, struct are
 		struct buffer mnemonic = { 0 };
 
 		text_add_brief(&mnemonic, insn->mnemonic, SIZE_MAX);
-		record->mnemonic = keep_text(arena, buffer_slice(&mnemonic));
+		record->mnemonic = arena_copy(arena, buffer_slice(&mnemonic));
 		buffer_free(&mnemonic);
 	}
 }
@@ -58,7 +58,7 @@ static struct slice right_row(const struct record *record, const struct insn *in
 		cell_add_operands(&out, insn->function, row, FORM_OFFSETS);
 	}
 
-	const struct slice right = keep_text(arena, buffer_slice(&out));
+	const struct slice right = arena_copy(arena, buffer_slice(&out));
 
 	buffer_free(&out);
 	return right;
@@ -77,9 +77,7 @@ void verify_shown(const struct record_sink *sink, const struct shown_function *s
 		records[i].shown = shown->rows[i].shown;
 		records[i].stated = FIELD_ANY_STYLE;
 	}
-	if (!judge_function(function, &(struct image){ 0 }, &(struct shown_style){ 0 }, records,
-			    &arena))
-		die_out_of_memory();
+	judge_function(function, &(struct image){ 0 }, &(struct shown_style){ 0 }, records, &arena);
 	for (size_t i = 0; i < function->count; i++) {
 		records[i].fault = shown->failure;
 		records[i].detail = shown->reason;

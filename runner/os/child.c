@@ -1,8 +1,8 @@
 #include "runner/os/child.h"
 
+#include "core/base/memory.h"
 #include "runner/os/cleanup.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 #include "runner/os/message.h"
 #include "runner/os/progress.h"
 #include "runner/os/text.h"
@@ -136,8 +136,9 @@ static void collect(int fd, struct buffer *contents)
 	const off_t size = lseek(fd, 0, SEEK_END);
 
 	/* No more than it needs, since every later fork copies the page tables. */
-	if (size < 0 || (size && (!buffer_reserve(contents, (size_t)size) ||
-				  pread(fd, contents->text, (size_t)size, 0) != size)))
+	if (size > 0)
+		buffer_reserve(contents, (size_t)size);
+	if (size < 0 || (size && pread(fd, contents->text, (size_t)size, 0) != size))
 		die("cannot read a child's output: %s", strerror(errno));
 	contents->length = (size_t)size;
 	close(fd);

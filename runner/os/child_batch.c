@@ -1,6 +1,6 @@
 #include "runner/os/child_batch.h"
 
-#include "runner/os/memory.h"
+#include "core/base/memory.h"
 
 #include <stdio.h>
 #include <sys/mman.h>
@@ -43,8 +43,6 @@ static int run_batch(void *context)
 static void copy_between(struct buffer *to, const struct buffer *from, size_t start, size_t end)
 {
 	buffer_add(to, slice_skip(slice_head(buffer_slice(from), end), start));
-	if (to->failed)
-		die_out_of_memory();
 }
 
 /* Gives the tasks that ran their outcomes, and takes them out of the batch. */

@@ -1,7 +1,7 @@
 #include "runner/os/cleanup.h"
 
+#include "core/base/memory.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 #include "runner/os/message.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "runner/os/file.h"
 
-#include "runner/os/memory.h"
+#include "core/base/memory.h"
 #include "runner/os/message.h"
 
 #include <dirent.h>
@@ -13,7 +13,9 @@
 
 bool fd_read_all(int fd, struct buffer *contents)
 {
-	while (buffer_reserve(contents, 4096)) {
+	for (;;) {
+		buffer_reserve(contents, 4096);
+
 		const ssize_t count = read(fd, contents->text + contents->length,
 					   contents->capacity - contents->length - 1);
 
@@ -21,7 +23,6 @@ bool fd_read_all(int fd, struct buffer *contents)
 			return count == 0;
 		contents->length += (size_t)count;
 	}
-	return false;
 }
 
 bool file_read(const char *path, struct buffer *contents)
@@ -273,12 +274,11 @@ void reserve_standard_streams(void)
 			die("cannot reserve descriptor %d: %s", fd, strerror(errno));
 }
 
-static bool write_stdout(void *context, struct slice text)
+static void write_stdout(void *context, struct slice text)
 {
 	(void)context;
 	if (!fd_write_all(STDOUT_FILENO, text))
 		die_of_stdout();
-	return true;
 }
 
 struct output output_to_stdout(void)

@@ -2,6 +2,7 @@
 
 #include "core/base/clean.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -10,11 +11,9 @@
 PRINTF_LIKE(1, 0) static void print_message(const char *format, va_list arguments)
 {
 	struct buffer line = { 0 };
-	char *text = NULL;
+	char *text = xvasprintf(format, arguments);
 
-	if (vasprintf(&text, format, arguments) < 0)
-		text = NULL;
-	clean_add_name(&line, slice_of(text ? text : "out of memory"));
+	clean_add_name(&line, slice_of(text));
 	fflush(stdout);
 	fprintf(stderr, "xanno: %s\n", buffer_string(&line));
 	buffer_free(&line);
@@ -35,6 +34,19 @@ void give_up(void)
 {
 	fflush(NULL);
 	quick_exit(STATUS_TROUBLE);
+}
+
+void die_out_of_memory(void)
+{
+	fflush(stdout);
+	fputs("xanno: out of memory\n", stderr);
+	give_up();
+}
+
+void die_if_out_of_memory(void)
+{
+	if (errno == ENOMEM)
+		die_out_of_memory();
 }
 
 void die(const char *format, ...)
@@ -73,13 +85,10 @@ void print_clean(FILE *stream, struct slice text)
 void say(const char *format, ...)
 {
 	va_list arguments;
-	char *text = NULL;
 
 	va_start(arguments, format);
-	const int length = vasprintf(&text, format, arguments);
+	char *text = xvasprintf(format, arguments);
 	va_end(arguments);
-	if (length < 0)
-		die("out of memory");
 	print_clean(stdout, slice_of(text));
 	free(text);
 }

@@ -22,6 +22,12 @@ _Noreturn void give_up(void);
 /* Complains and gives up. */
 PRINTF_LIKE(1, 2) _Noreturn void die(const char *format, ...);
 
+/*
+ * Dies if an allocation or a mapping has failed in this thread. libelf, libdw and the like answer
+ * that as they do a missing table or bad input, so call this before believing them.
+ */
+void die_if_out_of_memory(void);
+
 /* Prints "xanno: FILE:LINE: message". */
 void complain_about(const char *file, const struct error *error);
 _Noreturn void die_about(const char *file, const struct error *error);

@@ -1,6 +1,6 @@
 #include "runner/os/strvec.h"
 
-#include "runner/os/memory.h"
+#include "core/base/memory.h"
 #include "runner/os/text.h"
 
 void strvec_adopt(struct strvec *vec, char *string)

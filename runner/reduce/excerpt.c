@@ -2,8 +2,8 @@
 
 #include "arch/registry.h"
 #include "core/base/clean.h"
+#include "core/base/memory.h"
 #include "core/read/dialect/dialect.h"
-#include "runner/os/memory.h"
 #include "runner/os/progress.h"
 #include "runner/os/text.h"
 
@@ -124,8 +124,6 @@ static bool write_without(const struct excerpt *excerpt, size_t first, size_t en
 		write_piece(excerpt, excerpt->kept[i], &next, out);
 		has_row |= excerpt->pieces.items[excerpt->kept[i]].is_row;
 	}
-	if (out->failed)
-		die_out_of_memory();
 	return has_row;
 }
 

@@ -1,9 +1,9 @@
 #include "runner/reduce/faults.h"
 
+#include "core/base/memory.h"
 #include "runner/compare/outputs.h"
 #include "runner/os/cleanup.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 
 #include "core/base/clean.h"
 #include "core/base/json.h"
-#include "runner/os/memory.h"
+#include "core/base/memory.h"
 #include "runner/os/options.h"
 
 #include <stdlib.h>

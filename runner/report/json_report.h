@@ -1,4 +1,4 @@
-/* Writes a report for --format=json, whose keys docs/reports.md lists. Dies if memory runs out. */
+/* Writes a report for --format=json, whose keys docs/reports.md lists. */
 #ifndef RUNNER_REPORT_JSON_REPORT_H
 #define RUNNER_REPORT_JSON_REPORT_H
 

@@ -1,7 +1,7 @@
 #include "runner/report/results.h"
 
 #include "core/base/clean.h"
-#include "runner/os/memory.h"
+#include "core/base/memory.h"
 #include "runner/os/text.h"
 #include "runner/report/json_report.h"
 

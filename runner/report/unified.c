@@ -1,9 +1,9 @@
 #include "runner/report/unified.h"
 
+#include "core/base/memory.h"
 #include "runner/os/child.h"
 #include "runner/os/cleanup.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 #include "runner/os/message.h"
 
 void unified_diff(struct buffer *out, const char *old_label, struct slice old_text,

@@ -1,6 +1,6 @@
 /* Any other parser as a subject, behind a command that prints one JSON object for each row. */
+#include "core/base/memory.h"
 #include "runner/judge/some_keys.h"
-#include "runner/os/memory.h"
 #include "runner/subject/per_listing.h"
 
 static void take_rows(const struct subject *subject, struct job *job, const struct job *json,

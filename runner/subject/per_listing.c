@@ -1,9 +1,9 @@
 #include "runner/subject/per_listing.h"
 
+#include "core/base/memory.h"
 #include "core/model/arch.h"
 #include "runner/os/cleanup.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 #include "runner/os/progress.h"
 
 struct arch_search {

@@ -1,11 +1,11 @@
 #include "runner/subject/subject.h"
 
 #include "core/base/clean.h"
+#include "core/base/memory.h"
 #include "core/model/arch.h"
 #include "runner/input/arch_names.h"
 #include "runner/judge/some_keys.h"
 #include "runner/os/child_batch.h"
-#include "runner/os/memory.h"
 
 #define OUTPUT_LIMIT (UINT64_C(2) << 30)
 

@@ -1,6 +1,6 @@
 /* The subjects that are an xanno: this build, and another, such as an older or a foreign one. */
+#include "core/base/memory.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 #include "runner/subject/per_listing.h"
 #include "runner/view/annotate.h"
 

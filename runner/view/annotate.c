@@ -1,12 +1,12 @@
 #include "runner/view/annotate.h"
 
 #include "core/base/clean.h"
+#include "core/base/memory.h"
 #include "core/render/json.h"
 #include "core/render/page/page.h"
 #include "core/render/summary.h"
 #include "runner/input/arch_names.h"
 #include "runner/input/workers.h"
-#include "runner/os/memory.h"
 #include "runner/view/selection.h"
 #include "runner/view/spool.h"
 
@@ -116,8 +116,7 @@ static void render_all(struct render *render, unsigned int jobs)
 		summary_write_text(render->output, &render->summary, &view->margins.style);
 	spool_close(render->spool);
 	summary_free(&render->summary);
-	if (!output_flush(render->output))
-		die_out_of_memory();
+	output_flush(render->output);
 }
 
 /* A page that lacks this ending tells its reader that it was cut short. */
@@ -126,8 +125,7 @@ static void end_page(const struct render *render)
 	if (!render->count)
 		start_page(render, &(struct match){ 0 });
 	page_write_end(render->output);
-	if (!output_flush(render->output))
-		die_out_of_memory();
+	output_flush(render->output);
 }
 
 enum status annotate(struct view view, struct listing_request request, const char *perf,

@@ -1,8 +1,8 @@
 #include "runner/view/lookup.h"
 
+#include "core/base/memory.h"
 #include "core/model/short_name.h"
 #include "core/model/wanted.h"
-#include "runner/os/memory.h"
 #include "runner/os/message.h"
 
 #include <inttypes.h>

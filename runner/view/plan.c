@@ -1,9 +1,9 @@
 #include "runner/view/plan.h"
 
+#include "core/base/memory.h"
 #include "core/profile/names.h"
 #include "runner/input/disassembly.h"
 #include "runner/input/samples_file.h"
-#include "runner/os/memory.h"
 
 struct planned_stretch {
 	const struct plan *plan;
@@ -135,7 +135,7 @@ static void start_matching(struct plan *plan, struct planned_file *planned, uint
 		.is_partial = view->functions.count != 0,
 	};
 
-	planned->matcher = must(matcher_open(&plan->profile, &options));
+	planned->matcher = matcher_open(&plan->profile, &options);
 	if (can_survey(plan, image)) {
 		planned->is_skipped = true;
 		matcher_survey(planned->matcher, image, listing_file_object(planned->file),

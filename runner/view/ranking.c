@@ -1,6 +1,6 @@
 #include "runner/view/ranking.h"
 
-#include "runner/os/memory.h"
+#include "core/base/memory.h"
 
 struct ranked_function {
 	struct function function;
@@ -34,9 +34,8 @@ void ranking_add(struct ranking *ranking, const struct match *match)
 
 	struct ranked_function *ranked = xcalloc(1, sizeof(*ranked));
 
-	if (!function_copy(&ranked->function, match->function) ||
-	    !heat_copy(&ranked->heat, match->heat, match->function->count))
-		die_out_of_memory();
+	function_copy(&ranked->function, match->function);
+	heat_copy(&ranked->heat, match->heat, match->function->count);
 	ranked->order = match->order;
 	if (ranking->kept.count == ranking->most)
 		drop(ranking->kept.items[--ranking->kept.count]);

@@ -1,12 +1,12 @@
 #include "runner/view/recorded_files.h"
 
+#include "core/base/memory.h"
 #include "core/profile/names.h"
 #include "runner/input/disassembly.h"
 #include "runner/input/elf/elf_read.h"
 #include "runner/input/samples_file.h"
 #include "runner/os/cleanup.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 
 #include <elf.h>
 #include <link.h>

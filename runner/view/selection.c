@@ -1,9 +1,9 @@
 #include "runner/view/selection.h"
 
+#include "core/base/memory.h"
 #include "core/model/short_name.h"
 #include "core/profile/hot_rows.h"
 #include "runner/input/samples_file.h"
-#include "runner/os/memory.h"
 #include "runner/os/stdin.h"
 #include "runner/view/plan.h"
 #include "runner/view/ranking.h"
@@ -125,8 +125,7 @@ static struct function *own_function(struct selection *selection, struct match *
 {
 	if (match->function != &selection->function) {
 		function_free(&selection->function);
-		if (!function_copy(&selection->function, match->function))
-			die_out_of_memory();
+		function_copy(&selection->function, match->function);
 		match->function = &selection->function;
 	}
 	return &selection->function;
@@ -174,8 +173,6 @@ static bool next_wanted(struct selection *selection, struct match *match)
 				name_file(selection, planned->dso, match);
 			return true;
 		}
-		if (planned->matcher && matcher_failed(planned->matcher))
-			die_out_of_memory();
 		selection->orders_before = selection->last_order;
 		selection->has_read_current = false;
 		selection->current++;
@@ -217,8 +214,6 @@ bool selection_next(struct selection *selection, struct match *match)
 		hot_rows_find(selection->shown, match->function, match->heat);
 		own_heat(selection, match)->shown = selection->shown;
 	}
-	if (match->function->text.failed)
-		die_out_of_memory();
 	selection_note(selection, match->function);
 	return true;
 }

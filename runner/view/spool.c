@@ -1,7 +1,7 @@
 #include "runner/view/spool.h"
 
+#include "core/base/memory.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 #include "runner/os/message.h"
 
 #include <errno.h>
@@ -34,7 +34,7 @@ static _Noreturn void die_of_spool(void)
 	    temporary_folder(), strerror(errno));
 }
 
-static bool write_spool(void *context, struct slice text)
+static void write_spool(void *context, struct slice text)
 {
 	struct spool *spool = context;
 
@@ -43,7 +43,6 @@ static bool write_spool(void *context, struct slice text)
 	if (spool->fd < 0 || !fd_write_all(spool->fd, text))
 		die_of_spool();
 	spool->written += text.length;
-	return true;
 }
 
 struct spool *spool_open(void)
@@ -119,8 +118,7 @@ static void copy_piece(const struct spool *spool, const struct piece *piece, str
 
 void spool_copy(struct spool *spool, struct output *output, const char *separator)
 {
-	output->failed |= spool->output.failed || spool->output.buffer.failed;
-	if (output->failed || !spool->pieces.count)
+	if (!spool->pieces.count)
 		return;
 	end_piece(spool);
 	qsort(spool->pieces.items, spool->pieces.count, sizeof(struct piece), compare_pieces);

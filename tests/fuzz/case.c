@@ -1,8 +1,8 @@
 // Seeds: corpus/*/*/case.ini
 #include "tests/fuzz/fuzz.h"
 
+#include "core/base/memory.h"
 #include "runner/corpus/case.h"
-#include "runner/os/memory.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -4,8 +4,8 @@
 
 #include "arch/registry.h"
 #include "core/analyze/listing.h"
+#include "core/base/memory.h"
 #include "runner/compare/baseline.h"
-#include "runner/os/memory.h"
 #include "runner/subject/perf/join.h"
 #include "runner/subject/perf/output.h"
 
@@ -55,8 +55,7 @@ static void judge(const struct function *function, const struct block *blocks, b
 	struct binary binary = { 0 };
 	struct arena arena = { 0 };
 
-	require(symbols_add(&binary.symbols,
-			    &(struct symbol){ slice_of("drain"), 0x1020, .size = 4 }));
+	symbols_add(&binary.symbols, &(struct symbol){ slice_of("drain"), 0x1020, .size = 4 });
 	symbols_sort(&binary.symbols);
 	perf_function_place(copy, &binary);
 	copy->shown.given.is_bytes_only = is_bytes_only;

@@ -3,10 +3,10 @@
 
 #include "arch/registry.h"
 #include "core/analyze/listing.h"
+#include "core/base/memory.h"
 #include "core/render/text.h"
 #include "runner/input/elf/elf_read.h"
 #include "runner/judge/verify.h"
-#include "runner/os/memory.h"
 
 #include <fcntl.h>
 #include <glob.h>

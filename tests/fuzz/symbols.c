@@ -25,7 +25,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 							 .image = &image };
 		size_t rows = 0;
 
-		require(image_index(&image));
+		image_index(&image);
 		text = slice_of(bare_listing);
 
 		struct listing *listing = listing_open(stream_of_slice(&text), &options);

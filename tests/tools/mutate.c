@@ -4,6 +4,7 @@
  * would notice.
  */
 #include "arch/registry.h"
+#include "core/base/memory.h"
 #include "core/render/json.h"
 #include "core/render/text.h"
 #include "runner/commands/commands.h"
@@ -13,7 +14,6 @@
 #include "runner/judge/verify.h"
 #include "runner/os/cleanup.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 
 /* A listing, and what the whole table makes of it. */
 struct test_listing {
@@ -47,7 +47,7 @@ static uint64_t replay(const struct test_listing *test, const struct arch *arch,
 	options.machine.arch = arch;
 
 	struct slice rest = buffer_slice(&test->listing);
-	struct listing *listing = must(listing_open(stream_of_slice(&rest), &options));
+	struct listing *listing = listing_open(stream_of_slice(&rest), &options);
 	struct output output = { 0 };
 	struct score score = { 0 };
 	struct error error = { 0 };

@@ -3,10 +3,10 @@
  * same view as JSON, makes one small change of each kind, and lists those that the judge passes.
  */
 #include "core/base/clean.h"
+#include "core/base/memory.h"
 #include "runner/commands/commands.h"
 #include "runner/compare/outputs.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 #include "runner/view/annotate.h"
 #include "tests/tools/mutations.h"
 

@@ -1,6 +1,6 @@
 #include "tests/tools/mutations.h"
 
-#include "runner/os/memory.h"
+#include "core/base/memory.h"
 
 #include <inttypes.h>
 

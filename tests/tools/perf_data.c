@@ -2,8 +2,8 @@
  * perf_data UNAME PATH ADDRESS FILE_OFFSET: writes a perf.data for the file whose code is at that
  * address and offset. Each line of stdin is a sample: ADDRESS PERIOD [FROM TO CYCLES]...
  */
+#include "core/base/memory.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 #include "runner/os/message.h"
 #include "runner/subject/perf/data.h"
 

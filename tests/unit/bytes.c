@@ -226,7 +226,7 @@ START_TEST(a_sweep_lays_out_each_combination)
 	const struct sweep_flavour flavour = { .enumerate = enumerate, .order = ORDER_BIG };
 	struct sweep sweep;
 
-	ck_assert(sweep_build(&sweep, &flavour));
+	sweep_build(&sweep, &flavour);
 	ck_assert_uint_eq(sweep.code.length, 20);
 	ck_assert_mem_eq(sweep.code.text, "\xaa\0\0\0\xaa\0\0\1\xaa\0\1\0\xaa\0\1\1\xf0\0\xf8\1",
 			 20);

@@ -29,8 +29,8 @@ static enum fault fault_of(struct judged *row)
 {
 	static struct arena details;
 
-	ck_assert(judge_function(&row->function, &(struct image){ 0 }, &(struct shown_style){ 0 },
-				 &row->record, &details));
+	judge_function(&row->function, &(struct image){ 0 }, &(struct shown_style){ 0 },
+		       &row->record, &details);
 	return row->record.fault;
 }
 

@@ -1,8 +1,8 @@
 /* perf must be blamed for each wrong meaning, and for no choice of style. All rows are typed. */
 #include "arch/registry.h"
+#include "core/base/memory.h"
 #include "runner/input/arch_names.h"
 #include "runner/os/cleanup.h"
-#include "runner/os/memory.h"
 #include "runner/subject/perf/join.h"
 #include "runner/subject/perf/stub.h"
 #include "tests/unit/support.h"
@@ -24,7 +24,7 @@ static struct slice right_stdio(const struct function *function, struct arena *a
 		buffer_printf(&text, " 0.00 : %" PRIx64 ": %.*s\n", function->rows[i].address,
 			      SLICE_ARGS(row_words(function, i)));
 
-	const struct slice kept = keep_text(arena, buffer_slice(&text));
+	const struct slice kept = arena_copy(arena, buffer_slice(&text));
 
 	buffer_free(&text);
 	return kept;

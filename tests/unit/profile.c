@@ -79,14 +79,16 @@ static const struct function *jumping(const int *targets, size_t count)
 
 	function_reset(&function);
 	function_keep(&function, slice_of(""));
-	while (function.count < count && function_reserve_row(&function))
+	while (function.count < count) {
+		function_reserve_row(&function);
 		function.rows[function.count++] = (struct row){ 0 };
+	}
 	for (size_t i = 0; i < count; i++) {
 		const struct reference edge = { .target_row = (uint32_t)targets[i] };
 
 		if (targets[i] < 0)
 			continue;
-		FUNCTION_APPEND(&function, references, edge);
+		*LIST_ADD(&function.references) = edge;
 		function.rows[i].reference = (uint32_t)function.references.count;
 		function.rows[i].local = function.rows[targets[i]].labelled = true;
 	}
@@ -116,8 +118,9 @@ START_TEST(lines_nest_and_never_share_a_cell)
 
 		const struct function *function = jumping(targets, ROWS);
 		struct lanes lanes;
-		bool fine = lanes_assign(&lanes, function);
+		bool fine = true;
 
+		lanes_assign(&lanes, function);
 		for (uint32_t i = 0; fine && i < ROWS; i++) {
 			const struct jump_line *own = &lanes.lines[targets[i] < 0 ? 0 : targets[i]];
 
@@ -147,7 +150,7 @@ START_TEST(lines_past_the_limit_share_the_outermost_lane)
 
 	const struct function *function = jumping(targets, ROWS);
 
-	ck_assert(lanes_assign(&lanes, function));
+	lanes_assign(&lanes, function);
 	ck_assert_uint_eq(lanes.count, LANE_LIMIT);
 	ck_assert_uint_eq(lanes.lines[ROWS - 1].lane, LANE_LIMIT - 1);
 	lanes_free(&lanes);
@@ -161,7 +164,7 @@ START_TEST(the_gutter_joins_jumps_to_one_row)
 	struct buffer out = { 0 };
 	struct gutter gutter;
 
-	ck_assert(gutter_start(&gutter, function));
+	gutter_start(&gutter, function);
 	for (size_t row = 0; row < function->count; row++) {
 		gutter_add_row(&out, &gutter, function, row);
 		buffer_add_char(&out, '\n');

@@ -227,12 +227,12 @@ START_TEST(a_copy_outlives_its_function)
 	struct function copy;
 	struct relocation relocation;
 
-	ck_assert(function_copy(
+	function_copy(
 		&copy,
 		first_function(
 			"x86_64", PUMP
 			"0000000000401000 <alias>:\na.c:3\ndrain();\n"
-			"  401000:\tcall   401005 <pump+0x5>\n\t\t\t401001: R_X86_64_PLT32\tdrain-0x4\n")));
+			"  401000:\tcall   401005 <pump+0x5>\n\t\t\t401001: R_X86_64_PLT32\tdrain-0x4\n"));
 	first_function("x86_64", "0:\tret\n");
 	assert_slice(function_name(&copy), "pump");
 	assert_slice(function_alias(&copy, 0), "alias");

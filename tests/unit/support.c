@@ -26,7 +26,7 @@ static struct listing *open_listing(const char *arch, const char *text, const ch
 		rest = slice_of(symbol_text);
 		symbols_read_text(&image.symbols, arch_registry, stream_of_slice(&rest), &error);
 		ck_assert_str_eq(error.message, "");
-		ck_assert(image_index(&image));
+		image_index(&image);
 	}
 	rest = slice_of(text);
 	listing = listing_open(stream_of_slice(&rest), &options);

@@ -32,9 +32,6 @@ bool dialects_read(struct dialects *dialects, struct line *line, struct slice te
 	line->name.length = line->text.length = 0;
 	if (inner.length && read_foreign(dialects, line, inner, arch)) {
 		line->is_respelt = line->type != LINE_POSITION || dialects->current != DIALECT_PERF;
-		if (dialects->function.failed || dialects->file.failed || dialects->name.failed ||
-		    dialects->text.failed)
-			return error_out_of_memory(error);
 		return check_order(dialects, line, error);
 	}
 	line_parse(line, text, arch);

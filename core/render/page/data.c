@@ -120,7 +120,6 @@ static void add_brief_name(struct json *json, const struct function *function)
 	name_add_brief(&brief, function_name(function));
 	if (brief.length < function->name.length)
 		json_text(json, "brief", buffer_slice(&brief));
-	json->out->failed |= brief.failed;
 	buffer_free(&brief);
 }
 
@@ -333,16 +332,15 @@ void page_write_function(struct output *output, const struct function *function,
 {
 	struct writer writer = { .function = function, .heat = heat };
 
-	output->failed |= !lanes_assign(&writer.lanes, function);
+	lanes_assign(&writer.lanes, function);
 	write_heading(output, function, heat);
 	writer.json = open_block(output, "rows", '[');
-	for (size_t row = 0; !output->failed && row < function->count; row++) {
+	for (size_t row = 0; row < function->count; row++) {
 		add_row(&writer, row);
 		output_end_row(output);
 	}
 	buffer_add_char(&output->buffer, '\n');
 	close_block(&writer.json, ']');
-	output->failed |= writer.operands.failed || writer.other_form.failed;
 	lanes_free(&writer.lanes);
 	buffer_free(&writer.operands);
 	buffer_free(&writer.other_form);

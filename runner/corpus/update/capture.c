@@ -1,5 +1,6 @@
 #include "runner/corpus/update/capture.h"
 
+#include "core/base/memory.h"
 #include "core/profile/names.h"
 #include "runner/corpus/golden.h"
 #include "runner/corpus/update/case_ini.h"
@@ -7,7 +8,6 @@
 #include "runner/judge/verify.h"
 #include "runner/os/cleanup.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>

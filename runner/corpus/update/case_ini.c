@@ -1,6 +1,6 @@
 #include "runner/corpus/update/case_ini.h"
 
-#include "runner/os/memory.h"
+#include "core/base/memory.h"
 #include "runner/os/message.h"
 #include "runner/os/text.h"
 
@@ -126,8 +126,6 @@ void case_ini_set(struct buffer *text, const char *listing, const char *key,
 		buffer_printf(&out, "%s%s", buffer_string(&value), line_end);
 		buffer_add(&out, slice_skip(old, at));
 	}
-	if (out.failed)
-		die_out_of_memory();
 	free(layout.lines.items);
 	buffer_free(&value);
 	buffer_free(text);

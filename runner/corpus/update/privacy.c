@@ -1,10 +1,10 @@
 #include "runner/corpus/update/privacy.h"
 
 #include "core/base/clean.h"
+#include "core/base/memory.h"
 #include "core/read/line.h"
 #include "runner/os/child.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 #include "runner/os/text.h"
 
 static bool is_one_of(char c, const char *set)

@@ -1,11 +1,11 @@
 /* Makes regen's listings: chooses them, runs objdump, and finds which the corpus has already. */
+#include "core/base/memory.h"
 #include "core/read/line.h"
 #include "runner/corpus/update/objdump_flags.h"
 #include "runner/corpus/update/regen.h"
 #include "runner/input/arch_names.h"
 #include "runner/input/listing_file.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 
 static const char no_target[] = "this objdump lacks the target";
 static const char no_flag[] = "this objdump lacks a flag";

@@ -1,9 +1,9 @@
 /* Checks regen's new listings against their bytes and the old listings, before any is written. */
+#include "core/base/memory.h"
 #include "runner/compare/align.h"
 #include "runner/compare/compare.h"
 #include "runner/corpus/update/regen.h"
 #include "runner/judge/verify.h"
-#include "runner/os/memory.h"
 
 #include <inttypes.h>
 

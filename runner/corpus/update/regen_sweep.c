@@ -1,10 +1,10 @@
 /* Sweeps with regen's objdump, since the corpus has few of the branches that it can print. */
+#include "core/base/memory.h"
 #include "runner/corpus/update/regen.h"
 #include "runner/judge/sweep_run.h"
 #include "runner/judge/verify.h"
 #include "runner/os/cleanup.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 
 static void judge_flavour(struct regen *regen, struct sweep_listing *listing, struct score *score)
 {

@@ -1,6 +1,6 @@
 #include "runner/corpus/update/skipped.h"
 
-#include "runner/os/memory.h"
+#include "core/base/memory.h"
 
 enum {
 	MOST_NAMED = 4

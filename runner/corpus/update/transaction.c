@@ -1,7 +1,7 @@
 #include "runner/corpus/update/transaction.h"
 
+#include "core/base/memory.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -35,8 +35,6 @@ void transaction_add(struct transaction *transaction, char *path, struct slice c
 
 	file->path = path;
 	buffer_add(&file->contents, contents);
-	if (file->contents.failed)
-		die_out_of_memory();
 }
 
 /* Makes the folders above a file and adds them to `made`. Returns true if it can then go there. */

@@ -1,8 +1,9 @@
 /* The symbols that a stripped file keeps elsewhere: in a debug file, or as MiniDebugInfo. */
+#include "core/base/memory.h"
 #include "runner/input/disassembly.h"
 #include "runner/input/elf/member.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
+#include "runner/os/message.h"
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
@@ -41,6 +42,7 @@ bool elf_identify(const char *path, struct buffer *build_id)
 
 	FOR_EACH_SECTION (elf, section, &header)
 		has_code |= header.sh_type != SHT_NOBITS && header.sh_flags & SHF_EXECINSTR;
+	die_if_out_of_memory();
 	if (has_code)
 		build_id_add(build_id, elf);
 	elf_end(elf);
@@ -86,6 +88,7 @@ static bool read_file(const struct member *member, int fd, const char *name, boo
 		fault = "is of another build";
 	else if (!member_read_symbols(&debug))
 		fault = "is corrupt";
+	die_if_out_of_memory();
 	if (fault)
 		error_set(member->request->warning, 0, "warning: %s %s, and is not used", name,
 			  fault);
@@ -146,6 +149,7 @@ static Elf *open_elf(const char *path)
 	const int fd = file_is_regular(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
 	Elf *elf = fd >= 0 ? dwelf_elf_begin(fd) : NULL;
 
+	die_if_out_of_memory();
 	if (fd >= 0)
 		close(fd);
 	return elf;

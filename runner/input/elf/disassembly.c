@@ -1,12 +1,12 @@
 #include "runner/input/disassembly.h"
 
+#include "core/base/memory.h"
 #include "runner/input/elf/elf_read.h"
 #include "runner/input/elf/objdump.h"
 #include "runner/input/elf/parts.h"
 #include "runner/input/elf/positions.h"
 #include "runner/input/elf/sparse_copy.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 #include "runner/os/stdin.h"
 #include "runner/os/text.h"
 

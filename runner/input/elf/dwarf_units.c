@@ -1,7 +1,8 @@
 #include "runner/input/elf/dwarf_units.h"
+#include "runner/os/message.h"
 
+#include "core/base/memory.h"
 #include "runner/input/elf/member.h"
-#include "runner/os/memory.h"
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
@@ -70,6 +71,12 @@ static int find_no_file(Dwfl_Module *module, void **data, const char *name, Dwar
 	return -1;
 }
 
+/* libdw's own handler exits with the status that means a difference. */
+__attribute__((noreturn)) static void die_in_libdw(void)
+{
+	die_out_of_memory();
+}
+
 struct dwarf_units *dwarf_units_open(const char *path, const struct elf_request *request)
 {
 	static const Dwfl_Callbacks callbacks = { .find_debuginfo = find_no_file,
@@ -89,13 +96,16 @@ struct dwarf_units *dwarf_units_open(const char *path, const struct elf_request 
 
 	Dwarf *dwarf = dwfl_module_getdwarf(module, &bias);
 
+	die_if_out_of_memory();
 	if (!dwarf) {
 		dwarf_units_close(units);
 		return NULL;
 	}
+	dwarf_new_oom_handler(dwarf, die_in_libdw);
 	if (gelf_getehdr(dwarf_getelf(dwarf), &header) && header.e_type == ET_REL)
 		units->placed = dwarf_getelf(dwarf);
 	list_units(units, dwarf);
+	die_if_out_of_memory();
 	return units;
 }
 

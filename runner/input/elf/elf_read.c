@@ -1,8 +1,9 @@
 #include "arch/registry.h"
 #include "core/base/input.h"
+#include "core/base/memory.h"
 #include "runner/input/elf/member.h"
 #include "runner/input/elf/objdump.h"
-#include "runner/os/memory.h"
+#include "runner/os/message.h"
 #include "runner/os/text.h"
 
 #include <errno.h>
@@ -23,6 +24,7 @@ static const struct arch unknown_arch;
 
 static bool refuse_damaged(struct error *error, const char *what)
 {
+	die_if_out_of_memory();
 	return error_set(error, 0, "this ELF file is truncated or corrupt: %s", what);
 }
 
@@ -154,7 +156,10 @@ static Elf *open_file(struct image *image, int fd)
 {
 	struct open_files *files = image->files;
 
-	return LIST_ADD(files)->elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+	Elf *elf = LIST_ADD(files)->elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+
+	die_if_out_of_memory();
+	return elf;
 }
 
 static void read_archive_member(struct member *member, struct error *error)
@@ -216,12 +221,6 @@ static void read_thin_archive(struct member *member, struct error *error)
 	strvec_free(&argv);
 }
 
-static void index_image(struct image *image)
-{
-	if (image->symbols.names.failed || !image_index(image))
-		die_out_of_memory();
-}
-
 /* Each of these builds on the symbols of those before it. */
 static void read_other_tables(const struct member *member)
 {
@@ -237,10 +236,11 @@ static void read_other_tables(const struct member *member)
 	if (!image->is_relocatable) {
 		const size_t count = image->symbols.count;
 
+		die_if_out_of_memory(); /* before the search for a debug file sets errno */
 		member_read_debug_symbols(member);
 		member_read_go_functions(member);
 		if (image->symbols.count > count)
-			index_image(image);
+			image_index(image);
 		member_read_slots(member);
 		member_read_frames(member);
 	}
@@ -269,10 +269,11 @@ bool elf_read_image(struct image *image, const struct elf_request *request, stru
 		read_member(&member, error);
 	if (image->is_archive && !member.number)
 		error_set(error, 0, "this archive holds no whole ELF file");
-	index_image(image);
+	image_index(image);
 	if (request->warning && !error_is_set(error)) {
 		read_other_tables(&member);
-		index_image(image);
+		image_index(image);
 	}
+	die_if_out_of_memory();
 	return !error_is_set(error);
 }

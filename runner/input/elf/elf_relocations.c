@@ -1,9 +1,9 @@
 /* An object file's relocations, and what a linked file's GOT will hold once it is loaded. */
 #include "core/base/choices.h"
+#include "core/base/memory.h"
 #include "core/model/naming.h"
 #include "core/model/references.h"
 #include "runner/input/elf/member.h"
-#include "runner/os/memory.h"
 
 /* One section of relocations, as it is read. */
 struct relocations {

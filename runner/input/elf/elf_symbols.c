@@ -1,7 +1,7 @@
 /* An ELF file's symbol tables. */
+#include "core/base/memory.h"
 #include "runner/input/disassembly.h"
 #include "runner/input/elf/member.h"
-#include "runner/os/memory.h"
 
 #include <limits.h>
 
@@ -65,8 +65,7 @@ void member_add_symbol(const struct member *member, struct symbol symbol)
 		symbol.shown = slice_of(shown);
 	if (member->header.e_type != ET_REL)
 		symbol.section = 0;
-	if (!symbols_add(&member->image->symbols, &symbol))
-		die_out_of_memory();
+	symbols_add(&member->image->symbols, &symbol);
 	free(shown);
 }
 

@@ -143,7 +143,7 @@ static bool add_strings_and_extra(struct writer *writer)
 	if (extra->name)
 		extra_header.sh_name = add_string(writer, slice_of(extra->name));
 	header.sh_size = writer->strings.length;
-	return !writer->strings.failed && add_section(writer, header, writer->strings.text) &&
+	return add_section(writer, header, writer->strings.text) &&
 	       (!extra->name || add_section(writer, extra_header, extra->bytes));
 }
 
@@ -185,12 +185,9 @@ bool elf_write(const char *path, const struct elf_spec *spec, struct error *erro
 		return error_set(error, 0, "cannot create an ELF file: %s", strerror(errno));
 	elf_version(EV_CURRENT);
 	writer.elf = elf_begin(fd, ELF_C_WRITE, NULL);
-	writer.symbols = calloc(1 + spec->symbol_count, sizeof(Elf64_Sym));
-	if (!writer.symbols || !writer.elf || !write_file(&writer)) {
-		if (!writer.symbols || writer.strings.failed)
-			error_out_of_memory(error);
+	writer.symbols = xcalloc(1 + spec->symbol_count, sizeof(Elf64_Sym));
+	if (!writer.elf || !write_file(&writer))
 		error_set(error, 0, "cannot write an ELF file: %s", elf_errmsg(-1));
-	}
 	elf_end(writer.elf);
 	free(writer.symbols);
 	buffer_free(&writer.strings);

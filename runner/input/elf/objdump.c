@@ -1,7 +1,7 @@
 #include "runner/input/elf/objdump.h"
 
+#include "core/base/memory.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 #include "runner/os/message.h"
 
 /* How long objdump may go without printing; it sorts a large file's symbols first. */

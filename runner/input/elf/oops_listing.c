@@ -1,10 +1,10 @@
 /* Gives an oops's bytes to objdump, in an ELF file of their own. */
+#include "core/base/memory.h"
 #include "core/read/line.h"
 #include "runner/input/disassembly.h"
 #include "runner/input/elf/elf_write.h"
 #include "runner/input/elf/objdump.h"
 #include "runner/os/cleanup.h"
-#include "runner/os/memory.h"
 #include "runner/os/text.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "runner/input/elf/parts.h"
 
+#include "core/base/memory.h"
 #include "core/model/wanted.h"
-#include "runner/os/memory.h"
 
 #include <inttypes.h>
 

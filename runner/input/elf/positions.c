@@ -1,10 +1,11 @@
 #include "runner/input/elf/positions.h"
+#include "runner/os/message.h"
 
 #include "core/base/clean.h"
+#include "core/base/memory.h"
 #include "runner/input/disassembly.h"
 #include "runner/input/elf/dwarf_units.h"
 #include "runner/input/elf/source_files.h"
-#include "runner/os/memory.h"
 
 #include <dwarf.h>
 
@@ -49,9 +50,7 @@ void positions_close(struct positions *positions)
 
 static void *item_for(struct table *table, uint64_t key)
 {
-	const uint32_t number = table_add(table, NUMBERS_KEY(((const uint64_t[]){ key })));
-
-	return must(number ? table_item(table, number) : NULL);
+	return table_item(table, table_add(table, NUMBERS_KEY(((const uint64_t[]){ key }))));
 }
 
 static struct span keep_path(struct filling *filling, uint32_t file)
@@ -223,8 +222,7 @@ void positions_add(struct positions *positions, struct function *function)
 		find_calls(&filling, calls);
 	for (uint32_t row = 0; row < function->count; row++)
 		add_position(&filling, row, calls[row]);
-	if (function->text.failed || positions->text.failed)
-		die_out_of_memory();
+	die_if_out_of_memory();
 	free(calls);
 	table_free(&filling.paths);
 	table_free(&filling.calls);

@@ -1,8 +1,8 @@
 #include "runner/input/elf/source_files.h"
 
 #include "core/base/clean.h"
+#include "core/base/memory.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 #include "runner/os/text.h"
 
 enum {
@@ -32,7 +32,7 @@ uint32_t source_file_number(struct source_files *files, const char *folder, cons
 	files->table.item_size = sizeof(struct source_file);
 
 	const uint32_t number = table_add(&files->table, slice_of(path));
-	struct source_file *file = must(number ? table_item(&files->table, number) : NULL);
+	struct source_file *file = table_item(&files->table, number);
 
 	if (!file->name) {
 		file->name = xstrdup(name);

@@ -1,10 +1,10 @@
 #include "runner/input/elf/sparse_copy.h"
 
 #include "core/base/clean.h"
+#include "core/base/memory.h"
 #include "runner/input/elf/member.h"
 #include "runner/os/cleanup.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 #include "runner/os/message.h"
 
 #include <errno.h>
@@ -126,6 +126,7 @@ struct sparse_copy *sparse_copy_open(const char *path, const struct parts *parts
 	*sparse = (struct sparse_copy){ path, parts,
 					.path = xasprintf("%s/sparse-XXXXXX", scratch_folder()) };
 	writer.from.text = elf_rawfile(elf, &writer.from.length);
+	die_if_out_of_memory();
 	if (!writer.from.text)
 		die("%s: it can no longer be read", path);
 	writer.fd = mkostemp(sparse->path, O_CLOEXEC);
@@ -210,8 +211,6 @@ static size_t read_filtered(void *context, char *into, size_t size, struct error
 		     ready->length < size && input_next(&sparse->input, &line, error);)
 			filter_line(sparse, line);
 	}
-	if (ready->failed)
-		error_out_of_memory(error);
 	if (error_is_set(error) || !ready->length)
 		return 0;
 	if (size > ready->length - sparse->given)

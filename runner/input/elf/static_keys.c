@@ -3,8 +3,8 @@
  * 32-bit distances on most architectures, and on the rest, as before Linux 4.20, addresses.
  */
 #include "core/base/bits.h"
+#include "core/base/memory.h"
 #include "runner/input/elf/member.h"
-#include "runner/os/memory.h"
 
 /* Returns false unless the field points at code. */
 static bool read_field(const struct image *image, uint64_t field, bool is_relative,

@@ -46,8 +46,7 @@ static void add_u64(struct buffer *out, uint64_t value)
 
 static void patch(struct buffer *out, size_t offset, const void *bytes, size_t size)
 {
-	if (!out->failed)
-		memcpy(out->text + offset, bytes, size);
+	memcpy(out->text + offset, bytes, size);
 }
 
 static size_t padded_size(const char *string)

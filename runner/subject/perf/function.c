@@ -1,6 +1,6 @@
 #include "runner/subject/perf/function.h"
 
-#include "runner/os/memory.h"
+#include "core/base/memory.h"
 
 void binary_free(struct binary *binary)
 {
@@ -29,8 +29,7 @@ struct perf_function *perf_function_copy(struct perf_functions *list,
 	struct perf_function *copy = xcalloc(1, sizeof(*copy));
 
 	copy->shown.rows = xcalloc(function->count, sizeof(*copy->shown.rows));
-	if (!function_copy(&copy->shown.function, function))
-		die_out_of_memory();
+	function_copy(&copy->shown.function, function);
 	for (size_t i = 0; i < function->positions.count; i++)
 		copy->has_source |= function->positions.items[i].source.length > 0;
 	perf_functions_add(list, copy);

@@ -1,6 +1,6 @@
 #include "runner/subject/perf/join.h"
 
-#include "runner/os/memory.h"
+#include "core/base/memory.h"
 #include "runner/os/text.h"
 #include "runner/subject/perf/output.h"
 #include "runner/subject/perf/workdir.h"
@@ -134,8 +134,8 @@ static void note_fault(const struct joining *joining, size_t index, enum fault f
 
 	va_end(arguments);
 	row->fault = fault;
-	row->quote = keep_text(joining->arena, slice_of(quote));
-	row->right = keep_text(joining->arena, slice_of(right));
+	row->quote = arena_copy(joining->arena, slice_of(quote));
+	row->right = arena_copy(joining->arena, slice_of(right));
 	free(quote);
 	free(right);
 }
@@ -230,7 +230,7 @@ static void add_part(struct shown *row, const struct shown *part, struct arena *
 		xasprintf("%.*s%.*s %.*s", (int)(words.text - part->text.text), part->text.text,
 			  SLICE_ARGS(shown_instruction(row)), SLICE_ARGS(words));
 
-	row->text = keep_text(arena, slice_of(text));
+	row->text = arena_copy(arena, slice_of(text));
 	row->arrow = part->arrow;
 	free(text);
 }
@@ -336,7 +336,7 @@ static void keep_lines_above(const struct joining *joining)
 					     (slice_end(line) < slice_end(function->printed[view]));
 			}
 		}
-		shown->above = keep_text(joining->arena, buffer_slice(&above));
+		shown->above = arena_copy(joining->arena, buffer_slice(&above));
 	}
 	buffer_free(&above);
 }

@@ -14,7 +14,7 @@
  */
 #include "runner/subject/perf/output.h"
 
-#include "runner/os/memory.h"
+#include "core/base/memory.h"
 #include "runner/os/text.h"
 
 static bool is_heading(struct slice line, enum perf_view view)

@@ -1,7 +1,7 @@
 /* perf as a subject: puts each listing's functions into files, runs perf, and judges its rows. */
+#include "core/base/memory.h"
 #include "runner/input/case_files.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 #include "runner/os/stdin.h"
 #include "runner/subject/perf/join.h"
 #include "runner/subject/perf/probe.h"
@@ -198,8 +198,8 @@ static void copy_symbols(struct symbols *to, const struct symbols *from)
 {
 	symbols_free(to);
 	for (size_t i = 0; i < from->count; i++)
-		if (from->items[i].name.length && !symbols_add(to, &from->items[i]))
-			die_out_of_memory();
+		if (from->items[i].name.length)
+			symbols_add(to, &from->items[i]);
 	symbols_sort(to);
 }
 

@@ -1,8 +1,8 @@
 #include "runner/subject/perf/probe.h"
 
 #include "arch/registry.h"
+#include "core/base/memory.h"
 #include "runner/input/arch_names.h"
-#include "runner/os/memory.h"
 #include "runner/subject/perf/output.h"
 #include "runner/subject/perf/replay.h"
 #include "runner/subject/perf/stub.h"
@@ -42,9 +42,9 @@ static const struct perf_function *run_probe(struct probe *probe, struct driver 
 					     const struct arch *arch, const char *rows)
 {
 	struct slice text = slice_of(rows);
-	struct listing *listing = must(listing_open(
+	struct listing *listing = listing_open(
 		stream_of_slice(&text),
-		&(struct listing_options){ arch_registry, .machine = machine_named("x86_64") }));
+		&(struct listing_options){ arch_registry, .machine = machine_named("x86_64") });
 	struct perf_function *function = perf_function_copy(
 		&probe->functions, must(listing_next(listing, &(struct error){ 0 })));
 	const bool worked = driver->works;

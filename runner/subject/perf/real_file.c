@@ -1,6 +1,6 @@
 #include "runner/subject/perf/real_file.h"
 
-#include "runner/os/memory.h"
+#include "core/base/memory.h"
 
 #include <fcntl.h>
 #include <gelf.h>
@@ -83,9 +83,8 @@ static void add_symbols(Elf *elf, Elf_Scn *section, struct binary *binary)
 		/* The lowest bit marks Thumb code. */
 		if (binary->elf_machine == EM_ARM && GELF_ST_TYPE(entry.st_info) != STT_OBJECT)
 			entry.st_value &= ~UINT64_C(1);
-		if (!symbols_add(&binary->symbols, &(struct symbol){ slice_of(name), entry.st_value,
-								     .size = entry.st_size }))
-			die_out_of_memory();
+		symbols_add(&binary->symbols, &(struct symbol){ slice_of(name), entry.st_value,
+								.size = entry.st_size });
 	}
 }
 

@@ -5,8 +5,8 @@
  */
 #include "runner/subject/perf/replay.h"
 
+#include "core/base/memory.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 #include "runner/os/text.h"
 #include "runner/subject/subject.h"
 
@@ -82,8 +82,6 @@ void replay_write_rows(const char *folder, struct perf_function *const *function
 			if (row_has_words(function, row))
 				add_row(&text, function, row);
 	}
-	if (text.failed)
-		die_out_of_memory();
 	file_replace(path, buffer_slice(&text));
 	buffer_free(&text);
 	free(path);

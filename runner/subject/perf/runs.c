@@ -1,6 +1,6 @@
 #include "runner/subject/perf/runs.h"
 
-#include "runner/os/memory.h"
+#include "core/base/memory.h"
 #include "runner/os/progress.h"
 #include "runner/os/text.h"
 #include "runner/subject/perf/output.h"
@@ -116,8 +116,6 @@ void run_build_data(const struct run *run, struct buffer *out)
 	perf_data_build(out,
 			&(struct perf_data){ arch_of(run->items[0])->tools.uname, mappings.items,
 					     mappings.count, samples.items, samples.count });
-	if (out->failed)
-		die_out_of_memory();
 	free(mappings.items);
 	free(samples.items);
 }
@@ -153,7 +151,7 @@ void driver_fail(struct driver *driver, struct perf_function *function, enum fau
 		 char *reason)
 {
 	function->shown.failure = failure;
-	function->shown.reason = keep_text(&driver->text, slice_of(reason));
+	function->shown.reason = arena_copy(&driver->text, slice_of(reason));
 	free(reason);
 }
 

@@ -1,7 +1,7 @@
 #include "runner/subject/perf/script.h"
 
+#include "core/base/memory.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 #include "runner/os/text.h"
 #include "runner/subject/perf/expectation.h"
 #include "runner/subject/perf/replay.h"
@@ -197,8 +197,6 @@ static void format(struct buffer *out, struct script *script)
 	add_files(out, script);
 	add_annotate(out, script);
 	add_verdict(out, script);
-	if (out->failed)
-		die_out_of_memory();
 }
 
 static int status_of(const struct script *script, struct slice text)

@@ -1,7 +1,7 @@
 #include "runner/subject/perf/stub.h"
 
+#include "core/base/memory.h"
 #include "runner/input/elf/elf_write.h"
-#include "runner/os/memory.h"
 
 #include <inttypes.h>
 
@@ -80,9 +80,8 @@ static void add_symbol(struct stub *stub, struct binary *binary, struct elf_spec
 		       uint64_t certain)
 {
 	*LIST_ADD(&stub->symbols) = symbol;
-	if (!symbols_add(&binary->symbols,
-			 &(struct symbol){ symbol.name, symbol.address, .size = certain }))
-		die_out_of_memory();
+	symbols_add(&binary->symbols,
+		    &(struct symbol){ symbol.name, symbol.address, .size = certain });
 }
 
 /* A symbol in a list such as kallsyms reaches to the next one. */
@@ -121,7 +120,7 @@ static void add_function(struct stub *stub, struct binary *binary, size_t index,
 	char *address = xasprintf("0x%" PRIx64, function->start);
 	const struct slice name = function->name.length ?
 					  function_name(function) :
-					  keep_text(&stub->names, slice_of(address));
+					  arena_copy(&stub->names, slice_of(address));
 
 	add_symbol(
 		stub, binary,
@@ -142,9 +141,8 @@ static void add_callees(struct stub *stub, const struct function *function, stru
 
 		if (insn_is_direct(&insn) && place->has_address &&
 		    map_address(stub, place->address) && place->symbol.length &&
-		    start <= place->address && !is_in_a_function(stub, start) &&
-		    !symbols_add(callees, &(struct symbol){ place->symbol, .address = start }))
-			die_out_of_memory();
+		    start <= place->address && !is_in_a_function(stub, start))
+			symbols_add(callees, &(struct symbol){ place->symbol, .address = start });
 	}
 }
 

@@ -1,8 +1,8 @@
 #include "runner/subject/perf/workdir.h"
 
+#include "core/base/memory.h"
 #include "runner/os/cleanup.h"
 #include "runner/os/file.h"
-#include "runner/os/memory.h"
 #include "runner/os/text.h"
 #include "runner/subject/perf/replay.h"
 
