@@ -6,7 +6,7 @@
  */
 #include "arch/x86/x86.h"
 
-#include "core/judge/listed.h"
+#include "core/judge/raw_row.h"
 
 /* The starts of mnemonics that mean the same. Some spell an immediate as a part of the name. */
 static const char *const synonyms[] = {
@@ -72,33 +72,33 @@ static bool is_same(const struct term *a, const struct term *b)
 	return false;
 }
 
-/* Removes from `shown` all up to the term, or returns false and leaves it alone. */
-static bool take_up_to(struct slice *shown, const struct term *wanted)
+/* Removes from `text` all up to the term, or returns false and leaves it alone. */
+static bool take_up_to(struct slice *text, const struct term *wanted)
 {
-	struct slice rest = *shown;
+	struct slice rest = *text;
 
 	for (struct term term; take_term(&rest, &term);) {
 		if (is_same(&term, wanted)) {
-			*shown = rest;
+			*text = rest;
 			return true;
 		}
 	}
 	return false;
 }
 
-static bool keeps_terms(const struct insn *insn, struct slice wanted, struct slice *shown,
+static bool keeps_terms(const struct insn *insn, struct slice wanted, struct slice *text,
 			bool is_renamed)
 {
 	const bool is_free = choices_match(free_operands, insn->name, AT_START);
 	const bool is_shift = choices_match("sa|sh|ro|rc", insn->name, AT_START);
 
 	for (struct term term; take_term(&wanted, &term);) {
-		struct slice anywhere = *shown;
+		struct slice anywhere = *text;
 
 		if (term.is_implied ||
 		    (term.is_immediate && (is_renamed || (is_shift && term.value == 1))))
 			continue;
-		if (!take_up_to(is_free ? &anywhere : shown, &term))
+		if (!take_up_to(is_free ? &anywhere : text, &term))
 			return is_free && !choices_match("xchg|test", insn->name, AT_START);
 	}
 	return true;
@@ -125,7 +125,7 @@ static bool are_synonyms(struct slice a, struct slice b)
 }
 
 static bool keeps(const struct insn *insn, struct slice before, struct slice after,
-		  struct slice shown)
+		  struct slice text)
 {
 	const struct slice prefixes = slice_between(insn->mnemonic.text, insn->name.text);
 	struct slice name = insn->name;
@@ -133,19 +133,19 @@ static bool keeps(const struct insn *insn, struct slice before, struct slice aft
 
 	/* A hint for the branch predictor: "jne,pt". */
 	name.length -= slice_find(name, ",p") ? strlen(",pt") : 0;
-	if ((slice_find(prefixes, "lock") && !slice_find(shown, "lock")) ||
+	if ((slice_find(prefixes, "lock") && !slice_find(text, "lock")) ||
 	    (slice_find(prefixes, "rep") && choices_match(repeatable, name, AT_START) &&
-	     !slice_find(shown, "rep")))
+	     !slice_find(text, "rep")))
 		return false;
-	while (!is_named && shown.length) {
-		const struct slice word = slice_take_word(&shown);
+	while (!is_named && text.length) {
+		const struct slice word = slice_take_word(&text);
 
 		is_named = adds_only_a_size(word, name) || adds_only_a_size(name, word);
 		is_renamed = !is_named && are_synonyms(word, name);
 		is_named |= is_renamed;
 	}
-	return is_named && keeps_terms(insn, before, &shown, is_renamed) &&
-	       keeps_terms(insn, after, &shown, is_renamed);
+	return is_named && keeps_terms(insn, before, &text, is_renamed) &&
+	       keeps_terms(insn, after, &text, is_renamed);
 }
 
 static bool has_att_syntax(const struct function *function)

@@ -43,11 +43,11 @@ struct respelling {
 	/* Whether the function is listed in the syntax that `keeps` reads. */
 	bool (*applies)(const struct function *function);
 	/*
-	 * Whether `shown` has the row's mnemonic in some spelling, and then the registers and
+	 * Whether `text` has the row's mnemonic in some spelling, and then the registers and
 	 * numbers of `before` and `after`, which are parts of the row's operands.
 	 */
 	bool (*keeps)(const struct insn *insn, struct slice before, struct slice after,
-		      struct slice shown);
+		      struct slice text);
 };
 
 /* What the judge must know of an architecture besides its encodings. All of it is optional. */
@@ -77,7 +77,7 @@ struct judge_rules {
 	const struct respelling *respelling;
 	/*
 	 * Sets `*ref` to the data address that the bytes compute, or returns false if the decoder
-	 * does not know it. Where they may compute several, the stated one that it starts as wins.
+	 * does not know it. Where they may compute several, the record's that it starts as wins.
 	 */
 	bool (*find_ref)(const struct decoder *decoder, uint64_t *ref);
 

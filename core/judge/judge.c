@@ -9,7 +9,7 @@
 /* The state of judging one function. */
 struct judging {
 	const struct image *image;
-	const struct shown_style *style;
+	const struct text_style *style;
 	const struct record *records;
 	struct bases *bases;
 	struct decoder decoder;
@@ -17,9 +17,9 @@ struct judging {
 	struct buffer right;	  /* what would be right in the row that is at fault */
 };
 
-static enum evidence read_row(struct decoder *decoder, const struct listed *row)
+static enum evidence read_row(struct decoder *decoder, const struct raw_row *row)
 {
-	if (listed_kind(row) != KIND_OTHER)
+	if (raw_row_kind(row) != KIND_OTHER)
 		return EVIDENCE_NOT_CODE;
 	if (!row->bytes.length)
 		return EVIDENCE_NO_BYTES;
@@ -30,7 +30,7 @@ static enum evidence read_row(struct decoder *decoder, const struct listed *row)
 	return EVIDENCE_FOUND;
 }
 
-enum evidence judge_decode(struct decoder *decoder, const struct listed *row,
+enum evidence judge_decode(struct decoder *decoder, const struct raw_row *row,
 			   struct meaning *meaning)
 {
 	enum evidence evidence;
@@ -113,8 +113,8 @@ enum fault judge_fields(const struct record *record, const struct record *judged
  * Whether the record's mnemonic and operands are objdump's, and all that they leave out is no
  * operand. If so, sets `*comment` to objdump's.
  */
-static bool has_listed_words(const struct listed *row, const struct record *record,
-			     struct slice *comment)
+static bool has_raw_words(const struct raw_row *row, const struct record *record,
+			  struct slice *comment)
 {
 	const struct slice operands = record->operands;
 	struct slice rest = row->text;
@@ -122,7 +122,7 @@ static bool has_listed_words(const struct listed *row, const struct record *reco
 	*comment = rest;
 	if (!rest.length)
 		return slice_is(record->mnemonic, "(data)") && slice_equal(operands, row->bytes);
-	if (listed_marker_length(rest))
+	if (comment_marker_length(rest))
 		return slice_is(record->mnemonic, "(bad)") && !operands.length;
 	if (!record->mnemonic.length || !take_words(&rest, record->mnemonic) ||
 	    !slice_has_prefix(rest, operands))
@@ -137,14 +137,14 @@ static bool has_listed_words(const struct listed *row, const struct record *reco
 	if ((comment->text[0] == '(' && slice_find(*comment, "0x")) ||
 	    (comment->text[0] == '<' && operands.length &&
 	     choices_match(row->rules->address_takers, record->mnemonic, AT_START)))
-		while (comment->length && !listed_marker_length(*comment)) {
+		while (comment->length && !comment_marker_length(*comment)) {
 			slice_take_word(comment);
 			*comment = slice_trim_start(*comment);
 		}
-	return !comment->length || listed_marker_length(*comment);
+	return !comment->length || comment_marker_length(*comment);
 }
 
-static bool stands_in_its_function(const struct listed *row, const struct record *record)
+static bool stands_in_its_function(const struct raw_row *row, const struct record *record)
 {
 	const struct function *function = row->function;
 
@@ -155,7 +155,7 @@ static bool stands_in_its_function(const struct listed *row, const struct record
 		slice_equal(record->section, function_section(function)));
 }
 
-static bool has_listed_position(const struct listed *row, const struct record *record)
+static bool has_raw_position(const struct raw_row *row, const struct record *record)
 {
 	const struct position position = function_position(row->function, row->index);
 
@@ -170,7 +170,7 @@ static bool has_local_target(const struct function *function, const struct recor
 }
 
 /* The keys of FIELD_REST, and whether a jump whose target the bytes do not give is local. */
-static enum fault judge_rest(struct judging *judging, const struct listed *row,
+static enum fault judge_rest(struct judging *judging, const struct raw_row *row,
 			     const struct record *record)
 {
 	const uint32_t jumps = judging->landings[row->index].jumps;
@@ -195,37 +195,37 @@ static enum fault judge_rest(struct judging *judging, const struct listed *row,
 		return FAULT_FALSE_LABEL;
 	if (!stands_in_its_function(row, record))
 		return FAULT_FUNCTION;
-	return has_listed_position(row, record) ? FAULT_NONE : FAULT_POSITION;
+	return has_raw_position(row, record) ? FAULT_NONE : FAULT_POSITION;
 }
 
 /* Without bytes, the listing still tells code from what is none. */
-static bool kind_fits_listing(const struct listed *row, const struct record *record)
+static bool kind_fits_listing(const struct raw_row *row, const struct record *record)
 {
 	return record->evidence == EVIDENCE_NOT_CODE ?
-		       record->kind == listed_kind(row) ||
-			       (record->kind == KIND_INVALID && listed_is_doubtful(row)) :
+		       record->kind == raw_row_kind(row) ||
+			       (record->kind == KIND_INVALID && raw_row_is_doubtful(row)) :
 		       kind_is_code(record->kind);
 }
 
-static enum fault find_fault(struct judging *judging, const struct listed *row,
+static enum fault find_fault(struct judging *judging, const struct raw_row *row,
 			     struct record *record)
 {
 	struct slice comment = { 0 };
 	enum fault fault = FAULT_NONE;
 
 	record->fault_is_in_text = false;
-	if (!record->stated)
+	if (!record->fields)
 		return FAULT_LOST_ROW;
 	if (record->evidence == EVIDENCE_FOUND)
-		fault = judge_fields(record, record, record->stated);
-	else if (record->stated & FIELD_KIND && !kind_fits_listing(row, record))
+		fault = judge_fields(record, record, record->fields);
+	else if (record->fields & FIELD_KIND && !kind_fits_listing(row, record))
 		fault = FAULT_KIND;
-	if (fault || !(record->stated & FIELD_REST))
+	if (fault || !(record->fields & FIELD_REST))
 		return fault;
-	if (!has_listed_words(row, record, &comment))
+	if (!has_raw_words(row, record, &comment))
 		return FAULT_LOST_OPERAND;
 	fault = judge_rest(judging, row, record);
-	if (fault || !(record->stated & FIELD_TEXT))
+	if (fault || !(record->fields & FIELD_TEXT))
 		return fault;
 	record->fault_is_in_text = true;
 	return judge_text(row, record, comment, place_is_unprinted(row, &judging->decoder, record),
@@ -233,7 +233,7 @@ static enum fault find_fault(struct judging *judging, const struct listed *row,
 }
 
 /* The last word of the subject's mnemonic, if objdump has it too; otherwise objdump's first. */
-static struct slice name_of(const struct listed *row, const struct record *record)
+static struct slice name_of(const struct raw_row *row, const struct record *record)
 {
 	struct slice rest = row->text, mnemonic = record->mnemonic;
 	const char *blank = slice_find_last(mnemonic, ' ');
@@ -244,12 +244,12 @@ static struct slice name_of(const struct listed *row, const struct record *recor
 	return rest.length ? slice_take_word(&rest) : slice_of("(data)");
 }
 
-static void decode_record(struct decoder *decoder, const struct listed *row, struct record *record)
+static void decode_record(struct decoder *decoder, const struct raw_row *row, struct record *record)
 {
 	const struct function *function = row->function;
 
 	record->evidence = judge_decode(decoder, row, &record->meaning);
-	if (record->kind == KIND_INVALID && listed_is_doubtful(row))
+	if (record->kind == KIND_INVALID && raw_row_is_doubtful(row))
 		record->evidence = EVIDENCE_NOT_CODE;
 	record->encoding = decoder->row;
 	record->arch = decoder->machine.arch;
@@ -266,7 +266,7 @@ static void decode_record(struct decoder *decoder, const struct listed *row, str
 	/* An empty field leads to the row itself, or on x86 to the next. */
 	record->is_placeholder =
 		function->is_relocatable && !function->has_image && !function->relocations.count &&
-		listed_prints(row->text, record->target.address) &&
+		words_have_address(row->text, record->target.address) &&
 		record->evidence == EVIDENCE_FOUND && meaning_is_direct(&record->meaning) &&
 		(record->meaning.target == row->address ||
 		 (record->meaning.kind == KIND_CALL &&
@@ -302,7 +302,7 @@ static void count_landings(struct landing *landings, const struct function *func
 }
 
 void judge_function(const struct function *function, const struct image *image,
-		    const struct shown_style *style, struct record *records, struct arena *details)
+		    const struct text_style *style, struct record *records, struct arena *details)
 {
 	struct bases bases;
 	struct judging judging = { image,
@@ -316,7 +316,7 @@ void judge_function(const struct function *function, const struct image *image,
 		bases_collect(&bases, function, image, records);
 	count_landings(judging.landings, function, records);
 	for (size_t i = 0; i < function->count; i++) {
-		const struct listed row = listed_row(function, i);
+		const struct raw_row row = raw_row_of(function, i);
 		struct record *record = &records[i];
 
 		judging.right.length = 0;

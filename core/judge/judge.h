@@ -2,12 +2,12 @@
 #ifndef CORE_JUDGE_JUDGE_H
 #define CORE_JUDGE_JUDGE_H
 
-#include "core/judge/listed.h"
+#include "core/judge/raw_row.h"
 #include "core/judge/record.h"
 #include "core/model/image.h"
 
 /* Decodes one row. Start with `{ .machine = ... }` for a function, and pass its rows in order. */
-enum evidence judge_decode(struct decoder *decoder, const struct listed *row,
+enum evidence judge_decode(struct decoder *decoder, const struct raw_row *row,
 			   struct meaning *meaning);
 
 /*
@@ -15,7 +15,7 @@ enum evidence judge_decode(struct decoder *decoder, const struct listed *row,
  * function's rows may be raw. `details` keeps the text that says what would be right.
  */
 void judge_function(const struct function *function, const struct image *image,
-		    const struct shown_style *style, struct record *records, struct arena *details);
+		    const struct text_style *style, struct record *records, struct arena *details);
 
 /*
  * The first of these fields of `record` that the bytes of `judged` contradict. The two differ

@@ -23,7 +23,7 @@ bool take_target(struct slice *targets, uint64_t *address)
 	return true;
 }
 
-static bool has_relocation_to(const struct listed *row, struct slice name)
+static bool has_relocation_to(const struct raw_row *row, struct slice name)
 {
 	struct relocation relocation;
 
@@ -45,7 +45,7 @@ static bool starts_symbol(const struct image *image, uint64_t address, struct sl
 	return false;
 }
 
-static bool slot_is_right(const struct listed *row, const struct image *image,
+static bool slot_is_right(const struct raw_row *row, const struct image *image,
 			  const struct record *record)
 {
 	const uint64_t address = record->ref.address;
@@ -86,7 +86,7 @@ static bool stub_leads_to(const struct image *image, const struct record *record
 }
 
 /* Through a register, it is what some row of the function has named. The nearest is tried first. */
-static bool callee_is_right(const struct listed *row, const struct image *image,
+static bool callee_is_right(const struct raw_row *row, const struct image *image,
 			    const struct record *records)
 {
 	const struct record *record = &records[row->index];
@@ -121,7 +121,7 @@ static bool string_stands_at(const struct image *image, uint32_t section, uint64
 	       (!next || !*next || text.length > LONGEST_STRING - 4);
 }
 
-static bool string_is_right(const struct listed *row, const struct image *image,
+static bool string_is_right(const struct raw_row *row, const struct image *image,
 			    const struct record *record)
 {
 	const struct place *ref = &record->ref;
@@ -149,7 +149,7 @@ static bool string_is_right(const struct listed *row, const struct image *image,
 	return false;
 }
 
-static bool acts_rightly(const struct listed *row, const struct record *record)
+static bool acts_rightly(const struct raw_row *row, const struct record *record)
 {
 	const struct slice name = record->target.symbol;
 	const bool returns = choices_match(row->rules->return_thunks, name, ANYWHERE) &&
@@ -164,7 +164,7 @@ static bool acts_rightly(const struct listed *row, const struct record *record)
 }
 
 /* The judge does not find a jump's table. Its cases must rise, and be rows or other code. */
-static bool targets_are_right(const struct listed *row, const struct image *image,
+static bool targets_are_right(const struct raw_row *row, const struct image *image,
 			      const struct record *record)
 {
 	const struct function *function = row->function;
@@ -188,7 +188,7 @@ static bool targets_are_right(const struct listed *row, const struct image *imag
 	return record->kind == KIND_JUMP && record->indirect;
 }
 
-enum fault judge_note(const struct listed *row, const struct image *image,
+enum fault judge_note(const struct raw_row *row, const struct image *image,
 		      const struct record *records)
 {
 	const struct record *record = &records[row->index];
@@ -238,7 +238,7 @@ static void spell_targets(struct buffer *out, const struct function *function, s
 	buffer_add_string(out, take_target(&targets, &target) ? " ..." : "");
 }
 
-void spell_note(struct buffer *out, const struct listed *row, const struct record *record,
+void spell_note(struct buffer *out, const struct raw_row *row, const struct record *record,
 		bool shows_place, bool full_addresses)
 {
 	const struct place *place = record_place(record);

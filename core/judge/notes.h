@@ -2,7 +2,7 @@
 #ifndef CORE_JUDGE_NOTES_H
 #define CORE_JUDGE_NOTES_H
 
-#include "core/judge/listed.h"
+#include "core/judge/raw_row.h"
 #include "core/judge/record.h"
 #include "core/model/image.h"
 
@@ -10,14 +10,14 @@
 bool take_target(struct slice *targets, uint64_t *address);
 
 /* `records` are those of the whole function. The row's own is decoded, and has a right place. */
-enum fault judge_note(const struct listed *row, const struct image *image,
+enum fault judge_note(const struct raw_row *row, const struct image *image,
 		      const struct record *records);
 
 /*
  * Adds the note that the text must end in, if any. `shows_place` tells that the operands have the
  * place's name, and `full_addresses` that labels are addresses.
  */
-void spell_note(struct buffer *out, const struct listed *row, const struct record *record,
+void spell_note(struct buffer *out, const struct raw_row *row, const struct record *record,
 		bool shows_place, bool full_addresses);
 
 #endif

@@ -4,11 +4,11 @@
 
 /* The place that a subject states for one row, and all that it is checked against. */
 struct place_check {
-	const struct listed *row;
+	const struct raw_row *row;
 	const struct decoder *decoder;
 	const struct image *image;
 	const struct record *record;
-	const struct place *stated;
+	const struct place *place;
 };
 
 void spell_place(struct buffer *out, const struct place *place)
@@ -26,7 +26,7 @@ void spell_place(struct buffer *out, const struct place *place)
 		       0);
 }
 
-static bool is_idle(const struct listed *row, const struct relocation *relocation)
+static bool is_idle(const struct raw_row *row, const struct relocation *relocation)
 {
 	/* LLVM joins the three types of a 64-bit MIPS relocation with slashes. */
 	const struct slice first_type = slice_before(relocation->type, "/");
@@ -39,7 +39,7 @@ static bool is_idle(const struct listed *row, const struct relocation *relocatio
 	       choices_match(row->rules->idle_relocations, first_type, AT_END);
 }
 
-static bool first_relocation(const struct listed *row, size_t index, struct relocation *found)
+static bool first_relocation(const struct raw_row *row, size_t index, struct relocation *found)
 {
 	for (size_t i = 0; function_relocation(row->function, index, i, found); i++)
 		if (!is_idle(row, found))
@@ -47,7 +47,7 @@ static bool first_relocation(const struct listed *row, size_t index, struct relo
 	return false;
 }
 
-static bool find_relocation(const struct listed *row, const struct decoder *decoder,
+static bool find_relocation(const struct raw_row *row, const struct decoder *decoder,
 			    struct relocation *found)
 {
 	uint64_t ref = 0;
@@ -59,11 +59,11 @@ static bool find_relocation(const struct listed *row, const struct decoder *deco
 	return row->rules->relocates_pairs && row->index &&
 	       (!decoder->is_decoded || row->rules->find_ref(decoder, &ref)) &&
 	       first_relocation(row, row->index - 1, found) &&
-	       choices_match(row->rules->pc_adders, listed_row(row->function, row->index - 1).text,
+	       choices_match(row->rules->pc_adders, raw_row_of(row->function, row->index - 1).text,
 			     AT_START);
 }
 
-bool place_is_relocated(const struct listed *row, const struct decoder *decoder)
+bool place_is_relocated(const struct raw_row *row, const struct decoder *decoder)
 {
 	return find_relocation(row, decoder, &(struct relocation){ 0 });
 }
@@ -114,7 +114,7 @@ static bool is_real_name(struct slice name)
 /* objdump takes the nearest symbol, even a marker, an undefined one or one that ends too soon. */
 static bool may_drop_name(const struct place_check *check, struct slice printed)
 {
-	const uint64_t address = check->stated->address;
+	const uint64_t address = check->place->address;
 	const struct symbol_span symbols =
 		image_symbols(check->image, check->row->function->section_index);
 	const struct symbol *covering = symbols_covering(symbols, address);
@@ -137,20 +137,20 @@ static bool may_drop_name(const struct place_check *check, struct slice printed)
 static bool image_allows(const struct place_check *check)
 {
 	const struct function *function = check->row->function;
-	const struct place *stated = check->stated;
+	const struct place *place = check->place;
 	const struct symbol *covering = symbols_covering(
-		image_symbols(check->image, function->section_index), stated->address);
+		image_symbols(check->image, function->section_index), place->address);
 
-	return !check->image->sections.count || !stated->offset || !is_real_name(stated->symbol) ||
-	       (function_contains(function, stated->address) &&
-		slice_equal(stated->symbol, function_name(function))) ||
-	       (covering && covering->address == stated->address - (uint64_t)stated->offset);
+	return !check->image->sections.count || !place->offset || !is_real_name(place->symbol) ||
+	       (function_contains(function, place->address) &&
+		slice_equal(place->symbol, function_name(function))) ||
+	       (covering && covering->address == place->address - (uint64_t)place->offset);
 }
 
 /* Whether the text's last number gives the stated address, as a distance or as its low bits. */
 static bool follows_from_number(const struct place_check *check, struct slice text)
 {
-	const uint64_t distance = check->stated->address - check->row->address;
+	const uint64_t distance = check->place->address - check->row->address;
 	size_t start = text.length;
 	uint64_t number = 0;
 
@@ -164,21 +164,21 @@ static bool follows_from_number(const struct place_check *check, struct slice te
 		return false;
 	number = is_negative ? 0 - number : number;
 	return distance == number || distance == 4 * number ||
-	       !((check->stated->address ^ number) & 0x0fffffff);
+	       !((check->place->address ^ number) & 0x0fffffff);
 }
 
 static enum fault judge_name(const struct place_check *check, struct place *right)
 {
 	const struct function *function = check->row->function;
-	const struct place *stated = check->stated;
-	struct slice printed = listed_name_at(check->row->text, stated->address);
+	const struct place *place = check->place;
+	struct slice printed = words_name_at(check->row->text, place->address);
 	const char *open = slice_find(check->row->text, " <");
 	const char *close = slice_find_last(printed, '>');
 
 	if (close)
 		*right = (struct place){ .symbol = slice_between(printed.text, close) };
-	if (!stated->symbol.length)
-		return stated->offset || !may_drop_name(check, close ? right->symbol : printed) ?
+	if (!place->symbol.length)
+		return place->offset || !may_drop_name(check, close ? right->symbol : printed) ?
 			       FAULT_WRONG_NAME :
 			       FAULT_NONE;
 	/* In "bne $a0, $a1, -12 <pump+0x4>" the name follows a distance, not the address. */
@@ -186,11 +186,11 @@ static enum fault judge_name(const struct place_check *check, struct place *righ
 	    (check->record->evidence == EVIDENCE_FOUND ||
 	     follows_from_number(check, slice_between(check->row->text.text, open))))
 		printed = slice_between(open + 2, slice_end(check->row->text));
-	if ((starts_with_name(printed, stated) && image_allows(check)) ||
-	    has_symbol(image_symbols(check->image, function->section_index), stated,
-		       stated->address) ||
-	    (check->record->relocated && slice_equal(stated->symbol, function_name(function)) &&
-	     stated->address - (uint64_t)stated->offset == function->origin))
+	if ((starts_with_name(printed, place) && image_allows(check)) ||
+	    has_symbol(image_symbols(check->image, function->section_index), place,
+		       place->address) ||
+	    (check->record->relocated && slice_equal(place->symbol, function_name(function)) &&
+	     place->address - (uint64_t)place->offset == function->origin))
 		return FAULT_NONE;
 	return FAULT_WRONG_NAME;
 }
@@ -204,7 +204,7 @@ static bool names_static_symbol(const struct place_check *check, const struct pl
 	for (uint32_t section = 0;
 	     own && (section = image_find_section(image, image_section(image, own)->member,
 						  linked->symbol, section));)
-		if (has_symbol(symbols_in(&image->symbols, section), check->stated,
+		if (has_symbol(symbols_in(&image->symbols, section), check->place,
 			       (uint64_t)linked->offset))
 			return true;
 	return false;
@@ -214,7 +214,7 @@ static bool names_static_symbol(const struct place_check *check, const struct pl
 static bool is_resolved(const struct place_check *check, const struct place *linked)
 {
 	const struct function *function = check->row->function;
-	const uint64_t address = check->stated->address;
+	const uint64_t address = check->place->address;
 	const struct image_relocation *found = NULL;
 
 	if (slice_equal(linked->symbol, function_section(function)))
@@ -233,7 +233,7 @@ static enum fault judge_relocated(const struct place_check *check,
 				  const struct relocation *relocation, struct place *right)
 {
 	const struct record *record = check->record;
-	const struct place *stated = check->stated;
+	const struct place *place = check->place;
 	const bool has_bytes = record->evidence == EVIDENCE_FOUND;
 
 	*right = (struct place){ .symbol = relocation->symbol, .offset = relocation->addend };
@@ -242,15 +242,15 @@ static enum fault judge_relocated(const struct place_check *check,
 		!check->row->rules->link ||
 		check->row->rules->link(check->decoder, &record->meaning, relocation, right);
 
-	if (!place_is_known(stated))
+	if (!place_is_known(place))
 		return meaning_is_direct(&record->meaning) ? FAULT_TARGET : FAULT_NONE;
-	if (stated->has_address && has_bytes && !is_resolved(check, right))
-		return stated == &record->target ? FAULT_TARGET : FAULT_ADDRESS;
-	if (stated->has_address)
+	if (place->has_address && has_bytes && !is_resolved(check, right))
+		return place == &record->target ? FAULT_TARGET : FAULT_ADDRESS;
+	if (place->has_address)
 		return judge_name(check, right);
-	if (slice_equal(stated->symbol, right->symbol))
-		return !knows_offset || stated->offset == right->offset ? FAULT_NONE :
-									  FAULT_WRONG_NAME;
+	if (slice_equal(place->symbol, right->symbol))
+		return !knows_offset || place->offset == right->offset ? FAULT_NONE :
+									 FAULT_WRONG_NAME;
 	return names_static_symbol(check, right) ? FAULT_NONE : FAULT_WRONG_NAME;
 }
 
@@ -258,18 +258,18 @@ static bool ref_is_right(const struct place_check *check, struct place *right)
 {
 	const uint64_t mask = check->record->bits == 32 ? UINT32_MAX : UINT64_MAX;
 	const struct judge_rules *rules = check->row->rules;
-	uint64_t ref = check->stated->address;
+	uint64_t ref = check->place->address;
 
 	/* Without bytes, a printed distance cannot be told from an address. */
 	if (check->record->evidence != EVIDENCE_FOUND)
 		return true;
 	if (!rules->find_ref || !rules->find_ref(check->decoder, &ref))
-		return listed_prints(check->row->text, check->stated->address);
+		return words_have_address(check->row->text, check->place->address);
 	*right = place_at(ref & mask);
-	return !((ref ^ check->stated->address) & mask);
+	return !((ref ^ check->place->address) & mask);
 }
 
-bool place_is_unprinted(const struct listed *row, const struct decoder *decoder,
+bool place_is_unprinted(const struct raw_row *row, const struct decoder *decoder,
 			const struct record *record)
 {
 	const struct judge_rules *rules = row->rules;
@@ -280,9 +280,9 @@ bool place_is_unprinted(const struct listed *row, const struct decoder *decoder,
 	if (choices_match(rules->high_parts, record->name, WHOLE))
 		return true;
 	if (!record->ref.has_address)
-		return !listed_names_address(row->text) ||
+		return !words_have_named_address(row->text) ||
 		       (rules->relocates_pairs && !place_is_relocated(row, decoder));
-	return !listed_names_address(row->text) &&
+	return !words_have_named_address(row->text) &&
 	       !(decoder->is_decoded && rules->find_ref && rules->find_ref(decoder, &ref) &&
 		 ref == record->ref.address);
 }
@@ -305,11 +305,11 @@ static bool follows_from_relocation(const struct place_check *check,
 			.offset = (int64_t)((uint64_t)relocation->addend + sign_extend(field, 32)),
 		};
 
-		if (slice_equal(check->stated->symbol, linked.symbol) ?
-			    check->stated->offset == linked.offset :
+		if (slice_equal(check->place->symbol, linked.symbol) ?
+			    check->place->offset == linked.offset :
 			    names_static_symbol(check, &linked))
 			return true;
-	} while (check->record->bits != 64 && listed_take_number(&rest, &field));
+	} while (check->record->bits != 64 && words_take_number(&rest, &field));
 	return false;
 }
 
@@ -319,13 +319,13 @@ static bool follows_from_relocation(const struct place_check *check,
  */
 static bool follows_from_base(const struct place_check *check, const struct bases *bases)
 {
-	const uint64_t address = check->stated->address;
+	const uint64_t address = check->place->address;
 	struct slice rest = check->record->operands;
 	const bool subtracts =
 		slice_starts_with(check->record->name, "sub") && !slice_find(rest, "(");
 	bool has_number = false;
 
-	for (uint64_t number = 0; listed_take_number(&rest, &number);
+	for (uint64_t number = 0; words_take_number(&rest, &number);
 	     has_number |= number % BASE_UNIT > 15)
 		if (bases->counts[(subtracts ? address + number : address - number) % BASE_UNIT] >
 		    !(number % BASE_UNIT))
@@ -339,7 +339,7 @@ static enum fault judge_unprinted(const struct place_check *check, const struct 
 {
 	struct relocation relocation;
 
-	if (check->stated->has_address)
+	if (check->place->has_address)
 		return !check->row->function->is_relocatable && check->row->function->has_image &&
 				       follows_from_base(check, bases) ?
 			       judge_name(check, right) :
@@ -388,15 +388,15 @@ static enum fault judge_printed(const struct place_check *check, struct place *r
 
 	if (check->record->relocated && find_relocation(check->row, check->decoder, &relocation))
 		return judge_relocated(check, &relocation, right);
-	if (!check->stated->has_address)
-		return check->stated->symbol.length || check->stated->offset ? FAULT_WRONG_NAME :
-									       FAULT_NONE;
-	if (check->stated == &check->record->ref && !ref_is_right(check, right))
+	if (!check->place->has_address)
+		return check->place->symbol.length || check->place->offset ? FAULT_WRONG_NAME :
+									     FAULT_NONE;
+	if (check->place == &check->record->ref && !ref_is_right(check, right))
 		return FAULT_ADDRESS;
 	return judge_name(check, right);
 }
 
-enum fault judge_place(const struct listed *row, const struct decoder *decoder,
+enum fault judge_place(const struct raw_row *row, const struct decoder *decoder,
 		       const struct image *image, const struct bases *bases,
 		       const struct record *record, struct place *right)
 {

@@ -2,7 +2,7 @@
 #ifndef CORE_JUDGE_PLACES_H
 #define CORE_JUDGE_PLACES_H
 
-#include "core/judge/listed.h"
+#include "core/judge/raw_row.h"
 #include "core/judge/record.h"
 #include "core/model/image.h"
 
@@ -10,10 +10,10 @@
 void spell_place(struct buffer *out, const struct place *place);
 
 /* Whether a relocation fills the row's place, so that its bytes hold a placeholder. */
-bool place_is_relocated(const struct listed *row, const struct decoder *decoder);
+bool place_is_relocated(const struct raw_row *row, const struct decoder *decoder);
 
 /* Whether a decoded record has a `ref` that the row neither names nor computes by itself. */
-bool place_is_unprinted(const struct listed *row, const struct decoder *decoder,
+bool place_is_unprinted(const struct raw_row *row, const struct decoder *decoder,
 			const struct record *record);
 
 enum {
@@ -32,7 +32,7 @@ void bases_collect(struct bases *bases, const struct function *function, const s
 		   const struct record *records);
 
 /* Takes a decoded record. For a fault, `*right` gets a place that would do, if one is known. */
-enum fault judge_place(const struct listed *row, const struct decoder *decoder,
+enum fault judge_place(const struct raw_row *row, const struct decoder *decoder,
 		       const struct image *image, const struct bases *bases,
 		       const struct record *record, struct place *right);
 

@@ -4,19 +4,19 @@
 
 #include "core/judge/bytes.h"
 #include "core/judge/fault.h"
-#include "core/judge/shown.h"
+#include "core/judge/text_row.h"
 
-/* What a subject may state. The judge holds it to these and to nothing else. */
+/* What a record may hold. The judge holds it to these and to nothing else. */
 enum field {
 	FIELD_KIND = 1 << 0,
 	FIELD_INDIRECT = 1 << 1,
 	FIELD_CONDITIONAL = 1 << 2,
 	FIELD_TARGET = 1 << 3,
 	FIELD_LOCAL = 1 << 4,
-	FIELD_TEXT = 1 << 5,	  /* `shown` is in xanno's text format */
-	FIELD_ANY_STYLE = 1 << 6, /* `shown` is all that it says, and any right spelling will do */
-	FIELD_REST = 1 << 7,	  /* the other JSON keys: words, names, `ref` and so on */
-	FIELD_SOME_KEYS = 1 << 8, /* it gave those of --keys, and the others are this build's */
+	FIELD_TEXT = 1 << 5,	     /* `text_row` is in xanno's text format */
+	FIELD_FREE_TEXT = 1 << 6,    /* there is only `text_row`, in any right spelling */
+	FIELD_REST = 1 << 7,	     /* the other JSON keys: words, names, `ref` and so on */
+	FIELD_PARTIAL_JSON = 1 << 8, /* it gave those of --keys, and the others are this build's */
 
 	FIELDS_OF_JSON = FIELD_REST | FIELD_KIND | FIELD_INDIRECT | FIELD_CONDITIONAL |
 			 FIELD_TARGET | FIELD_LOCAL,
@@ -35,8 +35,8 @@ enum evidence {
 
 struct record {
 	/*
-	 * The subject fills these, which are named after the JSON keys. With FIELD_ANY_STYLE, all
-	 * but `shown` are this build's reading, so that the row can be paired and quoted.
+	 * The subject fills these, which are named after the JSON keys. With FIELD_FREE_TEXT, all
+	 * but `text_row` are this build's reading, so that the row can be paired and quoted.
 	 */
 	struct slice object;
 	struct slice section;
@@ -53,7 +53,7 @@ struct record {
 	struct slice acts_as;
 	struct slice targets; /* the inside of the JSON array */
 	struct slice file;
-	struct shown shown;
+	struct text_row text_row;
 	uint32_t line;
 	uint32_t jump_sources;
 	enum kind kind;
@@ -61,7 +61,7 @@ struct record {
 	bool indirect;
 	bool local;
 	bool marked;
-	unsigned int stated; /* a mask of enum field; 0 if the subject left the row out */
+	unsigned int fields; /* a mask of enum field; 0 if the subject left the row out */
 
 	/* The judge fills these from the listing, and never from the subject. */
 	const struct arch *arch;
@@ -80,7 +80,7 @@ struct record {
 
 	/* And these, by comparing the two. */
 	bool fault_is_in_text; /* and not in the JSON */
-	bool is_reached;       /* with FIELD_ANY_STYLE: a jump that was shown rightly lands here */
+	bool is_reached;       /* with FIELD_FREE_TEXT: a jump that was shown rightly lands here */
 	enum fault fault;
 	struct slice detail; /* what would be right, or why the function was not shown */
 };

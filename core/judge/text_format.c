@@ -13,20 +13,20 @@ bool take_words(struct slice *text, struct slice words)
 	return true;
 }
 
-static uint64_t label_of(const struct listed *row, const struct shown_style *style,
+static uint64_t label_of(const struct raw_row *row, const struct text_style *style,
 			 uint64_t address)
 {
 	return style->raw || style->full_addresses ? address : address - row->function->origin;
 }
 
 /* A line that starts with the function's name stands above its first row, and above no other. */
-static enum fault judge_title(const struct listed *row, const struct shown *shown,
-			      const struct shown_style *style, struct buffer *right)
+static enum fault judge_title(const struct raw_row *row, const struct text_row *text,
+			      const struct text_style *style, struct buffer *right)
 {
 	const struct function *function = row->function;
-	struct slice title = shown->title;
+	struct slice title = text->title;
 
-	if (row->index != shown->gap)
+	if (row->index != text->gap)
 		return title.length ? FAULT_FUNCTION : FAULT_NONE;
 	if (style->short_names && function->name.length)
 		name_add_short(right, function_name(function));
@@ -38,34 +38,34 @@ static enum fault judge_title(const struct listed *row, const struct shown *show
 	return slice_equal(title, buffer_slice(right)) ? FAULT_NONE : FAULT_FUNCTION;
 }
 
-static enum fault judge_label(const struct listed *row, const struct record *record,
-			      struct landing landing, const struct shown_style *style,
+static enum fault judge_label(const struct raw_row *row, const struct record *record,
+			      struct landing landing, const struct text_style *style,
 			      struct buffer *right)
 {
-	const struct shown *shown = &record->shown;
+	const struct text_row *text = &record->text_row;
 	const uint64_t label = label_of(row, style, row->address);
 	const bool needs_label = landing.is_labelled || style->raw || style->labels_all ||
 				 (style->labels_calls && record->kind == KIND_CALL);
 	const uint32_t count = style->jump_counts ? landing.jumps : 0;
 
-	if (shown->is_marked != record->marked)
+	if (text->is_marked != record->marked)
 		return FAULT_FALSE_LABEL;
-	if (shown->has_label != needs_label || (needs_label && shown->label != label)) {
+	if (text->has_label != needs_label || (needs_label && text->label != label)) {
 		buffer_add_string(right, needs_label ? "the label " : "no label");
 		if (needs_label)
 			buffer_add_hex(right, label, 0);
-		return shown->has_label ? FAULT_FALSE_LABEL : FAULT_NO_LABEL;
+		return text->has_label ? FAULT_FALSE_LABEL : FAULT_NO_LABEL;
 	}
 	/* In a row without a count, a number before the label may be the profile's. */
-	if (shown->count == count || (style->has_profile && !count))
+	if (text->count == count || (style->has_profile && !count))
 		return FAULT_NONE;
 	buffer_add_decimal(right, count, 0);
 	return FAULT_JUMP_COUNT;
 }
 
 /* objdump's operands and comment, and then each relocation. */
-static bool is_raw(const struct listed *row, const struct record *record, struct slice comment,
-		   struct slice shown, struct buffer *right)
+static bool is_raw(const struct raw_row *row, const struct record *record, struct slice comment,
+		   struct slice text, struct buffer *right)
 {
 	struct relocation relocation;
 
@@ -75,12 +75,12 @@ static bool is_raw(const struct listed *row, const struct record *record, struct
 		spell_place(right, &(struct place){ .symbol = relocation.symbol,
 						    .offset = relocation.addend });
 	}
-	return take_words(&shown, buffer_slice(right)) && !shown.length;
+	return take_words(&text, buffer_slice(right)) && !text.length;
 }
 
 /* "1c", or "2+1" for the second byte of the row at 2. */
-static void spell_local_target(struct buffer *out, const struct listed *row,
-			       const struct shown_style *style, uint64_t target)
+static void spell_local_target(struct buffer *out, const struct raw_row *row,
+			       const struct text_style *style, uint64_t target)
 {
 	const struct row *landing = &row->function->rows[function_row_at(row->function, target)];
 	const uint64_t label = row_covers(landing, target) ? landing->address : target;
@@ -121,25 +121,25 @@ static bool surround_place(const struct record *record, struct slice before, str
 	    !before.length && count_operands(rest) == 2)
 		rest = slice_trim_start(slice_between(comma + 1, slice_end(rest)));
 	return is_one_place(rest) &&
-	       (!place->has_address || !listed_name_at(record->operands, place->address).length ||
-		listed_prints(rest, place->address));
+	       (!place->has_address || !words_name_at(record->operands, place->address).length ||
+		words_have_address(rest, place->address));
 }
 
 /* Looks for the place's spelling in the shown operands, with all the others around it. */
-static enum fault find_place(const struct record *record, struct slice shown, struct slice spelling,
+static enum fault find_place(const struct record *record, struct slice text, struct slice spelling,
 			     enum fault if_absent)
 {
 	enum fault fault = if_absent;
 
-	for (size_t at = 0; at + spelling.length <= shown.length; at++) {
-		const struct slice before = slice_head(shown, at),
-				   after = slice_skip(shown, at + spelling.length);
+	for (size_t at = 0; at + spelling.length <= text.length; at++) {
+		const struct slice before = slice_head(text, at),
+				   after = slice_skip(text, at + spelling.length);
 
 		if (!slice_equal(slice_between(slice_end(before), after.text), spelling))
 			continue;
 		if (surround_place(record, before, after))
 			return FAULT_NONE;
-		if (!after.length && (!at || !is_word_character(shown.text[at - 1])))
+		if (!after.length && (!at || !is_word_character(text.text[at - 1])))
 			fault = FAULT_LOST_OPERAND;
 	}
 	return fault;
@@ -157,8 +157,8 @@ static bool last_number(struct slice operands, uint64_t *number)
 }
 
 /* objdump's name for what is no place may go: "adrp x0, 412000 <filler+0xff8>" keeps 0x412000. */
-static enum fault judge_unplaced(const struct listed *row, const struct record *record,
-				 struct slice shown, struct buffer *right)
+static enum fault judge_unplaced(const struct raw_row *row, const struct record *record,
+				 struct slice text, struct buffer *right)
 {
 	const char *open =
 		slice_ends_with(record->operands, ">") ? slice_find(record->operands, "<") : NULL;
@@ -168,96 +168,96 @@ static enum fault judge_unplaced(const struct listed *row, const struct record *
 	struct place printed = place_at(0);
 
 	/* A branch that is new to the decoder and to the subject looks like this. */
-	if (slice_equal(shown, record->operands))
+	if (slice_equal(text, record->operands))
 		return record->evidence == EVIDENCE_FOUND && record->kind == KIND_OTHER &&
-				       listed_names_address(shown) &&
+				       words_have_named_address(text) &&
 				       !choices_match(row->rules->address_takers, record->mnemonic,
 						      AT_START) ?
 			       FAULT_UNKNOWN_ADDRESS :
 			       FAULT_NONE;
-	if (slice_equal(shown, bare))
+	if (slice_equal(text, bare))
 		return FAULT_NONE;
 	buffer_add(right, record->operands);
 	if (!last_number(bare, &printed.address))
 		return FAULT_LOST_OPERAND;
 	right->length = 0;
 	spell_place(right, &printed);
-	return find_place(record, shown, buffer_slice(right),
+	return find_place(record, text, buffer_slice(right),
 			  open ? FAULT_ADDRESS : FAULT_LOST_OPERAND);
 }
 
-static enum fault judge_operands(const struct listed *row, const struct record *record,
-				 struct slice shown, const struct shown_style *style,
+static enum fault judge_operands(const struct raw_row *row, const struct record *record,
+				 struct slice text, const struct text_style *style,
 				 struct buffer *right)
 {
 	const struct place *place = record_place(record);
 
 	if (!place_is_known(place))
-		return judge_unplaced(row, record, shown, right);
+		return judge_unplaced(row, record, text, right);
 	if (place == &record->ref && row->rules->ref_is_beside_value &&
-	    slice_equal(shown, record->operands))
+	    slice_equal(text, record->operands))
 		return FAULT_NONE;
 	if (record->local)
 		spell_local_target(right, row, style, place->address);
 	else
 		spell_place(right, place);
-	return find_place(record, shown, buffer_slice(right),
+	return find_place(record, text, buffer_slice(right),
 			  record->local	       ? FAULT_ARROW_OR_OFFSET :
 			  place->symbol.length ? FAULT_WRONG_NAME :
 						 FAULT_ADDRESS);
 }
 
 /* Removes the note, which must be the one that the record calls for. */
-static bool take_note(const struct listed *row, const struct record *record, bool shows_place,
-		      const struct shown_style *style, struct slice *shown, struct buffer *right)
+static bool take_note(const struct raw_row *row, const struct record *record, bool shows_place,
+		      const struct text_style *style, struct slice *text, struct buffer *right)
 {
 	right->length = 0;
 	buffer_add_string(right, " # ");
 	spell_note(right, row, record, shows_place, style->full_addresses);
 	if (right->length > strlen(" # ")) {
-		if (!slice_has_suffix(*shown, buffer_slice(right)))
+		if (!slice_has_suffix(*text, buffer_slice(right)))
 			return false;
-		*shown = slice_trim_end(slice_head(*shown, shown->length - right->length));
+		*text = slice_trim_end(slice_head(*text, text->length - right->length));
 	}
 	right->length = 0;
 	return true;
 }
 
 /* `shows_place` tells whether a name is to stand in the operands, or else in the note. */
-static enum fault judge_words(const struct listed *row, const struct record *record,
-			      bool shows_place, const struct shown_style *style,
+static enum fault judge_words(const struct raw_row *row, const struct record *record,
+			      bool shows_place, const struct text_style *style,
 			      struct buffer *right)
 {
-	struct slice shown = shown_instruction(&record->shown);
+	struct slice text = text_row_instruction(&record->text_row);
 
-	if (!take_note(row, record, shows_place, style, &shown, right))
+	if (!take_note(row, record, shows_place, style, &text, right))
 		return FAULT_WRONG_NAME;
 	if (record->kind == KIND_NOP)
-		return slice_is(shown, "nop") ? FAULT_NONE : FAULT_LOST_OPERAND;
-	if (!take_words(&shown, record->mnemonic))
+		return slice_is(text, "nop") ? FAULT_NONE : FAULT_LOST_OPERAND;
+	if (!take_words(&text, record->mnemonic))
 		return FAULT_LOST_OPERAND;
-	return shows_place ? judge_operands(row, record, shown, style, right) :
-			     judge_unplaced(row, record, shown, right);
+	return shows_place ? judge_operands(row, record, text, style, right) :
+			     judge_unplaced(row, record, text, right);
 }
 
-static enum fault judge_row(const struct listed *row, const struct record *record,
+static enum fault judge_row(const struct raw_row *row, const struct record *record,
 			    struct slice comment, bool may_keep_operands, struct landing landing,
-			    const struct shown_style *style, struct buffer *right)
+			    const struct text_style *style, struct buffer *right)
 {
 
-	struct slice shown = shown_instruction(&record->shown);
-	enum fault fault = record->shown.text.length ?
-				   judge_title(row, &record->shown, style, right) :
+	struct slice text = text_row_instruction(&record->text_row);
+	enum fault fault = record->text_row.text.length ?
+				   judge_title(row, &record->text_row, style, right) :
 				   FAULT_LOST_ROW;
 
 	if (fault)
 		return fault;
 	right->length = 0;
-	if (record->shown.arrow != record_arrow(record))
+	if (record->text_row.arrow != record_arrow(record))
 		return FAULT_ARROW_OR_OFFSET;
 	if (style->raw)
-		fault = take_words(&shown, record->mnemonic) &&
-					is_raw(row, record, comment, shown, right) ?
+		fault = take_words(&text, record->mnemonic) &&
+					is_raw(row, record, comment, text, right) ?
 				FAULT_NONE :
 				FAULT_LOST_OPERAND;
 	else if (!may_keep_operands || judge_words(row, record, false, style, right))
@@ -268,9 +268,9 @@ static enum fault judge_row(const struct listed *row, const struct record *recor
 	return judge_label(row, record, landing, style, right);
 }
 
-enum fault judge_text(const struct listed *row, const struct record *record, struct slice comment,
+enum fault judge_text(const struct raw_row *row, const struct record *record, struct slice comment,
 		      bool may_keep_operands, struct landing landing,
-		      const struct shown_style *style, struct buffer *right)
+		      const struct text_style *style, struct buffer *right)
 {
 	if (!style->short_names)
 		return judge_row(row, record, comment, may_keep_operands, landing, style, right);

@@ -2,7 +2,7 @@
 #ifndef CORE_JUDGE_TEXT_FORMAT_H
 #define CORE_JUDGE_TEXT_FORMAT_H
 
-#include "core/judge/listed.h"
+#include "core/judge/raw_row.h"
 #include "core/judge/record.h"
 
 /* What the local jumps of a function ask of one row. */
@@ -12,9 +12,9 @@ struct landing {
 };
 
 /* `comment` is objdump's. For a fault, `right` gets what should stand there. */
-enum fault judge_text(const struct listed *row, const struct record *record, struct slice comment,
+enum fault judge_text(const struct raw_row *row, const struct record *record, struct slice comment,
 		      bool may_keep_operands, struct landing landing,
-		      const struct shown_style *style, struct buffer *right);
+		      const struct text_style *style, struct buffer *right);
 
 /* Removes the words from the front of the text, whatever the blanks between them. */
 bool take_words(struct slice *text, struct slice words);

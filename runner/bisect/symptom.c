@@ -26,15 +26,15 @@ static void add_text(struct buffer *out, const struct job *job, bool exact)
 	for (size_t i = 0; !job->has_text && i < job->records.count; i++) {
 		const struct record *record = &job->records.items[i];
 
-		if (exact && record->shown.line.length)
-			buffer_printf(out, "%.*s%.*s\n", SLICE_ARGS(record->shown.above),
-				      SLICE_ARGS(record->shown.line));
-		if (exact && record->shown.other_line.length)
-			buffer_printf(out, "%.*s\n", SLICE_ARGS(record->shown.other_line));
+		if (exact && record->text_row.line.length)
+			buffer_printf(out, "%.*s%.*s\n", SLICE_ARGS(record->text_row.above),
+				      SLICE_ARGS(record->text_row.line));
+		if (exact && record->text_row.other_line.length)
+			buffer_printf(out, "%.*s\n", SLICE_ARGS(record->text_row.other_line));
 		if (!record->fault)
 			continue;
 		buffer_printf(out, "%s: ", fault_name(record->fault));
-		example_add(out, NULL, record, record, QUOTE_SHOWN);
+		example_add(out, NULL, record, record, QUOTE_TEXT);
 		buffer_add_char(out, '\n');
 	}
 }

@@ -231,7 +231,7 @@ static void run_side(const struct diff_options *options, struct subject *subject
 static bool has_rows(const struct job *job)
 {
 	for (size_t i = 0; i < job->records.count; i++)
-		if (record_is_shown(&job->records.items[i]))
+		if (record_is_answered(&job->records.items[i]))
 			return true;
 	return count_lines(buffer_slice(&job->outcome.out)) > 1;
 }

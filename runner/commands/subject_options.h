@@ -3,7 +3,7 @@
 #define RUNNER_COMMANDS_SUBJECT_OPTIONS_H
 
 #include "runner/commands/commands.h"
-#include "runner/judge/some_keys.h"
+#include "runner/judge/partial_json.h"
 #include "runner/report/json_report.h"
 #include "runner/subject/subject.h"
 

@@ -71,7 +71,7 @@ struct known_fault *known_add_record(struct known_listing *listing, const struct
 		buffer_printf(&line, "\t%s\t", fault_name(record->fault));
 		text_add_brief(&line, record->words, FIELD_WIDTH);
 		buffer_add_char(&line, '\t');
-		record_add_shown(&line, record, FIELD_WIDTH);
+		record_add_text(&line, record, FIELD_WIDTH);
 	}
 
 	struct known_fault *fault = known_add_line(listing, buffer_slice(&line));

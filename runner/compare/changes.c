@@ -94,19 +94,18 @@ static void add_position(struct buffer *out, const struct record *record, struct
 		       &(struct place){ true, record->address, function, (int64_t)record->offset });
 }
 
-static void add_row(struct buffer *out, const struct record *record, enum quote quote,
-		    bool as_shown)
+static void add_row(struct buffer *out, const struct record *record, enum quote quote, bool as_text)
 {
 	if (quote == QUOTE_FUNCTION) {
 		add_position(out, record, record->function);
-	} else if (quote == QUOTE_SHOWN && record->shown.quote.length) {
-		text_add_brief(out, record->shown.quote, SIZE_MAX);
+	} else if (quote == QUOTE_TEXT && record->text_row.quote.length) {
+		text_add_brief(out, record->text_row.quote, SIZE_MAX);
 	} else if (quote == QUOTE_SPACING) {
-		buffer_add(out, record->shown.text);
+		buffer_add(out, record->text_row.text);
 	} else if (quote == QUOTE_LINE) {
-		buffer_add(out, record->shown.line);
-	} else if (as_shown || (quote == QUOTE_SHOWN && record->shown.text.length)) {
-		text_add_brief(out, record->shown.text, SIZE_MAX);
+		buffer_add(out, record->text_row.line);
+	} else if (as_text || (quote == QUOTE_TEXT && record->text_row.text.length)) {
+		text_add_brief(out, record->text_row.text, SIZE_MAX);
 	} else {
 		text_add_brief(out, record->mnemonic, SIZE_MAX);
 		buffer_add_string(out, out->length && record->operands.length ? " " : "");
@@ -123,8 +122,8 @@ void example_add(struct buffer *out, const char *case_name, const struct record 
 	if (quote == QUOTE_WHOLE)
 		first = second = first->address < second->address ? first : second;
 
-	const bool shown_tells = first->shown.text.length && second->shown.text.length &&
-				 !equal_but_for_blanks(first->shown.text, second->shown.text);
+	const bool text_tells = first->text_row.text.length && second->text_row.text.length &&
+				!equal_but_for_blanks(first->text_row.text, second->text_row.text);
 
 	if (case_name)
 		buffer_printf(out, "%s ", case_name);
@@ -132,8 +131,8 @@ void example_add(struct buffer *out, const char *case_name, const struct record 
 		     quote == QUOTE_FUNCTION ? (struct slice){ 0 } : first->function);
 	add_cut(out, buffer_slice(&position), 0);
 	buffer_add_string(out, ": ");
-	add_row(&old, first, quote, shown_tells);
-	add_row(&new, second, quote, shown_tells);
+	add_row(&old, first, quote, text_tells);
+	add_row(&new, second, quote, text_tells);
 	add_quotes(out, buffer_slice(&old), buffer_slice(&new));
 	buffer_free(&old);
 	buffer_free(&new);
@@ -185,9 +184,9 @@ static char *printed_row(const struct record *record, enum quote quote)
 {
 	struct buffer text = { 0 };
 
-	if (record && record->shown.line.length && quote != QUOTE_FUNCTION)
+	if (record && record->text_row.line.length && quote != QUOTE_FUNCTION)
 		add_row(&text, record, QUOTE_LINE, true);
-	else if (record && (record->stated == FIELDS_OF_JSON || quote == QUOTE_FUNCTION))
+	else if (record && (record->fields == FIELDS_OF_JSON || quote == QUOTE_FUNCTION))
 		add_row(&text, record, quote, false);
 
 	return xbuffer_detach(&text);

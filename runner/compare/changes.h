@@ -67,7 +67,7 @@ struct changes {
 enum quote {
 	QUOTE_ROW,	/* as annotated; or objdump's words, if only those differ */
 	QUOTE_SPACING,	/* as annotated, with every blank */
-	QUOTE_SHOWN,	/* as annotated, wherever that is known */
+	QUOTE_TEXT,	/* as annotated, wherever that is known */
 	QUOTE_LINE,	/* as printed, with every column */
 	QUOTE_WHOLE,	/* of a split pair, the side that is one row */
 	QUOTE_FUNCTION, /* the function and the offset */

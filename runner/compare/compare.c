@@ -161,15 +161,15 @@ static void compare_relocations(struct row_pair *row)
 	const struct record is = record_with_relocations(row->new, pair.new, &new);
 
 	row->pair = (struct pair){ &was, &is, pair.split };
-	note_change(row, change, QUOTE_SHOWN);
+	note_change(row, change, QUOTE_TEXT);
 	row->pair = pair;
 	buffer_free(&old);
 	buffer_free(&new);
 }
 
-static bool both_shown(const struct row_pair *row)
+static bool both_have_text(const struct row_pair *row)
 {
-	return row->pair.old->stated & row->pair.new->stated &FIELD_TEXT;
+	return row->pair.old->fields & row->pair.new->fields &FIELD_TEXT;
 }
 
 static void compare_rows(struct row_pair *row)
@@ -185,8 +185,8 @@ static void compare_rows(struct row_pair *row)
 		compare_spellings(row, compare_symbols(row));
 	if (!row->differs && !both_have_relocations(row->old, row->new))
 		compare_relocations(row);
-	if (!row->differs && both_shown(row) &&
-	    !equal_but_for_blanks(pair->old->shown.text, pair->new->shown.text))
+	if (!row->differs && both_have_text(row) &&
+	    !equal_but_for_blanks(pair->old->text_row.text, pair->new->text_row.text))
 		note(row, CAUSE_LAYOUT, "shown differently");
 }
 
@@ -197,7 +197,8 @@ static void compare_side_effects(struct row_pair *row)
 
 	if (pair->old->jump_sources != pair->new->jump_sources)
 		note_neutral(row, CAUSE_SYMBOL, "the count of jumps that land here", QUOTE_ROW);
-	else if (both_shown(row) && !slice_equal(pair->old->shown.text, pair->new->shown.text))
+	else if (both_have_text(row) &&
+		 !slice_equal(pair->old->text_row.text, pair->new->text_row.text))
 		note_neutral(row, CAUSE_LAYOUT, "spacing", QUOTE_SPACING);
 }
 
@@ -218,11 +219,11 @@ static bool is_other_code(const struct record *old, const struct record *new)
 /* A listing without bytes may borrow the other's, for all but what depends on its own text. */
 static bool is_right(const struct record *record, const struct record *other)
 {
-	unsigned int fields = record->stated & FIELD_ANY_STYLE ? FIELDS_OF_JSON : record->stated;
+	unsigned int fields = record->fields & FIELD_FREE_TEXT ? FIELDS_OF_JSON : record->fields;
 
 	if (has_bytes(record))
 		return !judge_fields(record, record, fields) &&
-		       !(record->fault == FAULT_LOST_OPERAND && !(other->stated & FIELD_ANY_STYLE));
+		       !(record->fault == FAULT_LOST_OPERAND && !(other->fields & FIELD_FREE_TEXT));
 	if (record->target.symbol.length && !record->target.has_address)
 		fields &= ~(unsigned int)FIELD_TARGET;
 	return !judge_fields(record, other, fields & ~(unsigned int)FIELD_LOCAL);
@@ -279,9 +280,9 @@ static enum cause cause_of_fault(enum fault fault)
 }
 
 /* A record in any style, with the kind and the target that its arrow and its offset tell of. */
-static struct record as_shown(struct record record)
+static struct record as_text(struct record record)
 {
-	const enum arrow arrow = record.shown.arrow;
+	const enum arrow arrow = record.text_row.arrow;
 	uint64_t offset;
 
 	record.local = arrow_is_local(arrow);
@@ -293,7 +294,7 @@ static struct record as_shown(struct record record)
 		record.kind = KIND_JUMP;
 	}
 	record.target = (struct place){ 0 };
-	if (record.local && shown_ends_in_number(shown_instruction(&record.shown), &offset))
+	if (record.local && text_ends_in_number(text_row_instruction(&record.text_row), &offset))
 		record.target = place_at(record.start + offset);
 	return record;
 }
@@ -302,8 +303,8 @@ static struct record as_shown(struct record record)
 static bool compare_faults(struct row_pair *row)
 {
 	const struct pair pair = row->pair;
-	const enum fault old = pair.old->stated & FIELD_ANY_STYLE ? pair.old->fault : FAULT_NONE;
-	const enum fault new = pair.new->stated &FIELD_ANY_STYLE ? pair.new->fault : FAULT_NONE;
+	const enum fault old = pair.old->fields & FIELD_FREE_TEXT ? pair.old->fault : FAULT_NONE;
+	const enum fault new = pair.new->fields &FIELD_FREE_TEXT ? pair.new->fault : FAULT_NONE;
 	const enum fault fault = new ? new : old;
 	struct change change = { cause_of_fault(fault), TREND_UNKNOWN, fault_sentence(fault),
 				 false };
@@ -311,9 +312,9 @@ static bool compare_faults(struct row_pair *row)
 	if (old != new) {
 		if (!old || !new || change.cause == CAUSE_FAILURE)
 			change.trend = new ? TREND_REGRESSED : TREND_FIXED;
-		note_change(row, change, QUOTE_SHOWN);
+		note_change(row, change, QUOTE_TEXT);
 	} else if (fault && (change.cause == CAUSE_KIND || change.cause == CAUSE_TARGET)) {
-		const struct record was = as_shown(*pair.old), is = as_shown(*pair.new);
+		const struct record was = as_text(*pair.old), is = as_text(*pair.new);
 
 		row->pair = (struct pair){ &was, &is, pair.split };
 		compare_kinds(row);
@@ -332,17 +333,17 @@ static void compare_keys(struct row_pair *row)
 	struct change change = { cause_of_fault(fault), TREND_UNKNOWN, fault_sentence(fault),
 				 false };
 
-	if (row->differs || !((old->stated | new->stated) & FIELD_SOME_KEYS))
+	if (row->differs || !((old->fields | new->fields) & FIELD_PARTIAL_JSON))
 		return;
 	if (!old->fault != !new->fault)
 		change.trend = new->fault ? TREND_REGRESSED : TREND_FIXED;
-	if (old->fault != new->fault ||
-	    (fault && old->stated == new->stated && !slice_equal(old->shown.text, new->shown.text)))
-		note_change(row, change, QUOTE_SHOWN);
+	if (old->fault != new->fault || (fault && old->fields == new->fields &&
+					 !slice_equal(old->text_row.text, new->text_row.text)))
+		note_change(row, change, QUOTE_TEXT);
 }
 
 /* Makes `line` the first that differs: the row, that of the second view, or one above them. */
-static bool find_restyled_line(struct shown *old, struct shown *new)
+static bool find_restyled_line(struct text_row *old, struct text_row *new)
 {
 	if (slice_equal(old->line, new->line)) {
 		old->line = old->other_line;
@@ -363,22 +364,22 @@ static bool find_restyled_line(struct shown *old, struct shown *new)
 /* Between two xannos the text always counts. Any other subject is free in its style. */
 static void compare_styles(struct row_pair *row)
 {
-	if (row->differs || both_shown(row))
+	if (row->differs || both_have_text(row))
 		return;
 
 	const struct pair pair = row->pair;
 	struct record was = *pair.old, is = *pair.new;
 
-	if (!find_restyled_line(&was.shown, &is.shown))
+	if (!find_restyled_line(&was.text_row, &is.text_row))
 		return;
 	row->pair = (struct pair){ &was, &is, pair.split };
 	if (row->changes->exact)
 		note_neutral(row, CAUSE_LAYOUT,
-			     equal_but_for_blanks(was.shown.line, is.shown.line) ?
+			     equal_but_for_blanks(was.text_row.line, is.text_row.line) ?
 				     "spacing" :
 				     "shown differently",
 			     QUOTE_LINE);
-	else if (was.stated == is.stated) /* both subjects are of one kind */
+	else if (was.fields == is.fields) /* both subjects are of one kind */
 		row->changes->restyled++;
 	row->pair = pair;
 }
@@ -401,10 +402,11 @@ static void compare_pair(struct row_pair *row)
 }
 
 /* Another parser's record of a row that it left out has nothing of that parser's in it. */
-static const struct record *if_stated(const struct record *record)
+static const struct record *if_answered(const struct record *record)
 {
-	return record && record->stated & FIELD_SOME_KEYS && !record_is_shown(record) ? NULL :
-											record;
+	return record && record->fields & FIELD_PARTIAL_JSON && !record_is_answered(record) ?
+		       NULL :
+		       record;
 }
 
 static uint64_t compare_each(struct row_pair *row, const struct pairs *pairs,
@@ -414,8 +416,8 @@ static uint64_t compare_each(struct row_pair *row, const struct pairs *pairs,
 
 	for (size_t i = 0; i < pairs->count; i++) {
 		row->pair = pairs->items[i];
-		row->pair.old = if_stated(row->pair.old);
-		row->pair.new = if_stated(row->pair.new);
+		row->pair.old = if_answered(row->pair.old);
+		row->pair.new = if_answered(row->pair.new);
 		if (!row->pair.old && !row->pair.new)
 			continue;
 		row->trend = TREND_UNKNOWN;

@@ -99,7 +99,7 @@ static void load_baseline(struct corpus_run *run, bool is_needed)
 /* A job's records are only those that the subject gave, and a row that it lost is a fault too. */
 static void keep_if_lost(void *records, const struct record *record)
 {
-	if (!record->stated)
+	if (!record->fields)
 		records_add_copy(records, record);
 }
 
@@ -241,8 +241,8 @@ void corpus_run_add_remedy(struct buffer *out, const struct corpus_run *run, con
 	else if (run->corpus.is_installed && !options->baseline) /* which cannot be written to */
 		strvec_addf(&argv, "--baseline=%s.baseline", run->subject.ops->kind);
 	else
-		for (char *const *given = run->corpus_options.patterns; *given; given++)
-			strvec_add(&argv, *given);
+		for (char *const *each = run->corpus_options.patterns; *each; each++)
+			strvec_add(&argv, *each);
 	shell_add_argv(out, &argv);
 	strvec_free(&argv);
 }

@@ -28,7 +28,7 @@ static const char *const conclusions[] = {
 struct golden_row {
 	struct changes *changes;
 	const char *case_name;
-	const struct shown *was;
+	const struct text_row *was;
 	const struct record *record;
 	struct buffer scratch;
 };
@@ -37,7 +37,7 @@ static bool note(struct golden_row *row, enum cause cause, enum trend trend, con
 {
 	struct record was = *row->record;
 
-	was.shown = *row->was;
+	was.text_row = *row->was;
 	changes_add_pair(row->changes, &(struct change){ cause, trend, what, false },
 			 row->case_name, &was, row->record, QUOTE_ROW);
 	return true;
@@ -67,10 +67,10 @@ static enum trend trend_of(const struct golden_row *row, bool was_right)
 
 static const char *kind_shown(const struct golden_row *row)
 {
-	const struct shown *was = row->was;
+	const struct text_row *was = row->was;
 
 	if (!was->arrow)
-		return slice_is(shown_instruction(was), "nop") ? "nop" : "no branch";
+		return slice_is(text_row_instruction(was), "nop") ? "nop" : "no branch";
 	if (arrow_was_right(row))
 		return kind_name(row->record->meaning.kind);
 	if (was->arrow == ARROW_OUT)
@@ -123,10 +123,10 @@ static bool local_target_disagrees(struct golden_row *row, struct slice operands
 {
 	const uint64_t origin = row->record->address - row->record->offset;
 
-	if (shown_ends_in_offset(operands, row->record->target.address - origin))
+	if (text_ends_in_offset(operands, row->record->target.address - origin))
 		return false;
 
-	const bool was_right = shown_ends_in_offset(operands, row->record->meaning.target - origin);
+	const bool was_right = text_ends_in_offset(operands, row->record->meaning.target - origin);
 
 	return note(row, CAUSE_TARGET, trend_of(row, was_right), "moved");
 }
@@ -158,7 +158,7 @@ static bool instruction_disagrees(struct golden_row *row)
 {
 	const struct record *record = row->record;
 	const bool is_truly_nop = has_bytes(row) && record->meaning.kind == KIND_NOP;
-	struct slice was = shown_instruction(row->was), mnemonic = record->mnemonic;
+	struct slice was = text_row_instruction(row->was), mnemonic = record->mnemonic;
 
 	if (slice_is(was, "nop"))
 		return record->kind != KIND_NOP && note_kind(row, is_truly_nop);
@@ -223,15 +223,15 @@ static uint64_t compare_with_golden(struct changes *changes, const struct job *j
 	uint64_t contradicted = note_row_count(changes, job->case_name, was.count, count);
 
 	for (size_t i = 0; was.count == count && i < count; i++) {
-		const struct shown *shown = now.count == count ? &now.items[i] : NULL;
+		const struct text_row *is = now.count == count ? &now.items[i] : NULL;
 
 		row.was = &was.items[i];
 		row.record = &today->items[i];
-		if (shown)
-			today->items[i].shown = *shown;
-		if (!shown || !equal_but_for_blanks(shown->text, row.was->text))
+		if (is)
+			today->items[i].text_row = *is;
+		if (!is || !equal_but_for_blanks(is->text, row.was->text))
 			contradicted += arrow_disagrees(&row) || instruction_disagrees(&row);
-		if (!shown || !slice_equal(shown->title, row.was->title))
+		if (!is || !slice_equal(is->title, row.was->title))
 			contradicted += title_disagrees(&row, i ? &today->items[i - 1] : NULL);
 	}
 	buffer_free(&row.scratch);
@@ -256,17 +256,17 @@ static bool has_default_rows(const struct strvec *flags)
 static bool read_json(struct records *records, const struct job *job, struct slice json)
 {
 	const struct listing_request request = job_request(job);
-	struct records stated = { 0 };
+	struct records parsed = { 0 };
 	struct error error = { 0 };
-	const bool is_read = records_add_json(&stated, json, &error);
+	const bool is_read = records_add_json(&parsed, json, &error);
 
 	/* --symbols and --function cut other functions than the bare listing has. */
 	if (!is_read || (job->flags && has_default_rows(job->flags))) {
-		*records = stated;
+		*records = parsed;
 		return is_read;
 	}
-	verify_listing(&(struct record_sink){ .records = records }, &request, &stated, &error);
-	records_free(&stated);
+	verify_listing(&(struct record_sink){ .records = records }, &request, &parsed, &error);
+	records_free(&parsed);
 	return true;
 }
 

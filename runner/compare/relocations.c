@@ -10,12 +10,12 @@ static bool is_demangled(struct slice symbol)
 }
 
 /* Where GNU has a line for each part, LLVM has "R_MIPS_26/R_MIPS_NONE/R_MIPS_NONE" or "Unknown". */
-static bool may_be_several(const struct listed_relocation *relocation)
+static bool may_be_several(const struct raw_relocation *relocation)
 {
 	return slice_is(relocation->type, "Unknown") || slice_find(relocation->type, "/");
 }
 
-static bool same_type(const struct listed_relocation *old, const struct listed_relocation *new)
+static bool same_type(const struct raw_relocation *old, const struct raw_relocation *new)
 {
 	return may_be_several(old) != may_be_several(new) || slice_equal(old->type, new->type);
 }
@@ -29,7 +29,7 @@ static struct change change_of(bool is_certain, const char *what)
 struct change relocations_compare(const struct records *old, const struct records *new,
 				  const struct pair *pair)
 {
-	const struct listed_relocation *was, *is;
+	const struct raw_relocation *was, *is;
 	const size_t old_count = records_relocations(old, pair->old, &was);
 	const size_t new_count = records_relocations(new, pair->new, &is);
 
@@ -53,7 +53,7 @@ struct change relocations_compare(const struct records *old, const struct record
 struct record record_with_relocations(const struct records *records, const struct record *record,
 				      struct buffer *text)
 {
-	const struct listed_relocation *relocation;
+	const struct raw_relocation *relocation;
 	struct record quoted = *record;
 
 	text_add_brief(text, record->words, SIZE_MAX);
@@ -63,6 +63,6 @@ struct record record_with_relocations(const struct records *records, const struc
 		spell_place(text, &(struct place){ .symbol = relocation->symbol,
 						   .offset = relocation->addend });
 	}
-	quoted.shown.text = quoted.shown.line = buffer_slice(text);
+	quoted.text_row.text = quoted.text_row.line = buffer_slice(text);
 	return quoted;
 }

@@ -1,7 +1,7 @@
 #include "runner/compare/two_builds.h"
 
 #include "core/base/memory.h"
-#include "runner/compare/portable.h"
+#include "runner/compare/normalize.h"
 #include "runner/judge/listing_visit.h"
 #include "runner/os/stdin.h"
 #include "runner/os/text.h"
@@ -12,7 +12,7 @@ struct side {
 	const char *name;
 	const struct arch *arch;
 	size_t found;
-	struct portable portable;
+	struct normalized normalized;
 	size_t *labels; /* for each row, its label's number; NULL while labels are all alike */
 	size_t next;	/* the first line that has not been numbered */
 };
@@ -22,7 +22,7 @@ static void take_function(void *context, const struct function *function, const 
 	struct side *side = context;
 
 	if (function_is_named(function, slice_of(side->name)) && !side->found++) {
-		portable_read(&side->portable, function, image);
+		normalize_function(&side->normalized, function, image);
 		side->arch = function->machine.arch;
 	}
 }
@@ -53,8 +53,8 @@ static void add_label(struct buffer *out, const struct side *side, size_t row)
 
 static void add_lines(struct buffer *out, const struct side *side)
 {
-	for (size_t i = 0; i < side->portable.lines.count; i++) {
-		const struct portable_line *line = &side->portable.lines.items[i];
+	for (size_t i = 0; i < side->normalized.lines.count; i++) {
+		const struct normalized_line *line = &side->normalized.lines.items[i];
 		const size_t *target = line->targets.items;
 
 		if (!line->text)
@@ -84,7 +84,7 @@ static void diff_builds(struct buffer *out, const struct side *old, const struct
 /* Moves past a line, and returns whether it is a label, which then gets the number. */
 static bool number_line(struct side *side, size_t number)
 {
-	const struct portable_line *line = &side->portable.lines.items[side->next++];
+	const struct normalized_line *line = &side->normalized.lines.items[side->next++];
 
 	if (!line->text)
 		side->labels[line->row] = number;
@@ -97,13 +97,13 @@ static void number_labels(struct side *old, struct side *new, struct slice diff)
 	size_t number = 1;
 	bool in_hunks = false;
 
-	old->labels = xcalloc(old->portable.row_count, sizeof(size_t));
-	new->labels = xcalloc(new->portable.row_count, sizeof(size_t));
+	old->labels = xcalloc(old->normalized.row_count, sizeof(size_t));
+	new->labels = xcalloc(new->normalized.row_count, sizeof(size_t));
 	for (bool is_last = false; !is_last;) {
 		is_last = !diff.length;
 
 		struct slice line = take_line(&diff);
-		uint64_t shared_until = is_last ? old->portable.lines.count + 1 : 0;
+		uint64_t shared_until = is_last ? old->normalized.lines.count + 1 : 0;
 
 		if (slice_take(&line, "@@ -"))
 			in_hunks = slice_take_decimal(&line, &shared_until);
@@ -131,10 +131,10 @@ struct builds_comparison compare_builds(struct listing_request old_request,
 	diff_builds(&comparison.diff, &old, &new);
 	number_labels(&old, &new, buffer_slice(&comparison.diff));
 	diff_builds(&comparison.diff, &old, &new);
-	comparison.row_count = new.portable.row_count;
-	comparison.nameless_count = new.portable.nameless_count;
-	portable_free(&old.portable);
-	portable_free(&new.portable);
+	comparison.row_count = new.normalized.row_count;
+	comparison.nameless_count = new.normalized.nameless_count;
+	normalized_free(&old.normalized);
+	normalized_free(&new.normalized);
 	free(old.labels);
 	free(new.labels);
 	return comparison;

@@ -120,9 +120,9 @@ static bool start_reading(struct listing_file *file, const struct listing_reques
 		if (error_is_set(&file->error))
 			return false;
 	}
-	file->is_judged = request->census != NULL;
-	if (request->census)
-		file->stream = census_watch(request->census, file->stream);
+	file->is_judged = request->row_scan != NULL;
+	if (request->row_scan)
+		file->stream = row_scan_watch(request->row_scan, file->stream);
 	file->reader = reader_open(file->stream, &options);
 	return true;
 }

@@ -3,20 +3,20 @@
 #define RUNNER_INPUT_LISTING_FILE_H
 
 #include "core/analyze/listing.h"
-#include "core/judge/census.h"
+#include "core/judge/row_scan.h"
 #include "runner/os/message.h"
 #include "runner/os/strvec.h"
 
 /* All that this points to must outlive the file. */
 struct listing_request {
-	const char *path;	  /* NULL or "-" for stdin */
-	struct machine machine;	  /* with no arch, the file must tell */
-	const char *symbols_path; /* or NULL */
-	const char *image_path;	  /* the ELF file that a listing was made from, or NULL */
-	bool source;		  /* keep source text; an ELF file is disassembled with it */
-	bool any_source;	  /* keep source text if the listing happens to have it */
-	struct census *census;	  /* watches the text on its way to the reader; or NULL */
-	struct error *error;	  /* if set, it gets any error, and nothing is printed */
+	const char *path;	   /* NULL or "-" for stdin */
+	struct machine machine;	   /* with no arch, the file must tell */
+	const char *symbols_path;  /* or NULL */
+	const char *image_path;	   /* the ELF file that a listing was made from, or NULL */
+	bool source;		   /* keep source text; an ELF file is disassembled with it */
+	bool any_source;	   /* keep source text if the listing happens to have it */
+	struct row_scan *row_scan; /* watches the text on its way to the reader; or NULL */
+	struct error *error;	   /* if set, it gets any error, and nothing is printed */
 
 	/* For an ELF file. */
 	const char *objdump;		      /* NULL for the default */

@@ -15,9 +15,9 @@ static bool is_valid_gap(const struct record *paired, const struct function *fun
 {
 	const struct record *beside = &paired[end < function->count ? end : start - 1];
 	const uint64_t announced =
-		end < function->count ? beside->shown.gap : beside->shown.gap_after;
+		end < function->count ? beside->text_row.gap : beside->text_row.gap_after;
 
-	if (beside->stated & FIELD_TEXT && announced != end - start)
+	if (beside->fields & FIELD_TEXT && announced != end - start)
 		return false;
 	/* A jump into the middle of a row starts a block too. */
 	return start == end || ((is_between_blocks(own, start) || function->rows[start].labelled) &&
@@ -33,14 +33,14 @@ void gaps_fill(struct record *paired, const struct function *function, struct re
 	records_add_json(own, buffer_slice(&json.buffer), &(struct error){ 0 });
 	buffer_free(&json.buffer);
 	for (size_t start = 0, end = 0; own->count == function->count && end <= own->count; end++) {
-		if (end < own->count && !paired[end].stated)
+		if (end < own->count && !paired[end].fields)
 			continue;
 		if (end - start == own->count)
 			return;
 		if (is_valid_gap(paired, function, own, start, end))
 			memcpy(paired + start, own->items + start, (end - start) * sizeof(*paired));
 		else if (start == end)
-			paired[end - (end == own->count)].stated = 0;
+			paired[end - (end == own->count)].fields = 0;
 		start = end + 1;
 	}
 }

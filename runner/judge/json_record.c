@@ -284,7 +284,7 @@ bool json_record_parse(struct record *record, struct slice line, struct arena *a
 {
 	struct members members = { .wanted = UINT32_MAX };
 
-	record->stated = FIELDS_OF_JSON;
+	record->fields = FIELDS_OF_JSON;
 	return take_object(record, line, &members, arena) &&
 	       has_key(members.seen, offsetof(struct record, kind));
 }

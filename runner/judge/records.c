@@ -24,14 +24,14 @@ struct slice keep_clean(struct arena *arena, struct slice text)
 void record_keep(struct record *record, struct arena *arena)
 {
 	struct slice *const texts[] = {
-		&record->object,      &record->section,	    &record->function,
-		&record->mnemonic,    &record->operands,    &record->target.symbol,
-		&record->ref.symbol,  &record->shown.text,  &record->bytes,
-		&record->words,	      &record->name,	    &record->detail,
-		&record->file,	      &record->shown.title, &record->slot,
-		&record->callee,      &record->string,	    &record->acts_as,
-		&record->targets,     &record->shown.line,  &record->shown.other_line,
-		&record->shown.quote, &record->shown.above
+		&record->object,	 &record->section,	  &record->function,
+		&record->mnemonic,	 &record->operands,	  &record->target.symbol,
+		&record->ref.symbol,	 &record->text_row.text,  &record->bytes,
+		&record->words,		 &record->name,		  &record->detail,
+		&record->file,		 &record->text_row.title, &record->slot,
+		&record->callee,	 &record->string,	  &record->acts_as,
+		&record->targets,	 &record->text_row.line,  &record->text_row.other_line,
+		&record->text_row.quote, &record->text_row.above
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
@@ -52,17 +52,18 @@ void record_add_title(struct buffer *out, const struct record *record, size_t li
 		buffer_printf(out, "0x%" PRIx64, record->start);
 }
 
-void record_add_shown(struct buffer *out, const struct record *record, size_t limit)
+void record_add_text(struct buffer *out, const struct record *record, size_t limit)
 {
 	const size_t start = out->length;
 
-	if (record->shown.quote.length) {
-		text_add_brief(out, record->shown.quote, limit);
+	if (record->text_row.quote.length) {
+		text_add_brief(out, record->text_row.quote, limit);
 		return;
 	}
-	if (record->shown.has_label)
-		buffer_printf(out, "%" PRIx64 ": ", record->shown.label);
-	text_add_brief(out, record->shown.text.length ? record->shown.text : slice_of("(nothing)"),
+	if (record->text_row.has_label)
+		buffer_printf(out, "%" PRIx64 ": ", record->text_row.label);
+	text_add_brief(out,
+		       record->text_row.text.length ? record->text_row.text : slice_of("(nothing)"),
 		       limit - (out->length - start));
 }
 
@@ -90,7 +91,7 @@ void records_add_relocations(struct records *records, const struct function *fun
 		const struct slice symbol = function_text(function, found->symbol);
 
 		if (found->addend || (symbol.length && !slice_is(symbol, "*ABS*")))
-			*LIST_ADD(&records->relocations) = (struct listed_relocation){
+			*LIST_ADD(&records->relocations) = (struct raw_relocation){
 				function->input_line + function->rows[found->row].input_line,
 				arena_copy(&records->text, function_text(function, found->type)),
 				arena_copy(&records->text, symbol), found->addend
@@ -99,9 +100,9 @@ void records_add_relocations(struct records *records, const struct function *fun
 }
 
 size_t records_relocations(const struct records *records, const struct record *record,
-			   const struct listed_relocation **first)
+			   const struct raw_relocation **first)
 {
-	const struct listed_relocation *all = records->relocations.items;
+	const struct raw_relocation *all = records->relocations.items;
 	size_t start = 0, end = 0;
 
 	COUNT_LEADING(start, records->relocations.count, at,
@@ -145,11 +146,11 @@ bool records_add_json(struct records *records, struct slice json, struct error *
 	       !error_is_set(error);
 }
 
-struct shown_style style_of_view(const struct view *view)
+struct text_style style_of_view(const struct view *view)
 {
 	if (!view)
-		return (struct shown_style){ 0 };
-	return (struct shown_style){
+		return (struct text_style){ 0 };
+	return (struct text_style){
 		.raw = view->text.raw,
 		.full_addresses = view->text.full_addresses,
 		.jump_counts = view->text.jump_counts,
@@ -165,13 +166,13 @@ struct shown_style style_of_view(const struct view *view)
 }
 
 /* Each function is a title, with a profile its columns' titles, its rows and an empty line. */
-static struct text_rows read_rows(struct slice text, const struct shown_style *style)
+static struct text_rows read_rows(struct slice text, const struct text_style *style)
 {
 	struct text_rows rows = { 0 };
 
 	while (text.length) {
 		struct slice title = take_line(&text);
-		struct shown shown;
+		struct text_row row;
 		uint64_t gap = 0;
 
 		if (!title.length)
@@ -179,19 +180,19 @@ static struct text_rows read_rows(struct slice text, const struct shown_style *s
 		if (style->has_profile)
 			take_line(&text);
 		for (struct slice line; (line = take_line(&text)).length;) {
-			if (!shown_parse_view(line, style, &shown)) {
-				gap += shown.gap;
+			if (!text_row_parse_view(line, style, &row)) {
+				gap += row.gap;
 				continue;
 			}
-			shown.gap = gap;
+			row.gap = gap;
 			gap = 0;
-			shown.line = line;
-			shown.title = title;
+			row.line = line;
+			row.title = title;
 			title.length = 0;
-			*LIST_ADD(&rows) = shown;
+			*LIST_ADD(&rows) = row;
 		}
 		if (title.length)
-			*LIST_ADD(&rows) = (struct shown){ .title = title };
+			*LIST_ADD(&rows) = (struct text_row){ .title = title };
 		else if (gap)
 			rows.items[rows.count - 1].gap_after = gap;
 	}
@@ -200,7 +201,7 @@ static struct text_rows read_rows(struct slice text, const struct shown_style *s
 
 struct text_rows text_rows_parse(struct slice text, struct arena *arena, struct error *error)
 {
-	return read_rows(keep_lines(arena, text, error), &(struct shown_style){ 0 });
+	return read_rows(keep_lines(arena, text, error), &(struct text_style){ 0 });
 }
 
 static bool starts_function(const struct record *record, const struct record *before)
@@ -210,28 +211,28 @@ static bool starts_function(const struct record *record, const struct record *be
 	       record->address - record->offset != before->address - before->offset;
 }
 
-static bool fits(const struct shown *shown, const struct record *record, bool starts)
+static bool fits(const struct text_row *row, const struct record *record, bool starts)
 {
-	struct slice words = shown_instruction(shown);
+	struct slice words = text_row_instruction(row);
 
-	return (!shown->title.length || starts) &&
+	return (!row->title.length || starts) &&
 	       take_words(&words, record->kind == KIND_NOP && slice_starts_with(words, "nop") ?
 					  words :
 					  record->mnemonic);
 }
 
-static void add_stray_text(struct records *records, const struct shown *shown)
+static void add_stray_text(struct records *records, const struct text_row *row)
 {
-	struct slice words = shown_instruction(shown);
+	struct slice words = text_row_instruction(row);
 
 	*LIST_ADD(records) = (struct record){ .mnemonic = slice_take_word(&words),
-					      .shown = *shown,
-					      .stated = FIELD_TEXT };
+					      .text_row = *row,
+					      .fields = FIELD_TEXT };
 }
 
 void records_borrow_text(struct records *records, struct slice text)
 {
-	const struct shown_style style = style_of_view(records->view);
+	const struct text_style style = style_of_view(records->view);
 	const struct text_rows rows = read_rows(text, &style);
 	const size_t count = records->count;
 	size_t next = 0;
@@ -245,10 +246,10 @@ void records_borrow_text(struct records *records, struct slice text)
 		while (rows.count - next > count - i &&
 		       !fits(&rows.items[next], &records->items[i], starts))
 			add_stray_text(records, &rows.items[next++]);
-		records->items[i].stated |= FIELD_TEXT;
+		records->items[i].fields |= FIELD_TEXT;
 		if (next < rows.count && (rows.count - next >= count - i ||
 					  fits(&rows.items[next], &records->items[i], starts)))
-			records->items[i].shown = rows.items[next++];
+			records->items[i].text_row = rows.items[next++];
 	}
 	for (; next < rows.count; next++)
 		add_stray_text(records, &rows.items[next]);

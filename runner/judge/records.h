@@ -8,7 +8,7 @@
 #include "runner/view/view.h"
 
 /* A relocation that the listing shows under a row. */
-struct listed_relocation {
+struct raw_relocation {
 	uint64_t input_line; /* of the row */
 	struct slice type;
 	struct slice symbol;
@@ -21,7 +21,7 @@ struct records {
 	size_t count;
 	size_t capacity;
 	struct arena text;
-	ARRAY_OF(struct listed_relocation) relocations; /* by row; only of this build's reading */
+	ARRAY_OF(struct raw_relocation) relocations; /* by row; only of this build's reading */
 	const struct view *view; /* what the subject was asked for; NULL for the default */
 };
 
@@ -32,7 +32,7 @@ void records_add_relocations(struct records *records, const struct function *fun
 
 /* Returns how many relocations a record's row has, and the first. */
 size_t records_relocations(const struct records *records, const struct record *record,
-			   const struct listed_relocation **first);
+			   const struct raw_relocation **first);
 
 /* Adds the records in the output of `annotate --format=json`. */
 bool records_add_json(struct records *records, struct slice json, struct error *error);
@@ -48,10 +48,10 @@ bool records_borrow_json(struct records *records, struct slice json, struct erro
 void records_borrow_text(struct records *records, struct slice text);
 
 /* What the judge must know of a view, which may be NULL. */
-struct shown_style style_of_view(const struct view *view);
+struct text_style style_of_view(const struct view *view);
 
 struct text_rows {
-	struct shown *items;
+	struct text_row *items;
 	size_t count;
 	size_t capacity;
 };
@@ -69,10 +69,10 @@ struct slice keep_lines(struct arena *arena, struct slice text, struct error *er
 /* Parts of a report: "conditional jump"; the function's name or address; and "1c: ↓ jne 2a". */
 void record_add_kind(struct buffer *out, const struct record *record);
 void record_add_title(struct buffer *out, const struct record *record, size_t limit);
-void record_add_shown(struct buffer *out, const struct record *record, size_t limit);
+void record_add_text(struct buffer *out, const struct record *record, size_t limit);
 
 /* A subject that is scored has a record even for a row that it did not show. */
-static inline bool record_is_shown(const struct record *record)
+static inline bool record_is_answered(const struct record *record)
 {
 	return record->fault != FAULT_LOST_ROW && !fault_is_of_function(record->fault);
 }

@@ -28,7 +28,7 @@ static void print_example(const struct finding *finding, const char *subject, st
 		       EXAMPLE_WIDTH - hex_width(record->address) - strlen(": "));
 	buffer_printf(out, "\n    %s:%*s", subject, (int)(strlen("objdump ") - strlen(subject)),
 		      "");
-	record_add_shown(out, record, EXAMPLE_WIDTH);
+	record_add_text(out, record, EXAMPLE_WIDTH);
 	buffer_add_string(out, "\n    right:   ");
 	text_add_brief(out, record->detail, EXAMPLE_WIDTH);
 	buffer_add_char(out, '\n');

@@ -98,7 +98,7 @@ void finding_add_row(struct buffer *out, const struct record *record)
 {
 	buffer_printf(out, "%" PRIx64 ":  ", record->address);
 	if (record->fault == FAULT_STRAY_ROW) {
-		text_add_brief(out, record->shown.text, EXAMPLE_WIDTH);
+		text_add_brief(out, record->text_row.text, EXAMPLE_WIDTH);
 		return;
 	}
 	text_add_brief(out, record->bytes, EXAMPLE_WIDTH);
@@ -121,22 +121,22 @@ static bool is_of_meaning(const struct record *record)
 	       !(record->detail.length && record->fault != FAULT_ARROW_OR_OFFSET);
 }
 
-void finding_add_said(struct buffer *out, const struct record *record)
+void finding_add_answer(struct buffer *out, const struct record *record)
 {
 	const struct place *place = record_place(record);
 
 	if (record->fault == FAULT_LOST_ROW) {
 		buffer_add_string(out, "nothing");
 	} else if (record->fault == FAULT_FUNCTION && record->fault_is_in_text) {
-		text_add_brief(out, record->shown.title, EXAMPLE_WIDTH);
+		text_add_brief(out, record->text_row.title, EXAMPLE_WIDTH);
 	} else if (record->fault == FAULT_JUMP_COUNT) {
 		buffer_printf(out, "%" PRIu64,
-			      record->fault_is_in_text ? record->shown.count :
+			      record->fault_is_in_text ? record->text_row.count :
 							 record->jump_sources);
 	} else if (record->fault == FAULT_NO_LABEL || record->fault == FAULT_FALSE_LABEL) {
-		record_add_shown(out, record, EXAMPLE_WIDTH);
+		record_add_text(out, record, EXAMPLE_WIDTH);
 	} else if (record->fault_is_in_text) {
-		text_add_brief(out, record->shown.text, EXAMPLE_WIDTH);
+		text_add_brief(out, record->text_row.text, EXAMPLE_WIDTH);
 	} else if (record->fault == FAULT_LOST_OPERAND) {
 		buffer_printf(out, "%.*s ", SLICE_ARGS(record->mnemonic));
 		text_add_brief(out, record->operands, EXAMPLE_WIDTH);
@@ -190,7 +190,7 @@ static void print_finding(const struct finding *finding, struct buffer *out)
 	} else if (record->fault != FAULT_STRAY_ROW) {
 		buffer_add_string(out,
 				  record->fault_is_in_text ? "\n  shown as:  " : "\n  read as:   ");
-		finding_add_said(out, record);
+		finding_add_answer(out, record);
 		if (is_of_meaning(record) || record->detail.length)
 			buffer_add_string(out, is_of_meaning(record) ? "\n  bytes say: " :
 								       "\n  should be: ");

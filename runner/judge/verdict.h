@@ -41,7 +41,7 @@ static inline bool record_counts_as_wrong(const struct record *record)
 /* Such a subject has many faults, and without bytes is held to this build's reading. */
 static inline bool record_is_scored(const struct record *record)
 {
-	return record->stated & (FIELD_ANY_STYLE | FIELD_SOME_KEYS);
+	return record->fields & (FIELD_FREE_TEXT | FIELD_PARTIAL_JSON);
 }
 
 static inline void score_add(struct score *score, const struct record *record)
@@ -100,7 +100,7 @@ void verdict_print_findings(const struct verdict *verdict, struct buffer *out);
 
 /* These add an example's parts: the listing's row, what the subject said, and what is right. */
 void finding_add_row(struct buffer *out, const struct record *record);
-void finding_add_said(struct buffer *out, const struct record *record);
+void finding_add_answer(struct buffer *out, const struct record *record);
 void finding_add_right(struct buffer *out, const struct record *record);
 
 /* "1204 instructions judged (310 branches), 2 not judged (2 data or invalid), no disagreement" */

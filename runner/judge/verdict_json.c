@@ -46,27 +46,27 @@ void report_scores(struct report *report, const char *subject, const char *versi
 
 static void report_example(struct report *report, const struct record *record)
 {
-	struct buffer address = { 0 }, words = { 0 }, said = { 0 }, right = { 0 };
+	struct buffer address = { 0 }, words = { 0 }, answer = { 0 }, right = { 0 };
 
 	buffer_printf(&address, "0x%" PRIx64, record->address);
 	text_add_brief(&words, record->words, SIZE_MAX);
 	if (fault_is_of_function(record->fault)) {
-		buffer_add(&said, record->detail);
+		buffer_add(&answer, record->detail);
 	} else if (record_is_scored(record) || record->fault == FAULT_STRAY_ROW) {
-		record_add_shown(&said, record, SIZE_MAX);
+		record_add_text(&answer, record, SIZE_MAX);
 		text_add_brief(&right, record->detail, SIZE_MAX);
 	} else {
-		finding_add_said(&said, record);
+		finding_add_answer(&answer, record);
 		finding_add_right(&right, record);
 	}
 	report_number(report, "line", record->input_line);
 	report_text(report, "address", buffer_slice(&address));
 	report_text(report, "words", buffer_slice(&words));
-	report_text(report, "said", buffer_slice(&said));
+	report_text(report, "said", buffer_slice(&answer));
 	report_text(report, "right", buffer_slice(&right));
 	buffer_free(&address);
 	buffer_free(&words);
-	buffer_free(&said);
+	buffer_free(&answer);
 	buffer_free(&right);
 }
 

@@ -20,21 +20,21 @@ void sink_add(const struct record_sink *sink, const struct record *record)
 		verdict_add(sink->verdict, sink->listing, record);
 	if (sink->observe)
 		sink->observe(sink->context, record);
-	if (sink->records && record->stated)
+	if (sink->records && record->fields)
 		records_add_copy(sink->records, record);
 }
 
 /* The state of pairing a subject's records with the rows of a listing. */
 struct pairing {
 	const struct record_sink *sink;
-	const struct records *stated; /* NULL for this build's own output, function by function */
-	size_t next;		      /* the first of them that is not yet paired */
-	bool *is_paired;	      /* only for a view that chooses or sorts its functions */
+	const struct records *records; /* NULL for this build's own output, function by function */
+	size_t next;		       /* the first of them that is not yet paired */
+	bool *is_paired;	       /* only for a view that chooses or sorts its functions */
 	const struct arch *arch;
 
 	/* These keep their memory from one function to the next. */
 	struct records paired;
-	ARRAY_OF(size_t) sources; /* of each paired record: its index in `stated` plus 1, or 0 */
+	ARRAY_OF(size_t) sources; /* of each paired record: its index in `records` plus 1, or 0 */
 	struct records own;
 	struct output json, text;
 };
@@ -49,11 +49,11 @@ static void pairing_free(struct pairing *pairing)
 	buffer_free(&pairing->text.buffer);
 }
 
-static void add_strays(const struct pairing *pairing, const struct records *stated, size_t start,
+static void add_strays(const struct pairing *pairing, const struct records *records, size_t start,
 		       size_t end)
 {
 	for (size_t i = start; i < end; i++) {
-		struct record stray = stated->items[i];
+		struct record stray = records->items[i];
 
 		stray.arch = pairing->arch;
 		stray.name = stray.mnemonic;
@@ -65,36 +65,36 @@ static void add_strays(const struct pairing *pairing, const struct records *stat
 
 static bool is_of_row(const struct record *record, const struct function *function, size_t row)
 {
-	return record->address == function->rows[row].address && record->stated != FIELD_TEXT &&
+	return record->address == function->rows[row].address && record->fields != FIELD_TEXT &&
 	       agree_if_both_say(record->object, function_object(function)) &&
 	       agree_if_both_say(record->section, function_section(function));
 }
 
 /* Gives each row the next record with its address, or an empty one. */
-static void pair_rows(struct pairing *pairing, const struct records *stated,
+static void pair_rows(struct pairing *pairing, const struct records *records,
 		      const struct function *function)
 {
 	pairing->paired.count = pairing->sources.count = 0;
 	for (size_t row = 0, next = pairing->next; row < function->count; row++) {
 		size_t source = 0;
 
-		for (size_t i = next; !source && i < stated->count && i - next < LOOKAHEAD; i++)
-			if (is_of_row(&stated->items[i], function, row) &&
+		for (size_t i = next; !source && i < records->count && i - next < LOOKAHEAD; i++)
+			if (is_of_row(&records->items[i], function, row) &&
 			    !(pairing->is_paired && pairing->is_paired[i]))
 				source = next = i + 1;
 		*LIST_ADD(&pairing->sources) = source;
 		*LIST_ADD(&pairing->paired) =
-			source ? stated->items[source - 1] :
+			source ? records->items[source - 1] :
 				 (struct record){ .address = function->rows[row].address };
 	}
 }
 
-static void judge_rows(struct pairing *pairing, const struct records *stated,
+static void judge_rows(struct pairing *pairing, const struct records *records,
 		       const struct function *function, const struct image *image)
 {
-	const struct shown_style style = style_of_view(stated->view);
+	const struct text_style style = style_of_view(records->view);
 
-	pair_rows(pairing, stated, function);
+	pair_rows(pairing, records, function);
 	if (style.has_gaps)
 		gaps_fill(pairing->paired.items, function, &pairing->own);
 	judge_function(function, image, &style, pairing->paired.items, &pairing->paired.text);
@@ -104,9 +104,9 @@ static void judge_rows(struct pairing *pairing, const struct records *stated,
 		if (source && pairing->is_paired)
 			pairing->is_paired[source - 1] = true;
 		else if (source)
-			add_strays(pairing, stated, pairing->next, source - 1);
+			add_strays(pairing, records, pairing->next, source - 1);
 		pairing->next = source ? source : pairing->next;
-		if (source || !pairing->paired.items[row].stated)
+		if (source || !pairing->paired.items[row].fields)
 			sink_add(pairing->sink, &pairing->paired.items[row]);
 	}
 	arena_free(&pairing->paired.text);
@@ -116,7 +116,7 @@ static void judge_rows(struct pairing *pairing, const struct records *stated,
 static bool judge_in_place(struct pairing *pairing, const struct function *function,
 			   const struct image *image)
 {
-	const struct shown_style style = style_of_view(NULL);
+	const struct text_style style = style_of_view(NULL);
 	struct records *own = &pairing->own;
 
 	for (size_t row = 0; row < function->count; row++)
@@ -159,13 +159,13 @@ void verify_function(const struct record_sink *sink, const struct function *func
 /* Moves to the function's first record. Returns false if the view rightly leaves it out. */
 static bool find_chosen(struct pairing *pairing, const struct function *function, bool is_named)
 {
-	const struct records *stated = pairing->stated;
-	const struct view *view = stated->view;
+	const struct records *records = pairing->records;
+	const struct view *view = records->view;
 
 	if (view->functions.count && !is_named)
 		return false;
-	for (pairing->next = 0; pairing->next < stated->count; pairing->next++) {
-		const struct record *record = &stated->items[pairing->next];
+	for (pairing->next = 0; pairing->next < records->count; pairing->next++) {
+		const struct record *record = &records->items[pairing->next];
 
 		if (!pairing->is_paired[pairing->next] &&
 		    is_of_row(record, function,
@@ -176,19 +176,19 @@ static bool find_chosen(struct pairing *pairing, const struct function *function
 }
 
 /* The rows that --function points at must be marked, as those of a paste are. */
-static void judge_chosen(struct pairing *pairing, const struct function *listed,
+static void judge_chosen(struct pairing *pairing, const struct function *original,
 			 const struct image *image)
 {
-	const struct strvec *names = &pairing->stated->view->functions;
+	const struct strvec *names = &pairing->records->view->functions;
 	struct function function;
 	bool is_named = false;
 
-	function_copy(&function, listed);
+	function_copy(&function, original);
 	for (size_t i = 0; i < names->count; i++) {
 		const struct wanted wanted = wanted_parse(names->items[i]);
 		uint64_t start = 0;
 		const enum fit fit = wanted_fit(
-			&wanted, listed, image_symbols(image, listed->section_index), &start);
+			&wanted, original, image_symbols(image, original->section_index), &start);
 
 		is_named |= fit >= FIT_FUNCTION;
 		for (size_t row = 0; fit == FIT_ROW && row < function.count; row++)
@@ -196,7 +196,7 @@ static void judge_chosen(struct pairing *pairing, const struct function *listed,
 				row_covers(&function.rows[row], start + wanted.offset);
 	}
 	if (find_chosen(pairing, &function, is_named))
-		judge_rows(pairing, pairing->stated, &function, image);
+		judge_rows(pairing, pairing->records, &function, image);
 	function_free(&function);
 }
 
@@ -204,8 +204,8 @@ static void judge_chosen(struct pairing *pairing, const struct function *listed,
 struct verification {
 	const struct record_sink *sink;
 	const struct arch *arch; /* of the last function that was read */
-	struct census census;
-	ARRAY_OF(struct census_row) unread;
+	struct row_scan row_scan;
+	ARRAY_OF(struct scanned_row) unread;
 	struct pairing pairings[WORKER_LIMIT];
 };
 
@@ -215,7 +215,7 @@ static void find_unread_rows(struct verification *verification, const struct fun
 {
 	size_t row = 0;
 
-	for (struct census_row line; census_take(&verification->census, last_line, &line);) {
+	for (struct scanned_row line; row_scan_take(&verification->row_scan, last_line, &line);) {
 		while (function && row + 1 < function->count &&
 		       function->input_line + function->rows[row].input_line < line.input_line)
 			row++;
@@ -285,21 +285,21 @@ static void visit_function(void *context, const struct work_item *item)
 
 	pairing->sink = item->held ? &holding : verification->sink;
 	pairing->arch = function->machine.arch;
-	if (!pairing->stated && pairing->sink->records)
+	if (!pairing->records && pairing->sink->records)
 		records_add_relocations(pairing->sink->records, function);
-	if (!pairing->stated)
+	if (!pairing->records)
 		judge_own_rows(pairing, function, item->image);
 	else if (pairing->is_paired)
 		judge_chosen(pairing, function, item->image);
 	else
-		judge_rows(pairing, pairing->stated, function, item->image);
+		judge_rows(pairing, pairing->records, function, item->image);
 	pairing->sink = verification->sink;
 }
 
 bool verify_listing(const struct record_sink *sink, const struct listing_request *request,
 		    const struct records *records, struct error *error)
 {
-	struct verification verification = { sink, .pairings = { { sink, .stated = records } } };
+	struct verification verification = { sink, .pairings = { { sink, .records = records } } };
 	struct pairing *first = verification.pairings;
 	struct listing_request watched = *request;
 	const struct work work = { &verification, sizeof(struct held_records), see_function,
@@ -308,7 +308,7 @@ bool verify_listing(const struct record_sink *sink, const struct listing_request
 	if (records && records->view &&
 	    (records->view->samples_path || records->view->functions.count))
 		first->is_paired = xcalloc(records->count, sizeof(bool));
-	watched.census = &verification.census;
+	watched.row_scan = &verification.row_scan;
 
 	const bool is_read = listing_work(
 		&watched, records || sink->records || sink->observe ? 1 : request->jobs, work,
@@ -321,7 +321,7 @@ bool verify_listing(const struct record_sink *sink, const struct listing_request
 		add_strays(first, records, first->is_paired ? 0 : first->next, records->count);
 	for (size_t i = 0; i < WORKER_LIMIT; i++)
 		pairing_free(&verification.pairings[i]);
-	census_free(&verification.census);
+	row_scan_free(&verification.row_scan);
 	free(verification.unread.items);
 	return is_read;
 }

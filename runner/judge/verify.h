@@ -2,7 +2,7 @@
 #ifndef RUNNER_JUDGE_VERIFY_H
 #define RUNNER_JUDGE_VERIFY_H
 
-#include "core/judge/any_style.h"
+#include "core/judge/free_text.h"
 #include "core/judge/judge.h"
 #include "runner/judge/listing_visit.h"
 #include "runner/judge/verdict.h"
@@ -41,22 +41,22 @@ bool verify_view(const struct record_sink *sink, const struct strvec *argv, stru
 		 struct slice json, struct error *error);
 
 /* A row as a subject showed it, and any fault that was found beside its text. */
-struct shown_row {
-	struct shown shown;
+struct free_text_row {
+	struct text_row text_row;
 	enum fault fault; /* counts only if the text has none */
 	struct slice quote;
 	struct slice right;
 };
 
 /* A function as a subject showed it, in a style of its own. */
-struct shown_function {
+struct free_text_function {
 	struct function function;
-	struct shown_row *rows; /* one for each of the function's */
-	struct given given;
+	struct free_text_row *rows; /* one for each of the function's */
+	struct subject_input input;
 	enum fault failure;  /* if the function was not shown */
 	struct slice reason; /* "crashed: Segmentation fault" */
 };
 
-void verify_shown(const struct record_sink *sink, const struct shown_function *shown);
+void verify_free_text(const struct record_sink *sink, const struct free_text_function *annotation);
 
 #endif

@@ -89,7 +89,7 @@ static void add_findings(const struct subject *subject, const struct job *job,
 		buffer_add_char(&what, '\'');
 		if (record->fault != FAULT_STRAY_ROW) {
 			buffer_add_string(&what, " is read as ");
-			finding_add_said(&what, record);
+			finding_add_answer(&what, record);
 			buffer_add_string(&what, "; the bytes say ");
 			finding_add_right(&what, record);
 		}

@@ -1,6 +1,6 @@
 /* Any other parser as a subject, behind a command that prints one JSON object for each row. */
 #include "core/base/memory.h"
-#include "runner/judge/some_keys.h"
+#include "runner/judge/partial_json.h"
 #include "runner/subject/per_listing.h"
 
 static void take_rows(const struct subject *subject, struct job *job, const struct job *json,
@@ -15,8 +15,8 @@ static void take_rows(const struct subject *subject, struct job *job, const stru
 		job_count_failure(job, flags);
 	} else {
 		job->has_records = job->is_judged =
-			verify_some_keys(&sink, &request, buffer_slice(&json->outcome.out),
-					 subject->keys, &job->error);
+			verify_partial_json(&sink, &request, buffer_slice(&json->outcome.out),
+					    subject->keys, &job->error);
 		if (!job->is_judged)
 			job_fail(job, JOB_REFUSED, xstrdup(job->error.message));
 	}

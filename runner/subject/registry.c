@@ -1,6 +1,6 @@
 /* The kinds of subject, and how the command line names one. */
 #include "core/base/memory.h"
-#include "runner/judge/some_keys.h"
+#include "runner/judge/partial_json.h"
 #include "runner/os/options.h"
 #include "runner/subject/subject.h"
 

@@ -4,7 +4,7 @@
 #include "core/base/memory.h"
 #include "core/model/arch.h"
 #include "runner/input/arch_names.h"
-#include "runner/judge/some_keys.h"
+#include "runner/judge/partial_json.h"
 #include "runner/os/child_batch.h"
 
 #define OUTPUT_LIMIT (UINT64_C(2) << 30)

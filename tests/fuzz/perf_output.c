@@ -22,7 +22,7 @@ static const char listing_text[] = "pump:     file format elf64-x86-64\n"
 				   "  1014:\tnopl   0x0(%rax)\n";
 
 /* A fault must be fit for the report, and for a baseline that can be read again. */
-static void report(const struct shown_function *shown)
+static void report(const struct free_text_function *shown)
 {
 	struct baseline written = { 0 }, read = { 0 };
 	struct known_listing *known = baseline_add(&written, "pump");
@@ -31,7 +31,7 @@ static void report(const struct shown_function *shown)
 	struct buffer out = { 0 };
 	struct error error = { 0 };
 
-	verify_shown(&(struct record_sink){ "pump", &verdict, .records = &records }, shown);
+	verify_free_text(&(struct record_sink){ "pump", &verdict, .records = &records }, shown);
 	for (size_t i = 0; i < records.count; i++)
 		if (records.items[i].fault)
 			known_add_record(known, &records.items[i]);
@@ -58,11 +58,11 @@ static void judge(const struct function *function, const struct block *blocks, b
 	symbols_add(&binary.symbols, &(struct symbol){ slice_of("drain"), 0x1020, .size = 4 });
 	symbols_sort(&binary.symbols);
 	perf_function_place(copy, &binary);
-	copy->shown.given.is_bytes_only = is_bytes_only;
+	copy->annotation.input.is_bytes_only = is_bytes_only;
 	for (enum perf_view view = 0; view < VIEW_COUNT; view++)
 		copy->printed[view] = keep_clean(&arena, blocks[view].lines);
 	if (join_rows(copy, &arena))
-		report(&copy->shown);
+		report(&copy->text_row);
 	perf_function_free(copy);
 	free((void *)functions.items);
 	symbols_free(&binary.symbols);

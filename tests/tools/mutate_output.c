@@ -55,7 +55,7 @@ static void find_sites(struct original *original, const struct records *records)
 
 		site->line =
 			line_around(original->output, original->format == FORMAT_TEXT ?
-							      records->items[i].shown.text.text :
+							      records->items[i].text_row.text.text :
 							      rest.text);
 		rest = slice_between(slice_end(site->line), slice_end(rest));
 		if (i)

@@ -69,7 +69,8 @@ static bool swap_rows(const struct site *site, struct edit *edit)
 	const struct record *record = site->record;
 
 	if (site->is_last ||
-	    (record->shown.text.length && slice_equal(record->shown.text, record[1].shown.text)) ||
+	    (record->text_row.text.length &&
+	     slice_equal(record->text_row.text, record[1].text_row.text)) ||
 	    slice_end(site->line) != site->next_line.text)
 		return false;
 	buffer_add(&edit->text, site->next_line);
@@ -90,7 +91,8 @@ static struct slice label_of(const struct site *site)
 {
 	const char *colon = slice_find(site->line, ":");
 
-	return site->record->shown.has_label ? word_before(site, colon + 1) : (struct slice){ 0 };
+	return site->record->text_row.has_label ? word_before(site, colon + 1) :
+						  (struct slice){ 0 };
 }
 
 static bool move_label(const struct site *site, struct edit *edit)
@@ -106,20 +108,20 @@ static bool drop_label(const struct site *site, struct edit *edit)
 static bool invent_label(const struct site *site, struct edit *edit)
 {
 	buffer_printf(&edit->text, "%" PRIx64 ": ", site->record->offset);
-	return !site->record->shown.has_label &&
-	       replace(edit, slice_head(site->record->shown.text, 0), "");
+	return !site->record->text_row.has_label &&
+	       replace(edit, slice_head(site->record->text_row.text, 0), "");
 }
 
 static bool change_count(const struct site *site, struct edit *edit)
 {
-	return site->record->shown.count &&
-	       site->record->jump_sources == site->record->shown.count &&
+	return site->record->text_row.count &&
+	       site->record->jump_sources == site->record->text_row.count &&
 	       add_to(edit, word_before(site, label_of(site).text), false, 1);
 }
 
 static bool turn_arrow(const struct site *site, struct edit *edit)
 {
-	const struct shown *shown = &site->record->shown;
+	const struct text_row *shown = &site->record->text_row;
 
 	return shown->arrow && replace(edit, slice_head(shown->text, strlen("→")),
 				       shown->arrow == ARROW_UP ? "↓" : "↑");
@@ -127,7 +129,7 @@ static bool turn_arrow(const struct site *site, struct edit *edit)
 
 static bool move_local_target(const struct site *site, struct edit *edit)
 {
-	struct slice text = shown_instruction(&site->record->shown);
+	struct slice text = text_row_instruction(&site->record->text_row);
 	size_t start = text.length;
 
 	while (start && hex_value(text.text[start - 1]) >= 0)
@@ -137,13 +139,13 @@ static bool move_local_target(const struct site *site, struct edit *edit)
 
 static bool move_shown_number(const struct site *site, struct edit *edit)
 {
-	return add_to(edit, after(site->record->shown.text, "0x"), true, 4);
+	return add_to(edit, after(site->record->text_row.text, "0x"), true, 4);
 }
 
 static bool move_shown_address(const struct site *site, struct edit *edit)
 {
 	char *address = xasprintf("0x%" PRIx64, place_of(site)->address);
-	const char *found = slice_find(site->record->shown.text, address);
+	const char *found = slice_find(site->record->text_row.text, address);
 
 	free(address);
 	return found && place_of(site)->has_address &&
@@ -154,7 +156,7 @@ static bool change_shown_name(const struct site *site, struct edit *edit)
 {
 	char *name = xslicedup(place_of(site)->symbol);
 	const struct slice rest = *name && !site->record->local ?
-					  after(site->record->shown.text, name) :
+					  after(site->record->text_row.text, name) :
 					  (struct slice){ 0 };
 
 	free(name);
@@ -163,7 +165,7 @@ static bool change_shown_name(const struct site *site, struct edit *edit)
 
 static bool drop_shown_operand(const struct site *site, struct edit *edit)
 {
-	const struct slice text = site->record->shown.text;
+	const struct slice text = site->record->text_row.text;
 	const char *comma = slice_find(text, ",");
 
 	return comma && replace(edit, slice_between(comma, slice_end(text)), "");
@@ -171,7 +173,7 @@ static bool drop_shown_operand(const struct site *site, struct edit *edit)
 
 static bool change_title(const struct site *site, struct edit *edit)
 {
-	return rename_at(edit, site->record->shown.title);
+	return rename_at(edit, site->record->text_row.title);
 }
 
 static bool move_address(const struct site *site, struct edit *edit)
@@ -239,12 +241,12 @@ static bool change_line(const struct site *site, struct edit *edit)
 
 static bool change_note(const struct site *site, struct edit *edit)
 {
-	return rename_at(edit, after(site->record->shown.text, "  # "));
+	return rename_at(edit, after(site->record->text_row.text, "  # "));
 }
 
 static bool drop_note(const struct site *site, struct edit *edit)
 {
-	const struct slice text = site->record->shown.text;
+	const struct slice text = site->record->text_row.text;
 	const char *note = slice_find(text, "  # ");
 
 	return note && replace(edit, slice_between(note, slice_end(text)), "");
@@ -254,7 +256,7 @@ static bool drop_mark(const struct site *site, struct edit *edit)
 {
 	return replace(
 		edit,
-		find_part(site->line, site->record->shown.is_marked ? "=>" : ",\"marked\":true"),
+		find_part(site->line, site->record->text_row.is_marked ? "=>" : ",\"marked\":true"),
 		"");
 }
 

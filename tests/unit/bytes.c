@@ -93,10 +93,10 @@ static const struct {
 static const char *decoded(struct machine machine, const char *bytes)
 {
 	static char text[64];
-	const struct listed row = { .address = 0x1000,
-				    .bytes = slice_of(bytes),
-				    .text = slice_of("any"),
-				    .rules = machine.arch->bytes->rules };
+	const struct raw_row row = { .address = 0x1000,
+				     .bytes = slice_of(bytes),
+				     .text = slice_of("any"),
+				     .rules = machine.arch->bytes->rules };
 	struct decoder decoder = { .machine = machine };
 	struct meaning meaning;
 
@@ -168,9 +168,9 @@ START_TEST(nothing_is_judged_on_an_unknown_machine)
 START_TEST(a_decoder_sees_only_the_row_just_before)
 {
 	struct decoder decoder = { .machine = machine_of("x86_64") };
-	struct listed row = { .bytes = slice_of("66 90"),
-			      .text = slice_of("any"),
-			      .rules = decoder.machine.arch->bytes->rules };
+	struct raw_row row = { .bytes = slice_of("66 90"),
+			       .text = slice_of("any"),
+			       .rules = decoder.machine.arch->bytes->rules };
 	struct meaning meaning;
 
 	judge_decode(&decoder, &row, &meaning);

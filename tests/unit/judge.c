@@ -29,15 +29,15 @@ static enum fault fault_of(struct judged *row)
 {
 	static struct arena details;
 
-	judge_function(&row->function, &(struct image){ 0 }, &(struct shown_style){ 0 },
+	judge_function(&row->function, &(struct image){ 0 }, &(struct text_style){ 0 },
 		       &row->record, &details);
 	return row->record.fault;
 }
 
 static enum fault fault_if_shown(struct judged *row, const char *line)
 {
-	row->record.shown = shown_parse(slice_of(line));
-	row->record.shown.title = slice_of("pump:");
+	row->record.text_row = text_row_parse(slice_of(line));
+	row->record.text_row.title = slice_of("pump:");
 	return fault_of(row);
 }
 
@@ -89,17 +89,17 @@ START_TEST(a_function_does_not_hold_its_end)
 	ck_assert_int_eq(fault_of(&row), FAULT_LOCAL);
 }
 
-START_TEST(only_what_is_stated_is_judged)
+START_TEST(only_the_fields_of_a_record_are_judged)
 {
 	struct judged row = read_row("x86_64", AT "74 10\tje     1012 <drain>\n");
 
-	row.record = (struct record){ .kind = KIND_JUMP, .stated = FIELDS_OF_JSON };
+	row.record = (struct record){ .kind = KIND_JUMP, .fields = FIELDS_OF_JSON };
 	ck_assert_int_eq(fault_of(&row), FAULT_CONDITION);
-	row.record.stated = FIELD_KIND | FIELD_TARGET;
+	row.record.fields = FIELD_KIND | FIELD_TARGET;
 	ck_assert_int_eq(fault_of(&row), FAULT_TARGET);
-	row.record.stated = FIELD_KIND;
+	row.record.fields = FIELD_KIND;
 	ck_assert_int_eq(fault_of(&row), FAULT_NONE);
-	row.record.stated = 0; /* the subject left the row out */
+	row.record.fields = 0; /* the subject left the row out */
 	ck_assert_int_eq(fault_of(&row), FAULT_LOST_ROW);
 }
 
@@ -165,7 +165,7 @@ START_TEST(a_name_is_objdumps_own)
 	ck_assert_int_eq(fault_if_shown(&row, "→ call drain+0x8"), FAULT_NONE);
 	ck_assert_int_eq(fault_if_shown(&row, "→ call drain+0x80"), FAULT_WRONG_NAME);
 	ck_assert_int_eq(fault_if_shown(&row, "→ call 0x2000"), FAULT_WRONG_NAME);
-	row.record.stated = FIELDS_OF_JSON;
+	row.record.fields = FIELDS_OF_JSON;
 	row.record.target.symbol = slice_of("drai");
 	ck_assert_int_eq(fault_of(&row), FAULT_WRONG_NAME);
 	row.record.target = place_at(0x2000);
@@ -178,7 +178,7 @@ START_TEST(a_placeholder_is_no_target)
 		"x86_64", AT
 		"e8 00 00 00 00\tcall   1005 <pump+0x5>\n\t\t\t1001: R_X86_64_PLT32\tdrain-0x4\n");
 
-	row.record.stated = FIELDS_OF_JSON;
+	row.record.fields = FIELDS_OF_JSON;
 	row.record.target.offset = -4;
 	ck_assert_int_eq(fault_of(&row), FAULT_WRONG_NAME);
 	row.record.target = (struct place){ true, 0x1005, slice_of("pump"), 5 };
@@ -194,22 +194,22 @@ START_TEST(a_distance_is_no_address)
 	ck_assert_int_eq(fault_of(&row), FAULT_ADDRESS);
 }
 
-START_TEST(the_census_has_the_rows_whatever_the_line_ends)
+START_TEST(the_scan_has_the_rows_whatever_the_line_ends)
 {
 	struct slice text = slice_of(
 		"1:\tdec %eax\r\n  10:\t90 \tnop\r\n  11:\tc3 \tret\r  99:\tde ad\tsource\n  20:\t90 \tnop\n  21: c3 \tret");
-	struct census census = { 0 };
-	struct input input = { .stream = census_watch(&census, stream_of_slice(&text)) };
-	struct census_row row;
+	struct row_scan row_scan = { 0 };
+	struct input input = { .stream = row_scan_watch(&row_scan, stream_of_slice(&text)) };
+	struct scanned_row row;
 
 	for (struct slice line; input_next(&input, &line, &(struct error){ 0 });)
 		continue;
-	ck_assert(!census_take(&census, 2, &row));
-	ck_assert(census_take(&census, 6, &row) && row.input_line == 3 && row.address == 0x11);
-	ck_assert(census_take(&census, 6, &row) && row.input_line == 6 && row.address == 0x21);
-	ck_assert(!census_take(&census, UINT64_MAX, &row));
+	ck_assert(!row_scan_take(&row_scan, 2, &row));
+	ck_assert(row_scan_take(&row_scan, 6, &row) && row.input_line == 3 && row.address == 0x11);
+	ck_assert(row_scan_take(&row_scan, 6, &row) && row.input_line == 6 && row.address == 0x21);
+	ck_assert(!row_scan_take(&row_scan, UINT64_MAX, &row));
 	input_free(&input);
-	census_free(&census);
+	row_scan_free(&row_scan);
 }
 
 static bool is_unknown(const char *listing)
@@ -231,7 +231,7 @@ void add_tests(TCase *tests)
 	tcase_add_loop_test(tests, wrong_words_are_caught, 0, ARRAY_SIZE(wrong_words));
 	tcase_add_test(tests, an_invented_target_is_caught);
 	tcase_add_test(tests, a_function_does_not_hold_its_end);
-	tcase_add_test(tests, only_what_is_stated_is_judged);
+	tcase_add_test(tests, only_the_fields_of_a_record_are_judged);
 	tcase_add_test(tests, a_lost_operand_is_caught);
 	tcase_add_test(tests, only_a_direct_call_may_drop_its_link_register);
 	tcase_add_test(tests, a_wrong_arrow_or_offset_is_caught);
@@ -239,7 +239,7 @@ void add_tests(TCase *tests)
 	tcase_add_test(tests, a_name_is_objdumps_own);
 	tcase_add_test(tests, a_placeholder_is_no_target);
 	tcase_add_test(tests, a_distance_is_no_address);
-	tcase_add_test(tests, the_census_has_the_rows_whatever_the_line_ends);
+	tcase_add_test(tests, the_scan_has_the_rows_whatever_the_line_ends);
 	tcase_add_test(tests, padding_is_no_fault);
 	tcase_add_test(tests, an_address_that_neither_reader_knows_is_reported);
 }

@@ -64,11 +64,12 @@ static const char *faults_in(const char *arch, const char *listing, struct print
 	function->printed[VIEW_STDIO2] = slice_of(printed.stdio2);
 	function->printed[VIEW_STDIO] = printed.stdio ?
 						slice_of(printed.stdio) :
-						right_stdio(&function->shown.function, &arena);
+						right_stdio(&function->annotation.function, &arena);
 	function->sample_count = printed.stdio ? function->sample_count : 0;
-	function->shown.given.is_bytes_only = printed.is_bytes_only;
+	function->annotation.input.is_bytes_only = printed.is_bytes_only;
 	if (join_rows(function, &arena))
-		verify_shown(&(struct record_sink){ .records = &records }, &function->shown);
+		verify_free_text(&(struct record_sink){ .records = &records },
+				 &function->annotation);
 	names.length = 0;
 	for (size_t i = 0; i < records.count; i++)
 		buffer_printf(&names, "%s%s", i ? " " : "", fault_name(records.items[i].fault));

@@ -1,6 +1,6 @@
 #include "runner/subject/perf/expectation.h"
 
-#include "core/judge/listed.h"
+#include "core/judge/raw_row.h"
 #include "runner/os/text.h"
 #include "runner/subject/perf/join.h"
 
@@ -79,8 +79,8 @@ static void add_place(struct buffer *out, const struct perf_function *function,
 		      const struct place *place, bool may_be_raw)
 {
 	const struct symbol *symbol =
-		symbols_covering(function->shown.given.symbols, place->address);
-	const bool is_named = place->symbol.length && !function->shown.given.is_bytes_only;
+		symbols_covering(function->annotation.input.symbols, place->address);
+	const bool is_named = place->symbol.length && !function->annotation.input.is_bytes_only;
 
 	buffer_add_string(out, may_be_raw ? ".*[ ,*<[](" : ".*[ ,*[](");
 	if (is_named)
@@ -128,13 +128,13 @@ static bool is_target_unknown(const struct perf_function *function, const struct
 {
 	return record->relocated ||
 	       (record->fault != FAULT_TARGET && target->offset &&
-		!symbols_covering(function->shown.given.symbols, target->address));
+		!symbols_covering(function->annotation.input.symbols, target->address));
 }
 
 static void add_operands(struct buffer *out, const struct perf_function *function,
 			 const struct record *record, const struct insn *insn, bool is_local)
 {
-	const bool is_respelled = function->shown.given.is_bytes_only;
+	const bool is_respelled = function->annotation.input.is_bytes_only;
 	const bool is_direct = meaning_is_direct(&record->meaning);
 	const bool is_about_name =
 		record->fault == FAULT_WRONG_NAME || record->fault == FAULT_LOST_NAME;
@@ -172,7 +172,7 @@ static void add_operands(struct buffer *out, const struct perf_function *functio
 static void expect_right_row(struct buffer *out, const struct perf_function *function,
 			     const struct record *record)
 {
-	const struct function *listed = &function->shown.function;
+	const struct function *listed = &function->annotation.function;
 	const struct insn insn = function_insn(listed, function_row_at(listed, record->address));
 	const bool is_local = judge_is_local(record, &record->meaning);
 	const enum arrow arrow =
@@ -182,7 +182,7 @@ static void expect_right_row(struct buffer *out, const struct perf_function *fun
 	add_label(out, record, &insn);
 	if (arrow)
 		buffer_printf(out, "%s ", arrow_names[arrow].name);
-	add_mnemonic(out, record, &insn, function->shown.given.is_bytes_only);
+	add_mnemonic(out, record, &insn, function->annotation.input.is_bytes_only);
 	add_operands(out, function, record, &insn, is_local);
 }
 
@@ -191,7 +191,7 @@ static void expect_percent(struct expectation *expectation, const struct perf_fu
 			   const struct record *record)
 {
 	const uint32_t percent = perf_function_percent(
-		function, function_row_at(&function->shown.function, record->address));
+		function, function_row_at(&function->annotation.function, record->address));
 	struct buffer *out = &expectation->pattern;
 
 	if (percent)
@@ -203,18 +203,19 @@ static void expect_percent(struct expectation *expectation, const struct perf_fu
 		return;
 	}
 	buffer_add_string(out, ANY_LABEL);
-	add_squeezed(out, record->shown.text);
+	add_squeezed(out, record->text_row.text);
 	buffer_add_char(out, '$');
 }
 
 void expect_no_fault(struct expectation *expectation, const struct perf_function *function,
 		     const struct record *record)
 {
-	const struct shown_row *row =
-		&function->shown.rows[function_row_at(&function->shown.function, record->address)];
+	const struct free_text_row *row =
+		&function->annotation
+			 .rows[function_row_at(&function->annotation.function, record->address)];
 	struct buffer *out = &expectation->pattern;
 
-	if (!record->shown.quote.length) {
+	if (!record->text_row.quote.length) {
 		expect_right_row(out, function, record);
 		return;
 	}
@@ -234,8 +235,8 @@ void expect_no_fault(struct expectation *expectation, const struct perf_function
 	}
 }
 
-bool expect_same_row(struct expectation *expectation, const struct shown *own,
-		     const struct shown *other, bool exact)
+bool expect_same_row(struct expectation *expectation, const struct text_row *own,
+		     const struct text_row *other, bool exact)
 {
 	bool (*const is_alike)(struct slice, struct slice) =
 		exact ? slice_equal : equal_but_for_blanks;

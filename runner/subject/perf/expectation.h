@@ -24,7 +24,7 @@ void expect_no_fault(struct expectation *expectation, const struct perf_function
 		     const struct record *record);
 
 /* The row as another perf shows it. Returns false if both show it alike. */
-bool expect_same_row(struct expectation *expectation, const struct shown *own,
-		     const struct shown *other, bool exact);
+bool expect_same_row(struct expectation *expectation, const struct text_row *own,
+		     const struct text_row *other, bool exact);
 
 #endif

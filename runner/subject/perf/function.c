@@ -28,8 +28,8 @@ struct perf_function *perf_function_copy(struct perf_functions *list,
 {
 	struct perf_function *copy = xcalloc(1, sizeof(*copy));
 
-	copy->shown.rows = xcalloc(function->count, sizeof(*copy->shown.rows));
-	function_copy(&copy->shown.function, function);
+	copy->annotation.rows = xcalloc(function->count, sizeof(*copy->annotation.rows));
+	function_copy(&copy->annotation.function, function);
 	for (size_t i = 0; i < function->positions.count; i++)
 		copy->has_source |= function->positions.items[i].source.length > 0;
 	perf_functions_add(list, copy);
@@ -38,8 +38,8 @@ struct perf_function *perf_function_copy(struct perf_functions *list,
 
 void perf_function_free(struct perf_function *function)
 {
-	function_free(&function->shown.function);
-	free(function->shown.rows);
+	function_free(&function->annotation.function);
+	free(function->annotation.rows);
 	free(function);
 }
 
@@ -71,8 +71,9 @@ static bool can_be_sampled(const struct function *function, size_t row)
 static void choose_samples(struct perf_function *placed)
 {
 	static const uint32_t periods[SAMPLED_ROWS] = { 29000, 7000, 53000, 11000 };
-	const struct function *function = &placed->shown.function;
-	const struct symbol *next = symbols_above(placed->shown.given.symbols, function->start);
+	const struct function *function = &placed->annotation.function;
+	const struct symbol *next =
+		symbols_above(placed->annotation.input.symbols, function->start);
 	size_t *rows = xcalloc(function->count, sizeof(*rows));
 	size_t count = 0;
 
@@ -96,17 +97,17 @@ static void choose_samples(struct perf_function *placed)
 void perf_function_place(struct perf_function *function, const struct binary *binary)
 {
 	function->binary = binary;
-	function->shown.given.symbols = symbols_in(&binary->symbols, 0);
-	function->shown.given.debug_symbols = symbols_in(&binary->debug_symbols, 0);
-	function->shown.given.is_real_file = binary->is_real;
+	function->annotation.input.symbols = symbols_in(&binary->symbols, 0);
+	function->annotation.input.debug_symbols = symbols_in(&binary->debug_symbols, 0);
+	function->annotation.input.is_real_file = binary->is_real;
 	choose_samples(function);
 }
 
 bool perf_function_is_named(const struct perf_function *function, struct slice name)
 {
 	for (const struct symbol *symbol =
-		     binary_symbol_at(function->binary, function->shown.function.start);
-	     symbol; symbol = symbols_next_alias(function->shown.given.symbols, symbol))
+		     binary_symbol_at(function->binary, function->annotation.function.start);
+	     symbol; symbol = symbols_next_alias(function->annotation.input.symbols, symbol))
 		if (slice_equal(symbol->name, name))
 			return true;
 	return false;

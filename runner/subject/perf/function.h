@@ -33,7 +33,7 @@ struct sampled_row {
 
 struct perf_function {
 	struct job *job;
-	struct shown_function shown;
+	struct free_text_function annotation;
 	const struct binary *binary;
 	struct sampled_row samples[SAMPLED_ROWS];
 	size_t sample_count;

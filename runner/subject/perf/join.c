@@ -31,8 +31,8 @@ struct expected_lines {
 
 struct joining {
 	struct perf_function *function;
-	const struct function *listed;
-	struct shown_row *rows;
+	const struct function *listing;
+	struct free_text_row *rows;
 	struct arena *arena;
 };
 
@@ -71,8 +71,8 @@ static bool is_same_text(struct slice shown, struct slice want)
 static bool fits(const struct expected_line *want, const struct printed_line *line,
 		 enum perf_view view)
 {
-	const struct shown shown = shown_parse(line->text);
-	struct slice words = view == VIEW_STDIO ? line->text : shown_instruction(&shown);
+	const struct text_row shown = text_row_parse(line->text);
+	struct slice words = view == VIEW_STDIO ? line->text : text_row_instruction(&shown);
 	struct slice wanted = want->text;
 
 	if (want->is_source)
@@ -120,7 +120,7 @@ static void note_fault(const struct joining *joining, size_t index, enum fault f
 		       enum perf_view view, const struct printed_line *line, const char *format,
 		       ...)
 {
-	struct shown_row *row = &joining->rows[index];
+	struct free_text_row *row = &joining->rows[index];
 	va_list arguments;
 
 	if (row->fault && row->fault <= fault)
@@ -167,15 +167,15 @@ static void judge_source(const struct joining *joining, const struct expected_li
 /* --stdio shows objdump's words as they are, in each row that --stdio2 shows. */
 static void judge_stdio_row(const struct joining *joining, const struct expected_line *want)
 {
-	const struct row *listed = &joining->listed->rows[want->row];
-	const uint64_t address = listed->address;
+	const struct row *raw = &joining->listing->rows[want->row];
+	const uint64_t address = raw->address;
 	const struct printed_line *line = want->got;
-	struct shown *shown = &joining->rows[want->row].shown;
+	struct text_row *shown = &joining->rows[want->row].text_row;
 	struct slice words = line ? line->text : (struct slice){ 0 }, rest = words;
 
 	/* On powerpc, perf asks objdump for the bytes too. */
 	if (!is_same_text(words, want->text) &&
-	    take_but_for_blanks(&rest, function_text(joining->listed, listed->bytes)))
+	    take_but_for_blanks(&rest, function_text(joining->listing, raw->bytes)))
 		words = rest;
 	if (line && line->address != address)
 		note_fault(joining, want->row, FAULT_ROW_ADDRESS, VIEW_STDIO, line,
@@ -187,12 +187,12 @@ static void judge_stdio_row(const struct joining *joining, const struct expected
 		shown->other_line = line->whole;
 }
 
-static struct shown shown_of(const struct printed_line *line)
+static struct text_row text_row_of(const struct printed_line *line)
 {
-	struct shown shown = shown_parse(line->text);
+	struct text_row shown = text_row_parse(line->text);
 
 	shown.line = line->whole;
-	shown.is_cut = shown_instruction(&shown).length >= LONGEST_ROW;
+	shown.is_cut = text_row_instruction(&shown).length >= LONGEST_ROW;
 	return shown;
 }
 
@@ -213,7 +213,7 @@ static bool join_view(const struct joining *joining, struct expected_lines *expe
 		else if (view == VIEW_STDIO)
 			judge_stdio_row(joining, want);
 		else if (want->got)
-			joining->rows[want->row].shown = shown_of(want->got);
+			joining->rows[want->row].text_row = text_row_of(want->got);
 		if (!want->is_source && want->got) {
 			judge_percent(joining, want->row, false, want->got, view);
 			has_row = true;
@@ -223,12 +223,12 @@ static bool join_view(const struct joining *joining, struct expected_lines *expe
 }
 
 /* LLVM shows "lock" and "incl (%rax)" as two rows, where the listing may have one. */
-static void add_part(struct shown *row, const struct shown *part, struct arena *arena)
+static void add_part(struct text_row *row, const struct text_row *part, struct arena *arena)
 {
-	const struct slice words = shown_instruction(part);
+	const struct slice words = text_row_instruction(part);
 	char *text =
 		xasprintf("%.*s%.*s %.*s", (int)(words.text - part->text.text), part->text.text,
-			  SLICE_ARGS(shown_instruction(row)), SLICE_ARGS(words));
+			  SLICE_ARGS(text_row_instruction(row)), SLICE_ARGS(words));
 
 	row->text = arena_copy(arena, slice_of(text));
 	row->arrow = part->arrow;
@@ -238,11 +238,11 @@ static void add_part(struct shown *row, const struct shown *part, struct arena *
 /* capstone shows them as one row, where the listing may have two. */
 static void share_with_prefixes(const struct joining *joining)
 {
-	for (size_t row = 1; row < joining->listed->count; row++) {
-		struct shown *prefix = &joining->rows[row - 1].shown;
-		struct shown *shown = &joining->rows[row].shown;
+	for (size_t row = 1; row < joining->listing->count; row++) {
+		struct text_row *prefix = &joining->rows[row - 1].text_row;
+		struct text_row *shown = &joining->rows[row].text_row;
 
-		if (!shown->text.length && row_is_prefix(joining->listed, row - 1)) {
+		if (!shown->text.length && row_is_prefix(joining->listing, row - 1)) {
 			*shown = *prefix;
 			shown->has_label = false;
 			prefix->is_joined = true;
@@ -254,19 +254,19 @@ static void share_with_prefixes(const struct joining *joining)
 static void join_by_address(const struct joining *joining, const struct printed_line *plain,
 			    const struct printed_line *stdio2)
 {
-	const size_t index = function_row_at(joining->listed, plain->address);
-	const struct row *listed = &joining->listed->rows[index];
-	const bool is_inside = plain->address != listed->address;
-	struct shown *row = &joining->rows[index].shown;
+	const size_t index = function_row_at(joining->listing, plain->address);
+	const struct row *raw = &joining->listing->rows[index];
+	const bool is_inside = plain->address != raw->address;
+	struct text_row *row = &joining->rows[index].text_row;
 
 	/* The listing leaves out runs of zeros, and another reading of data is as good. */
-	if (!row_covers(listed, plain->address) || !kind_is_code(listed->kind))
+	if (!row_covers(raw, plain->address) || !kind_is_code(raw->kind))
 		return;
 	judge_percent(joining, index, is_inside, plain, VIEW_STDIO);
 	if (!stdio2)
 		return;
 
-	const struct shown shown = shown_of(stdio2);
+	const struct text_row shown = text_row_of(stdio2);
 
 	judge_percent(joining, index, is_inside, stdio2, VIEW_STDIO2);
 	if (!is_inside) {
@@ -276,7 +276,7 @@ static void join_by_address(const struct joining *joining, const struct printed_
 		add_part(row, &shown, joining->arena);
 	} else {
 		note_fault(joining, index, FAULT_ROW_ADDRESS, VIEW_STDIO, plain, "%" PRIx64 ":",
-			   listed->address);
+			   raw->address);
 		*row = shown;
 	}
 }
@@ -303,9 +303,9 @@ static bool join_own_rows(const struct joining *joining, const struct printed_li
 	return has_row;
 }
 
-static bool join_listed_rows(const struct joining *joining, const struct printed_lines *lines)
+static bool join_objdumps_rows(const struct joining *joining, const struct printed_lines *lines)
 {
-	struct expected_lines expected = expect_listing(joining->listed);
+	struct expected_lines expected = expect_listing(joining->listing);
 	const bool has_rows = join_view(joining, &expected, &lines[VIEW_STDIO2], VIEW_STDIO2) &&
 			      join_view(joining, &expected, &lines[VIEW_STDIO], VIEW_STDIO);
 
@@ -319,8 +319,8 @@ static void keep_lines_above(const struct joining *joining)
 	const char *next[VIEW_COUNT] = { 0 };
 	struct buffer above = { 0 };
 
-	for (size_t row = 0; row < joining->listed->count; row++, above.length = 0) {
-		struct shown *shown = &joining->rows[row].shown;
+	for (size_t row = 0; row < joining->listing->count; row++, above.length = 0) {
+		struct text_row *shown = &joining->rows[row].text_row;
 
 		for (enum perf_view view = 0; view < VIEW_COUNT; view++) {
 			const struct slice line =
@@ -343,16 +343,16 @@ static void keep_lines_above(const struct joining *joining)
 
 bool join_rows(struct perf_function *function, struct arena *arena)
 {
-	const struct joining joining = { function, &function->shown.function, function->shown.rows,
-					 arena };
+	const struct joining joining = { function, &function->annotation.function,
+					 function->annotation.rows, arena };
 	struct printed_lines lines[VIEW_COUNT];
 
 	for (enum perf_view view = 0; view < VIEW_COUNT; view++)
 		lines[view] = output_lines(function->printed[view], view);
 
-	const bool has_rows = function->shown.given.is_bytes_only ?
+	const bool has_rows = function->annotation.input.is_bytes_only ?
 				      join_own_rows(&joining, lines) :
-				      join_listed_rows(&joining, lines);
+				      join_objdumps_rows(&joining, lines);
 
 	keep_lines_above(&joining);
 	for (enum perf_view view = 0; view < VIEW_COUNT; view++)

@@ -83,12 +83,12 @@ static bool place_in_real_file(struct perf *perf)
 		return false;
 	for (size_t i = 0; i < reading->read.count; i++) {
 		struct perf_function *function = reading->read.items[i];
-		struct function *listed = &function->shown.function;
+		struct function *listed = &function->annotation.function;
 		const struct slice object = function_object(listed);
 
 		if ((reading->is_of_real || !object.length || slice_is(object, OBJECT_NAME)) &&
 		    (!taken.count ||
-		     listed->start >= taken.items[taken.count - 1]->shown.function.end) &&
+		     listed->start >= taken.items[taken.count - 1]->annotation.function.end) &&
 		    real_file_take(&reading->real, binary, listed)) {
 			perf_function_place(function, binary);
 			perf_functions_add(&taken, function);
@@ -129,14 +129,15 @@ static void judge(struct perf *perf, struct perf_function *function)
 	struct driver *driver = &perf->driver;
 	const char *disassembler = driver->subject->disassembler;
 
-	function->shown.given.is_bytes_only = disassembler != NULL;
-	if (!function->shown.failure && !join_rows(function, &driver->text))
+	function->annotation.input.is_bytes_only = disassembler != NULL;
+	if (!function->annotation.failure && !join_rows(function, &driver->text))
 		driver_fail(driver, function, FAULT_MISSING,
 			    xstrdup("showed its name, but not its rows"));
-	if (!function->shown.failure && disassembler && !probes_know_rows(&perf->probes, function))
+	if (!function->annotation.failure && disassembler &&
+	    !probes_know_rows(&perf->probes, function))
 		driver_fail(driver, function, FAULT_FELL_BACK,
 			    xasprintf("took another disassembler in place of %s", disassembler));
-	verify_shown(&sink, &function->shown);
+	verify_free_text(&sink, &function->annotation);
 }
 
 static void judge_queue(struct perf *perf)
@@ -147,12 +148,12 @@ static void judge_queue(struct perf *perf)
 	if (perf->queue.count && !driver->works) {
 		const struct perf_function *first = perf->queue.items[0];
 		const struct symbol *symbol =
-			binary_symbol_at(first->binary, first->shown.function.start);
+			binary_symbol_at(first->binary, first->annotation.function.start);
 
 		subject_is_broken(driver->subject, JOB_REFUSED,
 				  xasprintf("annotated nothing: for %.*s, it %.*s",
 					    SLICE_ARGS(symbol->name),
-					    SLICE_ARGS(first->shown.reason)));
+					    SLICE_ARGS(first->annotation.reason)));
 	}
 	for (size_t i = 0; i < perf->queue.count; i++)
 		judge(perf, perf->queue.items[i]);

@@ -51,7 +51,7 @@ static const struct perf_function *run_probe(struct probe *probe, struct driver 
 	struct runs runs = { 0 };
 
 	listing_close(listing);
-	function->shown.function.machine.arch = arch;
+	function->annotation.function.machine.arch = arch;
 	probe->binary = xcalloc(1, sizeof(*probe->binary));
 	probe->binary->path = xasprintf("/probe-%s", arch->name);
 	stub_write(probe->binary, driver->workdir.folder, &function, 1, (struct symbol_span){ 0 });
@@ -88,9 +88,10 @@ static bool has_own_parser(struct driver *driver, const struct arch *arch, uint1
 
 	const struct perf_function *own = run_probe(&probes[0], driver, &as_in_file, branches);
 	const struct perf_function *hosts = run_probe(&probes[1], driver, host.arch, branches);
-	const bool has_parser = own->shown.failure ? own->shown.failure != FAULT_UNSUPPORTED :
-						     !slice_equal(own->printed[VIEW_STDIO2],
-								  hosts->printed[VIEW_STDIO2]);
+	const bool has_parser =
+		own->annotation.failure ?
+			own->annotation.failure != FAULT_UNSUPPORTED :
+			!slice_equal(own->printed[VIEW_STDIO2], hosts->printed[VIEW_STDIO2]);
 
 	probe_free(&probes[0]);
 	probe_free(&probes[1]);
@@ -132,16 +133,16 @@ static void check_disassembler(struct probes *probes, struct driver *driver)
 	const struct printed_line row = first_row(function);
 	const char *used = "an unknown disassembler";
 
-	if (function->shown.failure == FAULT_FELL_BACK)
+	if (function->annotation.failure == FAULT_FELL_BACK)
 		used = "objdump";
 	else if (slice_find(row.text, "(%rax,%rbx), %rax"))
 		used = "llvm";
 	else if (slice_find(row.text, "(%rax, %rbx), %rax"))
 		used = "capstone";
-	if (function->shown.failure && function->shown.failure != FAULT_FELL_BACK)
+	if (function->annotation.failure && function->annotation.failure != FAULT_FELL_BACK)
 		subject_is_broken(driver->subject, JOB_REFUSED,
 				  xasprintf("did not prove that it uses %s: it %.*s", wanted,
-					    SLICE_ARGS(function->shown.reason)));
+					    SLICE_ARGS(function->annotation.reason)));
 	else if (strcmp(used, wanted) != 0)
 		subject_is_broken(
 			driver->subject, JOB_REFUSED,
@@ -169,7 +170,7 @@ char *probes_reason_to_skip(struct probes *probes, struct driver *driver,
 			    const struct perf_function *function)
 {
 	const struct subject *subject = driver->subject;
-	const struct arch *arch = function->shown.function.machine.arch;
+	const struct arch *arch = function->annotation.function.machine.arch;
 	const uint16_t machine = function->binary->elf_machine;
 
 	if (subject->disassembler && !probes->knows_disassembler)
@@ -178,7 +179,7 @@ char *probes_reason_to_skip(struct probes *probes, struct driver *driver,
 				    !is_supported(probes, driver, arch, machine))
 		return xasprintf("perf %s does not support %s", subject->version, arch->name);
 	if (subject->disassembler && !function->binary->is_real &&
-	    !has_all_bytes(&function->shown.function))
+	    !has_all_bytes(&function->annotation.function))
 		return xasprintf("%s needs all its bytes, and the listing lacks some",
 				 subject->disassembler);
 	return NULL;

@@ -76,7 +76,7 @@ void replay_write_rows(const char *folder, struct perf_function *const *function
 	struct buffer text = { 0 };
 
 	for (size_t i = 0; i < count; i++) {
-		const struct function *function = &functions[i]->shown.function;
+		const struct function *function = &functions[i]->annotation.function;
 
 		for (size_t row = 0; row < function->count; row++)
 			if (row_has_words(function, row))
@@ -90,7 +90,7 @@ void replay_write_rows(const char *folder, struct perf_function *const *function
 bool replay_was_asked(struct slice notes, const struct perf_function *function)
 {
 	char *note = xasprintf("%s 0x%016" PRIx64 "\n", function->binary->path,
-			       function->shown.function.start);
+			       function->annotation.function.start);
 	const bool is_there = slice_find(notes, note) != NULL;
 
 	free(note);

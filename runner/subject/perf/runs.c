@@ -32,15 +32,15 @@ struct retries {
 static void add_to(struct run *run, struct perf_function *function)
 {
 	run->items[run->count++] = function;
-	run->rows += function->shown.function.count;
+	run->rows += function->annotation.function.count;
 }
 
 /* --stdio2 tells the functions of a file apart by nothing but their names. */
 static bool has_namesake(const struct run *run, const struct perf_function *added)
 {
 	for (const struct symbol *symbol =
-		     binary_symbol_at(added->binary, added->shown.function.start);
-	     symbol; symbol = symbols_next_alias(added->shown.given.symbols, symbol))
+		     binary_symbol_at(added->binary, added->annotation.function.start);
+	     symbol; symbol = symbols_next_alias(added->annotation.input.symbols, symbol))
 		for (size_t i = 0; i < run->count; i++)
 			if (run->items[i]->binary == added->binary &&
 			    perf_function_is_named(run->items[i], symbol->name))
@@ -50,7 +50,7 @@ static bool has_namesake(const struct run *run, const struct perf_function *adde
 
 static const struct arch *arch_of(const struct perf_function *function)
 {
-	return function->shown.function.machine.arch;
+	return function->annotation.function.machine.arch;
 }
 
 static bool can_join(const struct run *run, const struct perf_function *added)
@@ -65,7 +65,7 @@ void runs_add(struct runs *runs, size_t first_open, struct perf_function *const 
 	struct run *run = runs->count > first_open ? &runs->items[runs->count - 1] : NULL;
 
 	for (size_t i = 0; i < count; i++) {
-		if (functions[i]->shown.failure)
+		if (functions[i]->annotation.failure)
 			continue;
 		if (!run || !can_join(run, functions[i]))
 			run = LIST_ADD(runs);
@@ -108,7 +108,8 @@ void run_build_data(const struct run *run, struct buffer *out)
 
 			*LIST_ADD(&samples) = (struct data_sample){
 				pid,
-				binary->base + function->shown.function.rows[sample->row].address,
+				binary->base +
+					function->annotation.function.rows[sample->row].address,
 				.period = is_spare ? 1 : sample->period - (s ? 0 : spare)
 			};
 		}
@@ -150,8 +151,8 @@ static struct task prepare(struct driver *driver, const struct run *run,
 void driver_fail(struct driver *driver, struct perf_function *function, enum fault failure,
 		 char *reason)
 {
-	function->shown.failure = failure;
-	function->shown.reason = arena_copy(&driver->text, slice_of(reason));
+	function->annotation.failure = failure;
+	function->annotation.reason = arena_copy(&driver->text, slice_of(reason));
 	free(reason);
 }
 
@@ -320,7 +321,7 @@ static void run_batch(struct driver *driver, const struct run *runs, size_t coun
 static void blame_whole_run(struct driver *driver, const struct bad_run *bad)
 {
 	for (size_t i = 0; i < bad->run.count; i++)
-		if (bad->run.items[i]->shown.failure == bad->failure)
+		if (bad->run.items[i]->annotation.failure == bad->failure)
 			return;
 	driver_fail(driver, bad->run.items[0], bad->failure,
 		    xasprintf("with %zu other function%s, and not alone, %s", bad->run.count - 1,
@@ -335,8 +336,8 @@ static int by_falling_rows(const void *left, const void *right)
 
 	if (order || by_file)
 		return order ? order : by_file;
-	return compare_numbers(a->items[0]->shown.function.start,
-			       b->items[0]->shown.function.start);
+	return compare_numbers(a->items[0]->annotation.function.start,
+			       b->items[0]->annotation.function.start);
 }
 
 static void run_with_retries(struct driver *driver, struct runs *runs)
@@ -377,7 +378,7 @@ void driver_run(struct driver *driver, struct runs *runs)
 			struct run left = { .view = view, .name = run->name };
 
 			for (size_t i = 0; i < run->count; i++)
-				if (!run->items[i]->shown.failure)
+				if (!run->items[i]->annotation.failure)
 					add_to(&left, run->items[i]);
 			if (left.count)
 				*LIST_ADD(runs) = left;

@@ -234,13 +234,13 @@ static void choose_run(struct script *script, const struct perf_functions *funct
 	struct perf_function *chosen = functions->items[0];
 
 	for (size_t i = 0; i < functions->count; i++)
-		if (functions->items[i]->shown.function.input_line <= input_line)
+		if (functions->items[i]->annotation.function.input_line <= input_line)
 			chosen = functions->items[i];
 	script->run.items[script->run.count++] = chosen;
-	for (size_t i = 0; chosen->shown.failure && i < functions->count; i++) {
+	for (size_t i = 0; chosen->annotation.failure && i < functions->count; i++) {
 		struct perf_function *other = functions->items[i];
 
-		if (other->binary == chosen->binary && !other->shown.failure &&
+		if (other->binary == chosen->binary && !other->annotation.failure &&
 		    script->run.count < RUN_LIMIT)
 			script->run.items[script->run.count++] = other;
 	}
@@ -257,14 +257,15 @@ void script_write(struct buffer *out, const struct script_request *request,
 	int status = 0;
 
 	if (!record ||
-	    (!record->fault && !(other && expect_same_row(&script.expectation, &record->shown,
-							  &other->shown, request->exact))))
+	    (!record->fault && !(other && expect_same_row(&script.expectation, &record->text_row,
+							  &other->text_row, request->exact))))
 		die("no script can test for this, since it is in no row that perf shows: %s",
 		    request->what);
 	choose_run(&script, functions, request->line);
 	if (record->fault && !fault_is_of_function(record->fault) &&
 	    !(other && other->fault == record->fault &&
-	      expect_same_row(&script.expectation, &record->shown, &other->shown, request->exact)))
+	      expect_same_row(&script.expectation, &record->text_row, &other->text_row,
+			      request->exact)))
 		expect_no_fault(&script.expectation, script.run.items[0], record);
 	/* Other rows may look as this one should, so ask for one more of them than there are. */
 	while (!status && script.matches++ < records->count) {

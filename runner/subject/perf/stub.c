@@ -23,7 +23,7 @@ struct stub {
 
 static const struct function *function_of(const struct stub *stub, size_t index)
 {
-	return &stub->functions[index]->shown.function;
+	return &stub->functions[index]->annotation.function;
 }
 
 static uint64_t size_of(const struct function *function)
@@ -39,14 +39,14 @@ size_t stub_count(struct perf_function *const *functions, size_t count)
 	size_t taken = 1;
 
 	for (; taken < count; taken++) {
-		const struct function *last = &functions[taken - 1]->shown.function;
-		const struct function *next = &functions[taken]->shown.function;
+		const struct function *last = &functions[taken - 1]->annotation.function;
+		const struct function *next = &functions[taken]->annotation.function;
 
 		if (next->machine.arch != last->machine.arch ||
 		    !slice_equal(function_object(next), function_object(last)) ||
 		    next->start <= last->start ||
 		    next->start - last->start - size_of(last) > LONGEST_GAP ||
-		    next->start - functions[0]->shown.function.start > REACH_BELOW)
+		    next->start - functions[0]->annotation.function.start > REACH_BELOW)
 			break;
 	}
 	return taken;
@@ -220,8 +220,8 @@ static void write_elf(const struct stub *stub, struct binary *binary, const char
 void stub_write(struct binary *binary, const char *folder, struct perf_function *const *functions,
 		size_t count, struct symbol_span known)
 {
-	const struct function *last = &functions[count - 1]->shown.function;
-	struct stub stub = { functions, count, functions[0]->shown.function.start,
+	const struct function *last = &functions[count - 1]->annotation.function;
+	struct stub stub = { functions, count, functions[0]->annotation.function.start,
 			     .last = last->start + size_of(last) - 1 };
 	struct symbols callees = { 0 };
 

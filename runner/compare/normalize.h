@@ -1,6 +1,6 @@
 /* A function's rows, spelt so that they read the same wherever it is linked. */
-#ifndef RUNNER_COMPARE_PORTABLE_H
-#define RUNNER_COMPARE_PORTABLE_H
+#ifndef RUNNER_COMPARE_NORMALIZE_H
+#define RUNNER_COMPARE_NORMALIZE_H
 
 #include "core/model/image.h"
 
@@ -8,20 +8,20 @@
 #define LABEL_MARK '\001'
 
 /* A row, or the label above one. */
-struct portable_line {
+struct normalized_line {
 	char *text;		  /* NULL for a label */
 	ARRAY_OF(size_t) targets; /* rows */
 	size_t row;
 };
 
-struct portable {
-	ARRAY_OF(struct portable_line) lines;
+struct normalized {
+	ARRAY_OF(struct normalized_line) lines;
 	size_t row_count;
 	size_t nameless_count; /* of rows whose address has no name, and is left out */
 };
 
-void portable_read(struct portable *portable, const struct function *function,
-		   const struct image *image);
-void portable_free(struct portable *portable);
+void normalize_function(struct normalized *normalized, const struct function *function,
+			const struct image *image);
+void normalized_free(struct normalized *normalized);
 
 #endif

@@ -1,20 +1,20 @@
-#include "core/judge/listed.h"
+#include "core/judge/raw_row.h"
 
 #include "core/model/arch.h"
 
-struct listed listed_row(const struct function *function, size_t index)
+struct raw_row raw_row_of(const struct function *function, size_t index)
 {
 	const struct row *row = &function->rows[index];
 
-	return (struct listed){ function,
-				index,
-				row->address,
-				function_text(function, row->bytes),
-				function_text(function, row->text),
-				function->machine.arch->bytes->rules };
+	return (struct raw_row){ function,
+				 index,
+				 row->address,
+				 function_text(function, row->bytes),
+				 function_text(function, row->text),
+				 function->machine.arch->bytes->rules };
 }
 
-size_t listed_marker_length(struct slice text)
+size_t comment_marker_length(struct slice text)
 {
 	if (slice_starts_with(text, "## ")) /* Mach-O's */
 		return 3;
@@ -25,7 +25,7 @@ size_t listed_marker_length(struct slice text)
 	return slice_starts_with(text, ";") || slice_starts_with(text, "@");
 }
 
-enum kind listed_kind(const struct listed *row)
+enum kind raw_row_kind(const struct raw_row *row)
 {
 	const struct slice text = row->text;
 
@@ -36,14 +36,14 @@ enum kind listed_kind(const struct listed *row)
 		return KIND_INVALID;
 	if (text.text[0] >= 'a' && text.text[0] <= 'z')
 		return KIND_OTHER;
-	if (listed_marker_length(text) ||
+	if (comment_marker_length(text) ||
 	    choices_match("(bad)|<unknown>|<illegal>|.ins|Address ", text, AT_START))
 		return KIND_INVALID;
 	/* LLVM wraps some MIPS instructions in directives, and the first stands in their place. */
 	return text.text[0] == '.' && !slice_starts_with(text, ".set") ? KIND_DATA : KIND_OTHER;
 }
 
-bool listed_is_doubtful(const struct listed *row)
+bool raw_row_is_doubtful(const struct raw_row *row)
 {
 	return choices_match(row->rules->doubtful_marks, row->text, ANYWHERE);
 }
@@ -70,7 +70,7 @@ static bool take_number(struct slice *text, uint64_t *number)
 	return false;
 }
 
-bool listed_take_number(struct slice *text, uint64_t *number)
+bool words_take_number(struct slice *text, uint64_t *number)
 {
 	while (text->length) {
 		const bool is_negative = slice_take(text, "-");
@@ -91,7 +91,7 @@ static struct slice name_after_number(struct slice rest)
 									   (struct slice){ 0 };
 }
 
-bool listed_prints(struct slice text, uint64_t address)
+bool words_have_address(struct slice text, uint64_t address)
 {
 	for (uint64_t number = 0; take_number(&text, &number);)
 		if (number == address &&
@@ -100,7 +100,7 @@ bool listed_prints(struct slice text, uint64_t address)
 	return false;
 }
 
-struct slice listed_name_at(struct slice text, uint64_t address)
+struct slice words_name_at(struct slice text, uint64_t address)
 {
 	for (uint64_t number = 0; take_number(&text, &number);)
 		if (number == address && name_after_number(text).length)
@@ -108,7 +108,7 @@ struct slice listed_name_at(struct slice text, uint64_t address)
 	return (struct slice){ 0 };
 }
 
-bool listed_names_address(struct slice text)
+bool words_have_named_address(struct slice text)
 {
 	if (!text.length || !memchr(text.text, '<', text.length))
 		return false;

@@ -1,12 +1,12 @@
 /* Judges the rows that a subject such as perf shows in a style of its own. */
-#ifndef CORE_JUDGE_ANY_STYLE_H
-#define CORE_JUDGE_ANY_STYLE_H
+#ifndef CORE_JUDGE_FREE_TEXT_H
+#define CORE_JUDGE_FREE_TEXT_H
 
 #include "core/judge/record.h"
 #include "core/model/symbols.h"
 
 /* What the subject was given besides the rows. */
-struct given {
+struct subject_input {
 	struct symbol_span symbols;
 	struct symbol_span debug_symbols; /* it may find and use these too, and need not */
 	bool is_real_file;  /* otherwise a symbol may reach further than its size says */
@@ -14,10 +14,10 @@ struct given {
 };
 
 /*
- * Finds the faults of records with FIELD_ANY_STYLE, one for each row of the function, once all
+ * Finds the faults of records with FIELD_FREE_TEXT, one for each row of the function, once all
  * have been through judge_function(). Where there are no bytes, it goes by the words.
  */
-void judge_any_style(const struct function *function, struct record *records,
-		     const struct given *given);
+void judge_free_text(const struct function *function, struct record *records,
+		     const struct subject_input *input);
 
 #endif

@@ -2,8 +2,8 @@
  * Reads a row of annotated text, xanno's or perf's, whatever its columns' widths. The arrows are
  * spelt out here and not taken from the renderer, because the renderer is under test.
  */
-#ifndef CORE_JUDGE_SHOWN_H
-#define CORE_JUDGE_SHOWN_H
+#ifndef CORE_JUDGE_TEXT_ROW_H
+#define CORE_JUDGE_TEXT_ROW_H
 
 #include "core/model/insn.h"
 
@@ -16,7 +16,7 @@ enum arrow {
 };
 
 /* "1c: ↓ jne    2a" */
-struct shown {
+struct text_row {
 	struct slice text;	 /* from the arrow on; empty if the row was not shown */
 	struct slice title;	 /* the line above a function's first row */
 	struct slice line;	 /* the row as it was printed, with every column, for --exact */
@@ -35,7 +35,7 @@ struct shown {
 };
 
 /* What a view of xanno's text has asked for. A zeroed style is that of the default view. */
-struct shown_style {
+struct text_style {
 	bool raw;
 	bool full_addresses;
 	bool jump_counts;
@@ -50,15 +50,15 @@ struct shown_style {
 };
 
 /* Reads a row from its label on. The result borrows from the line. */
-struct shown shown_parse(struct slice line);
+struct text_row text_row_parse(struct slice line);
 
 /* Reads a whole line of a view. Returns false for source text, and for a gap, which sets `gap`. */
-bool shown_parse_view(struct slice line, const struct shown_style *style, struct shown *shown);
+bool text_row_parse_view(struct slice line, const struct text_style *style, struct text_row *row);
 
 /* What follows the arrow: "jne    2a". */
-static inline struct slice shown_instruction(const struct shown *shown)
+static inline struct slice text_row_instruction(const struct text_row *row)
 {
-	return slice_trim(slice_skip(shown->text, shown->arrow ? strlen("→") : 0));
+	return slice_trim(slice_skip(row->text, row->arrow ? strlen("→") : 0));
 }
 
 static inline bool arrow_is_local(enum arrow arrow)
@@ -77,13 +77,13 @@ static inline enum arrow arrow_for(enum kind kind, bool local, uint64_t from, ui
 }
 
 /* Whether the text ends in this offset: "1c", or "2+1" for the second byte of the row at 2. */
-bool shown_ends_in_offset(struct slice text, uint64_t offset);
+bool text_ends_in_offset(struct slice text, uint64_t offset);
 
 /* Whether the last operand is a number in hex, with or without "0x". */
-bool shown_ends_in_number(struct slice instruction, uint64_t *number);
+bool text_ends_in_number(struct slice instruction, uint64_t *number);
 
 /* Whether `operand` stands whole after the mnemonic; if `last`, then only at the end. */
-bool shown_has_operand(struct slice instruction, struct slice operand, bool last);
+bool text_has_operand(struct slice instruction, struct slice operand, bool last);
 
 /* Removes `wanted` from the front, however each is spaced. Stops after its last character. */
 bool take_but_for_blanks(struct slice *text, struct slice wanted);

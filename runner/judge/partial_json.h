@@ -1,6 +1,6 @@
 /* Judges another parser, which gives only some of the keys of xanno's JSON. */
-#ifndef RUNNER_JUDGE_SOME_KEYS_H
-#define RUNNER_JUDGE_SOME_KEYS_H
+#ifndef RUNNER_JUDGE_PARTIAL_JSON_H
+#define RUNNER_JUDGE_PARTIAL_JSON_H
 
 #include "runner/judge/verify.h"
 
@@ -13,8 +13,8 @@ uint32_t keys_parse(const char *list);
  * Judges the JSON lines that a parser printed for a listing, which is read twice. Returns false,
  * and judges nothing, if a line is no row or the listing cannot be read.
  */
-bool verify_some_keys(const struct record_sink *sink, const struct listing_request *request,
-		      struct slice output, uint32_t keys, struct error *error);
+bool verify_partial_json(const struct record_sink *sink, const struct listing_request *request,
+			 struct slice output, uint32_t keys, struct error *error);
 
 /* Gives each row of the listing a fault of its whole function, such as FAULT_CRASHED. */
 bool verify_failure(const struct record_sink *sink, const struct listing_request *request,

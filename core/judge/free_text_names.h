@@ -1,17 +1,17 @@
-/* For any_style.c: whether a shown row names the place that it points at. */
-#ifndef CORE_JUDGE_SHOWN_NAMES_H
-#define CORE_JUDGE_SHOWN_NAMES_H
+/* For free_text.c: whether a shown row names the place that it points at. */
+#ifndef CORE_JUDGE_FREE_TEXT_NAMES_H
+#define CORE_JUDGE_FREE_TEXT_NAMES_H
 
-#include "core/judge/any_style.h"
+#include "core/judge/free_text.h"
 
 /* The row that is being judged. */
-struct subject_row {
+struct free_text_check {
 	struct insn insn;
 	struct meaning meaning;
 	bool is_local;
 	enum arrow arrow;
-	struct slice shown; /* after the arrow */
-	const struct given *given;
+	struct slice text; /* after the arrow */
+	const struct subject_input *input;
 	const struct respelling *respelling; /* NULL where it is not needed, or cannot be used */
 };
 
@@ -23,15 +23,15 @@ enum naming {
 };
 
 /* An address may stand bare, or after any symbol that objdump or the subject has for it. */
-enum naming naming_of(const struct subject_row *row, uint64_t address);
+enum naming naming_of(const struct free_text_check *row, uint64_t address);
 
 /* Whether a symbol of the subject's starts at the address, or is known to be long enough. */
-bool has_symbol_for(const struct subject_row *row, uint64_t address);
+bool has_symbol_for(const struct free_text_check *row, uint64_t address);
 
 /* Whether "call *0x804903e" is shown by the pointer's name, as "call hook" or "call *hook". */
-bool names_pointer(const struct subject_row *row);
+bool names_pointer(const struct free_text_check *row);
 
 /* A row that means the right thing must still use the label or the name that the subject had. */
-enum fault judge_names(const struct subject_row *row);
+enum fault judge_names(const struct free_text_check *row);
 
 #endif

@@ -1,8 +1,8 @@
-#include "runner/compare/portable.h"
+#include "runner/compare/normalize.h"
 
 #include "core/analyze/flow.h"
 #include "core/base/memory.h"
-#include "core/judge/listed.h"
+#include "core/judge/raw_row.h"
 #include "core/model/operands.h"
 #include "core/render/cells.h"
 
@@ -15,11 +15,11 @@ struct speller {
 	struct function function; /* a copy, because the pass over the registers may change it */
 	const struct image *image;
 	struct flow_row *flow; /* or NULL */
-	struct portable *portable;
+	struct normalized *normalized;
 	struct buffer text;
 };
 
-static void add_label(struct speller *speller, struct portable_line *line, uint64_t address)
+static void add_label(struct speller *speller, struct normalized_line *line, uint64_t address)
 {
 	const struct function *function = &speller->function;
 	const size_t row = *LIST_ADD(&line->targets) = function_row_at(function, address);
@@ -30,7 +30,8 @@ static void add_label(struct speller *speller, struct portable_line *line, uint6
 }
 
 /* ".rodata+0x20" and ".LC3" are as much a matter of layout as an address is. */
-static void add_place(struct speller *speller, struct portable_line *line, const struct insn *insn)
+static void add_place(struct speller *speller, struct normalized_line *line,
+		      const struct insn *insn)
 {
 	const struct note *note = function_note(insn->function, insn->index);
 	const struct place *place = &insn->place;
@@ -49,7 +50,7 @@ static void add_place(struct speller *speller, struct portable_line *line, const
 		cell_add_place(&speller->text, place);
 	} else {
 		buffer_add_string(&speller->text, LEFT_OUT);
-		speller->portable->nameless_count++;
+		speller->normalized->nameless_count++;
 	}
 }
 
@@ -97,7 +98,7 @@ static void add_operands_without(struct buffer *out, struct slice operands, bool
 	for (struct slice rest = operands; operands.length; operands = rest) {
 		uint64_t number = 0;
 
-		if (!listed_take_number(&rest, &number)) {
+		if (!words_take_number(&rest, &number)) {
 			buffer_add(out, operands);
 			return;
 		}
@@ -135,7 +136,7 @@ static bool is_distance_in_pool(const struct speller *speller, const struct insn
 	return false;
 }
 
-static void add_operands(struct speller *speller, struct portable_line *line,
+static void add_operands(struct speller *speller, struct normalized_line *line,
 			 const struct insn *insn)
 {
 	struct buffer *out = &speller->text;
@@ -165,14 +166,14 @@ static void add_operands(struct speller *speller, struct portable_line *line,
 		buffer_add(out, slice_between(insn->operands.text, start));
 		add_operands_without(out, slice_between(start, slice_end(insn->operands)), is_high,
 				     part);
-		speller->portable->nameless_count +=
+		speller->normalized->nameless_count +=
 			!is_high && !insn->keeps_operands && !speller->function.has_image;
 	} else {
 		buffer_add(out, insn->operands);
 	}
 }
 
-static void add_note(struct speller *speller, struct portable_line *line, const struct insn *insn)
+static void add_note(struct speller *speller, struct normalized_line *line, const struct insn *insn)
 {
 	const struct function *function = insn->function;
 	const struct note *note = function_note(function, insn->index);
@@ -192,10 +193,10 @@ static void add_note(struct speller *speller, struct portable_line *line, const 
 	}
 }
 
-static struct portable_line spell_row(struct speller *speller, size_t row)
+static struct normalized_line spell_row(struct speller *speller, size_t row)
 {
 	const struct insn insn = function_insn(&speller->function, row);
-	struct portable_line line = { .row = row };
+	struct normalized_line line = { .row = row };
 
 	speller->text.length = 0;
 	if (insn.kind == KIND_NOP) {
@@ -210,11 +211,11 @@ static struct portable_line spell_row(struct speller *speller, size_t row)
 	return line;
 }
 
-void portable_read(struct portable *portable, const struct function *function,
-		   const struct image *image)
+void normalize_function(struct normalized *normalized, const struct function *function,
+			const struct image *image)
 {
-	struct speller speller = { .image = image, .portable = portable };
-	struct portable_line *rows = xcalloc(function->count, sizeof(*rows));
+	struct speller speller = { .image = image, .normalized = normalized };
+	struct normalized_line *rows = xcalloc(function->count, sizeof(*rows));
 	bool *is_target = xcalloc(function->count, sizeof(*is_target));
 	struct effect_cache cache = { 0 };
 
@@ -235,10 +236,10 @@ void portable_read(struct portable *portable, const struct function *function,
 		free(rows[--count].text);
 	for (size_t row = 0; row < count; row++) {
 		if (is_target[row])
-			LIST_ADD(&portable->lines)->row = row;
-		*LIST_ADD(&portable->lines) = rows[row];
+			LIST_ADD(&normalized->lines)->row = row;
+		*LIST_ADD(&normalized->lines) = rows[row];
 	}
-	portable->row_count = count;
+	normalized->row_count = count;
 	function_free(&speller.function);
 	buffer_free(&speller.text);
 	free(speller.flow);
@@ -246,12 +247,12 @@ void portable_read(struct portable *portable, const struct function *function,
 	free(rows);
 }
 
-void portable_free(struct portable *portable)
+void normalized_free(struct normalized *normalized)
 {
-	for (size_t i = 0; i < portable->lines.count; i++) {
-		free(portable->lines.items[i].text);
-		free(portable->lines.items[i].targets.items);
+	for (size_t i = 0; i < normalized->lines.count; i++) {
+		free(normalized->lines.items[i].text);
+		free(normalized->lines.items[i].targets.items);
 	}
-	free(portable->lines.items);
-	*portable = (struct portable){ 0 };
+	free(normalized->lines.items);
+	*normalized = (struct normalized){ 0 };
 }

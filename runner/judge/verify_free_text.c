@@ -64,9 +64,9 @@ static struct slice right_row(const struct record *record, const struct insn *in
 	return right;
 }
 
-void verify_shown(const struct record_sink *sink, const struct shown_function *shown)
+void verify_free_text(const struct record_sink *sink, const struct free_text_function *annotation)
 {
-	const struct function *function = &shown->function;
+	const struct function *function = &annotation->function;
 	struct record *records = xcalloc(function->count, sizeof(*records));
 	struct arena arena = { 0 };
 
@@ -74,25 +74,25 @@ void verify_shown(const struct record_sink *sink, const struct shown_function *s
 		const struct insn insn = function_insn(function, i);
 
 		read_insn(&records[i], &insn, &arena);
-		records[i].shown = shown->rows[i].shown;
-		records[i].stated = FIELD_ANY_STYLE;
+		records[i].text_row = annotation->rows[i].text_row;
+		records[i].fields = FIELD_FREE_TEXT;
 	}
-	judge_function(function, &(struct image){ 0 }, &(struct shown_style){ 0 }, records, &arena);
+	judge_function(function, &(struct image){ 0 }, &(struct text_style){ 0 }, records, &arena);
 	for (size_t i = 0; i < function->count; i++) {
-		records[i].fault = shown->failure;
-		records[i].detail = shown->reason;
+		records[i].fault = annotation->failure;
+		records[i].detail = annotation->reason;
 	}
-	if (!shown->failure)
-		judge_any_style(function, records, &shown->given);
+	if (!annotation->failure)
+		judge_free_text(function, records, &annotation->input);
 	for (size_t i = 0; i < function->count; i++) {
 		const struct insn insn = function_insn(function, i);
 
-		if (records[i].fault && !shown->failure) {
+		if (records[i].fault && !annotation->failure) {
 			records[i].detail = right_row(&records[i], &insn, &arena);
-		} else if (!shown->failure) {
-			records[i].fault = shown->rows[i].fault;
-			records[i].shown.quote = shown->rows[i].quote;
-			records[i].detail = shown->rows[i].right;
+		} else if (!annotation->failure) {
+			records[i].fault = annotation->rows[i].fault;
+			records[i].text_row.quote = annotation->rows[i].quote;
+			records[i].detail = annotation->rows[i].right;
 		}
 		sink_add(sink, &records[i]);
 	}

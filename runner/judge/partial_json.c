@@ -2,7 +2,7 @@
  * The judge takes whole records. So the parser's keys are laid over this build's reading of each
  * row, and a fault counts only if it is one of those keys'.
  */
-#include "runner/judge/some_keys.h"
+#include "runner/judge/partial_json.h"
 
 #include "core/base/memory.h"
 #include "runner/judge/json_record.h"
@@ -56,10 +56,10 @@ struct judging {
 	uint32_t keys;
 	uint32_t bits[ARRAY_SIZE(judged_keys)]; /* 0 for a key that is not among those */
 	struct records own;
-	struct records merged; /* the same rows; `stated` is 0 in one that the parser left out */
+	struct records merged; /* the same rows; `fields` is 0 in one that the parser left out */
 	ARRAY_OF(struct stray) strays;
 	size_t next, next_stray;
-	struct buffer said, right;
+	struct buffer answer, right;
 };
 
 static _Noreturn void die_of_key(struct slice name)
@@ -108,31 +108,31 @@ static size_t find_row(const struct records *own, size_t next, uint64_t address,
 	return next < own->count && own->items[next].address == address ? next : SIZE_MAX;
 }
 
-static void add_stray(struct judging *judging, const struct record *said)
+static void add_stray(struct judging *judging, const struct record *answer)
 {
 	const struct record *near = &judging->own.items[judging->next - (judging->next > 0)];
 	struct stray *stray = LIST_ADD(&judging->strays);
 
-	*stray = (struct stray){ judging->next, *said };
+	*stray = (struct stray){ judging->next, *answer };
 	stray->record.function = near->function;
-	stray->record.offset = near->offset + said->address - near->address;
+	stray->record.offset = near->offset + answer->address - near->address;
 	stray->record.mnemonic = stray->record.words = slice_of("(none)");
 	stray->record.arch = near->arch;
 	stray->record.start = near->start;
 	stray->record.input_line = near->input_line;
 	stray->record.fault = FAULT_STRAY_ROW;
 	stray->record.detail = slice_of("no row");
-	stray->record.stated = FIELD_SOME_KEYS;
+	stray->record.fields = FIELD_PARTIAL_JSON;
 }
 
-static void merge_row(struct judging *judging, struct record *row, const struct record *said)
+static void merge_row(struct judging *judging, struct record *row, const struct record *answer)
 {
 	/* What follows from this build's kind does not follow from another. */
-	if (judging->keys & json_key_named(slice_of("kind")) && !kind_is_branch(said->kind))
+	if (judging->keys & json_key_named(slice_of("kind")) && !kind_is_branch(answer->kind))
 		row->conditional = row->indirect = false;
-	json_record_copy_keys(row, said, judging->keys);
-	row->shown = said->shown;
-	row->stated = FIELDS_OF_JSON | FIELD_SOME_KEYS;
+	json_record_copy_keys(row, answer, judging->keys);
+	row->text_row = answer->text_row;
+	row->fields = FIELDS_OF_JSON | FIELD_PARTIAL_JSON;
 }
 
 static bool refuse_line(struct error *error, uint64_t number, struct slice line, struct slice key)
@@ -160,29 +160,29 @@ static bool merge(struct judging *judging, struct slice output, struct error *er
 
 	for (size_t i = 0; i < judging->own.count; i++) {
 		*LIST_ADD(merged) = judging->own.items[i];
-		merged->items[i].stated = 0;
-		merged->items[i].shown = (struct shown){ 0 };
+		merged->items[i].fields = 0;
+		merged->items[i].text_row = (struct text_row){ 0 };
 	}
 	output = keep_lines(&merged->text, output, error);
 	for (uint64_t number = 1; output.length; number++) {
-		struct record said = { .shown.line = take_line(&output) };
+		struct record answer = { .text_row.line = take_line(&output) };
 		struct slice key;
 
-		if (!slice_trim(said.shown.line).length)
+		if (!slice_trim(answer.text_row.line).length)
 			continue;
-		if (!json_record_parse_keys(&said, said.shown.line, judging->keys, &merged->text,
-					    &key))
-			return refuse_line(error, number, said.shown.line, key);
+		if (!json_record_parse_keys(&answer, answer.text_row.line, judging->keys,
+					    &merged->text, &key))
+			return refuse_line(error, number, answer.text_row.line, key);
 
-		const size_t row = find_row(&judging->own, judging->next, said.address, last);
+		const size_t row = find_row(&judging->own, judging->next, answer.address, last);
 
 		if (row == SIZE_MAX) {
-			add_stray(judging, &said);
+			add_stray(judging, &answer);
 			continue;
 		}
-		merge_row(judging, &merged->items[row], &said);
+		merge_row(judging, &merged->items[row], &answer);
 		judging->next = row + 1;
-		last = said.address;
+		last = answer.address;
 	}
 	judging->next = 0;
 	return !error_is_set(error);
@@ -207,10 +207,10 @@ static bool differs_from_own(struct judging *judging, size_t key, const struct r
 	if (!judging->bits[key] || !(must_equal || comparison & COMPARE_IF_LEFT_OUT))
 		return false;
 
-	const struct slice said = describe(&judging->said, record, judging->bits[key]);
+	const struct slice answer = describe(&judging->answer, record, judging->bits[key]);
 
-	return (must_equal || !said.length) &&
-	       !slice_equal(said, describe(&judging->right, own, judging->bits[key]));
+	return (must_equal || !answer.length) &&
+	       !slice_equal(answer, describe(&judging->right, own, judging->bits[key]));
 }
 
 static enum fault fault_of_keys(struct judging *judging, const struct record *record,
@@ -236,7 +236,7 @@ static void pass_strays_on(struct judging *judging, size_t before)
 	     judging->next_stray++) {
 		struct record *stray = &judging->strays.items[judging->next_stray].record;
 
-		stray->shown.text = describe_keys(&judging->said, stray, judging->keys);
+		stray->text_row.text = describe_keys(&judging->answer, stray, judging->keys);
 		sink_add(judging->sink, stray);
 	}
 }
@@ -265,18 +265,18 @@ static void pass_on(void *context, const struct record *judged)
 	if (judging->next == judging->own.count || own->input_line != record.input_line)
 		return;
 	pass_strays_on(judging, judging->next++);
-	if (record.stated) {
+	if (record.fields) {
 		record.fault = fault_of_keys(judging, &record, own);
-		record.shown.text = describe_keys(&judging->said, &record, judging->keys);
+		record.text_row.text = describe_keys(&judging->answer, &record, judging->keys);
 	}
-	record.stated |= FIELD_SOME_KEYS;
+	record.fields |= FIELD_PARTIAL_JSON;
 	record.meaning = own->meaning;
 	record.detail = record.fault ? right_keys(judging, *own) : (struct slice){ 0 };
 	sink_add(judging->sink, &record);
 }
 
-bool verify_some_keys(const struct record_sink *sink, const struct listing_request *request,
-		      struct slice output, uint32_t keys, struct error *error)
+bool verify_partial_json(const struct record_sink *sink, const struct listing_request *request,
+			 struct slice output, uint32_t keys, struct error *error)
 {
 	struct judging judging = { sink, .keys = keys };
 
@@ -293,7 +293,7 @@ bool verify_some_keys(const struct record_sink *sink, const struct listing_reque
 	records_free(&judging.own);
 	records_free(&judging.merged);
 	free(judging.strays.items);
-	buffer_free(&judging.said);
+	buffer_free(&judging.answer);
 	buffer_free(&judging.right);
 	return !error_is_set(error);
 }
@@ -309,8 +309,8 @@ static void pass_failure_on(void *context, const struct record *own)
 	const struct failure *failure = context;
 	struct record record = *own;
 
-	record.stated = FIELD_SOME_KEYS;
-	record.shown = (struct shown){ 0 };
+	record.fields = FIELD_PARTIAL_JSON;
+	record.text_row = (struct text_row){ 0 };
 	record.fault = failure->fault;
 	record.detail = failure->reason;
 	sink_add(failure->sink, &record);

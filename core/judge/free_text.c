@@ -2,11 +2,11 @@
  * A row is judged by its arrow, its target, the operands kept and its label. If those are right, it
  * must also use the labels and names that the subject had.
  */
-#include "core/judge/any_style.h"
+#include "core/judge/free_text.h"
 
 #include "core/base/choices.h"
+#include "core/judge/free_text_names.h"
 #include "core/judge/judge.h"
-#include "core/judge/shown_names.h"
 #include "core/model/operands.h"
 
 /* Removes and returns the next run of letters and digits. */
@@ -17,12 +17,12 @@ static struct slice take_token(struct slice *text)
 	return slice_take_token(text);
 }
 
-/* Removes from `shown` all up to the last token of `wanted`, if they all stand there in order. */
-static bool take_tokens(struct slice *shown, struct slice wanted)
+/* Removes from `text` all up to the last token of `wanted`, if they all stand there in order. */
+static bool take_tokens(struct slice *text, struct slice wanted)
 {
 	for (struct slice token = take_token(&wanted); token.length; token = take_token(&wanted)) {
-		while (!slice_equal(take_token(shown), token)) {
-			if (!shown->length)
+		while (!slice_equal(take_token(text), token)) {
+			if (!text->length)
 				return false;
 		}
 	}
@@ -33,10 +33,10 @@ static bool take_tokens(struct slice *shown, struct slice wanted)
  * Whether a shown instruction still has the mnemonic and each operand that objdump printed. Only a
  * nop's operands, a direct call's link register and an address with its name may go.
  */
-static bool keeps_operands(const struct subject_row *row, const struct insn *insn)
+static bool keeps_operands(const struct free_text_check *row, const struct insn *insn)
 {
 	const struct meaning *meaning = &row->meaning;
-	struct slice before = insn->operands, after = { 0 }, shown = row->shown;
+	struct slice before = insn->operands, after = { 0 }, text = row->text;
 
 	if (meaning->kind == KIND_NOP && insn->kind == KIND_NOP)
 		return true;
@@ -49,27 +49,27 @@ static bool keeps_operands(const struct subject_row *row, const struct insn *ins
 	}
 	if (meaning->kind == KIND_CALL && !meaning->indirect && count_operands(before) == 1)
 		before.length = 0;
-	if (row->given->is_bytes_only)
-		return !row->respelling || row->respelling->keeps(insn, before, after, shown);
-	return take_tokens(&shown, insn->mnemonic) && take_tokens(&shown, before) &&
-	       take_tokens(&shown, after);
+	if (row->input->is_bytes_only)
+		return !row->respelling || row->respelling->keeps(insn, before, after, text);
+	return take_tokens(&text, insn->mnemonic) && take_tokens(&text, before) &&
+	       take_tokens(&text, after);
 }
 
 /* Whether all the operands stand there as objdump wrote them, but for blanks. */
-static bool keeps_objdumps_operands(const struct subject_row *row)
+static bool keeps_objdumps_operands(const struct free_text_check *row)
 {
 	const struct slice operands = row->insn.operands;
-	struct slice shown = row->shown;
+	struct slice text = row->text;
 
-	if (row->given->is_bytes_only)
+	if (row->input->is_bytes_only)
 		return !meaning_is_direct(&row->meaning) &&
 		       (!row->respelling ||
-			row->respelling->keeps(&row->insn, operands, (struct slice){ 0 }, shown));
-	slice_take_word(&shown);
-	for (; operands.length && shown.length; shown = slice_skip(shown, 1)) {
-		struct slice rest = shown;
+			row->respelling->keeps(&row->insn, operands, (struct slice){ 0 }, text));
+	slice_take_word(&text);
+	for (; operands.length && text.length; text = slice_skip(text, 1)) {
+		struct slice rest = text;
 
-		if (is_blank(shown.text[0]) && take_but_for_blanks(&rest, operands) &&
+		if (is_blank(text.text[0]) && take_but_for_blanks(&rest, operands) &&
 		    (!rest.length || is_blank(rest.text[0])))
 			return true;
 	}
@@ -84,7 +84,7 @@ static bool may_have_any_arrow(const struct insn *insn)
 }
 
 /* "bcl 20,31,.+4" reads the program counter by way of a call. */
-static bool only_links(const struct subject_row *row)
+static bool only_links(const struct free_text_check *row)
 {
 	return !row->meaning.conditional &&
 	       row->meaning.target == row->insn.address + row->insn.size &&
@@ -92,16 +92,16 @@ static bool only_links(const struct subject_row *row)
 }
 
 /* The listing does not tell whether the padding before the next function is a part of this one. */
-static bool may_be_inside(const struct subject_row *row)
+static bool may_be_inside(const struct free_text_check *row)
 {
 	const struct function *function = row->insn.function;
 
-	return !row->given->is_real_file && meaning_is_direct(&row->meaning) &&
+	return !row->input->is_real_file && meaning_is_direct(&row->meaning) &&
 	       row->meaning.target == function->end &&
 	       function->rows[function->count - 1].kind == KIND_NOP;
 }
 
-static enum fault judge_jump_arrow(const struct subject_row *row)
+static enum fault judge_jump_arrow(const struct free_text_check *row)
 {
 	const enum arrow arrow = row->arrow;
 	const uint64_t from = row->insn.address, to = row->meaning.target;
@@ -117,7 +117,7 @@ static enum fault judge_jump_arrow(const struct subject_row *row)
 	return arrow == (to > from ? ARROW_DOWN : ARROW_UP) ? FAULT_NONE : FAULT_TARGET;
 }
 
-static enum fault judge_arrow(const struct subject_row *row)
+static enum fault judge_arrow(const struct free_text_check *row)
 {
 	const enum arrow arrow = row->arrow;
 	const enum kind kind = row->meaning.kind;
@@ -134,11 +134,11 @@ static enum fault judge_arrow(const struct subject_row *row)
 								      FAULT_WRONG_ARROW;
 }
 
-static enum fault judge_target(const struct subject_row *row)
+static enum fault judge_target(const struct free_text_check *row)
 {
 	const uint64_t target = row->meaning.target;
 	uint64_t number = 0;
-	const bool is_offset = shown_ends_in_number(row->shown, &number) &&
+	const bool is_offset = text_ends_in_number(row->text, &number) &&
 			       number == target - row->insn.function->start;
 
 	if (row->insn.relocated || (is_offset && row->is_local) || keeps_objdumps_operands(row))
@@ -151,36 +151,35 @@ static enum fault judge_target(const struct subject_row *row)
 	if (naming == NAMING_NONE && !is_offset)
 		return FAULT_TARGET;
 	/* In a stripped file, objdump names a target after whatever symbol comes before. */
-	if (!row->given->is_real_file && !row->is_local && !has_symbol_for(row, target) &&
+	if (!row->input->is_real_file && !row->is_local && !has_symbol_for(row, target) &&
 	    (naming || row->insn.place.symbol.length))
 		return FAULT_NONE;
 	return naming ? FAULT_LOST_OFFSET : FAULT_BARE_OFFSET;
 }
 
 /* "call *0x401000(,%rax,8)" shown as "call pump": the last word is none of objdump's. */
-static bool invents_target(const struct subject_row *row)
+static bool invents_target(const struct free_text_check *row)
 {
-	struct slice rest = row->shown, last = { 0 };
+	struct slice rest = row->text, last = { 0 };
 
 	while (rest.length)
 		last = slice_take_word(&rest);
-	return row->meaning.indirect && last.length < row->shown.length && last.length > 1 &&
-	       !shown_has_operand(row->insn.text, last, false);
+	return row->meaning.indirect && last.length < row->text.length && last.length > 1 &&
+	       !text_has_operand(row->insn.text, last, false);
 }
 
 /* "call *0x804903e" shown as "call *804903e" */
-static bool drops_only_0x(const struct subject_row *row)
+static bool drops_only_0x(const struct free_text_check *row)
 {
-	struct slice operand = row->insn.operands, shown = row->shown;
+	struct slice operand = row->insn.operands, text = row->text;
 
-	slice_take_word(&shown);
-	shown = slice_trim_start(shown);
-	return slice_take(&operand, "*0x") && slice_take(&shown, "*") &&
-	       slice_equal(operand, shown);
+	slice_take_word(&text);
+	text = slice_trim_start(text);
+	return slice_take(&operand, "*0x") && slice_take(&text, "*") && slice_equal(operand, text);
 }
 
 /* A row that is no direct branch may show the name of what it refers to, in the operand's place. */
-static enum fault judge_operands(const struct subject_row *row)
+static enum fault judge_operands(const struct free_text_check *row)
 {
 	struct insn insn = row->insn;
 	struct place place = insn.place;
@@ -188,7 +187,7 @@ static enum fault judge_operands(const struct subject_row *row)
 	if (row->meaning.kind == KIND_NOP || drops_only_0x(row))
 		return FAULT_NONE;
 	if (names_pointer(row))
-		return slice_find(row->shown, "*") ? FAULT_NONE : FAULT_LOST_INDIRECTION;
+		return slice_find(row->text, "*") ? FAULT_NONE : FAULT_LOST_INDIRECTION;
 	/* The name beside an adrp page is no use, but it stands for the right address. */
 	if (!kind_is_branch(insn.kind) &&
 	    !operands_end_in_address(insn.operands, &place, &insn.replaced))
@@ -206,7 +205,7 @@ static enum fault judge_operands(const struct subject_row *row)
 	return FAULT_NONE;
 }
 
-static enum fault judge_shown(const struct subject_row *row, bool is_cut)
+static enum fault judge_instruction(const struct free_text_check *row, bool is_cut)
 {
 	enum fault fault = judge_arrow(row);
 
@@ -240,49 +239,49 @@ static struct meaning expected_meaning(const struct insn *insn, struct meaning m
 /* A misread jump has put its label somewhere, and that is not counted as a second fault. */
 static enum fault judge_label(const struct record *record, bool is_target, bool has_misread_jump)
 {
-	if (!record->shown.has_label)
+	if (!record->text_row.has_label)
 		return record->is_reached ? FAULT_NO_LABEL : FAULT_NONE;
-	if (record->shown.label != record->address - record->start)
+	if (record->text_row.label != record->address - record->start)
 		return FAULT_FALSE_LABEL;
 	return record->is_reached || is_target || has_misread_jump ? FAULT_NONE : FAULT_FALSE_LABEL;
 }
 
 /* Fills in the row of a record, and leaves what holds for the whole function. */
-static void read_row(struct subject_row *row, const struct function *function, size_t index,
+static void read_row(struct free_text_check *row, const struct function *function, size_t index,
 		     const struct record *record)
 {
 	row->insn = function_insn(function, index);
-	row->arrow = record->shown.arrow;
-	row->shown = shown_instruction(&record->shown);
+	row->arrow = record->text_row.arrow;
+	row->text = text_row_instruction(&record->text_row);
 	row->meaning = expected_meaning(&row->insn, record->meaning);
 	row->is_local = judge_is_local(record, &row->meaning);
 }
 
 static bool is_judged(const struct record *record)
 {
-	return record->evidence != EVIDENCE_NOT_CODE && !record->shown.is_joined;
+	return record->evidence != EVIDENCE_NOT_CODE && !record->text_row.is_joined;
 }
 
-void judge_any_style(const struct function *function, struct record *records,
-		     const struct given *given)
+void judge_free_text(const struct function *function, struct record *records,
+		     const struct subject_input *input)
 {
 	const struct respelling *respelling = function->machine.arch->bytes->rules->respelling;
-	struct subject_row row = { .given = given };
-	size_t shown_end = function->count;
+	struct free_text_check row = { .input = input };
+	size_t text_end = function->count;
 	bool has_misread_jump = false;
 
-	if (given->is_bytes_only && respelling && respelling->applies(function))
+	if (input->is_bytes_only && respelling && respelling->applies(function))
 		row.respelling = respelling;
-	while (shown_end && !records[shown_end - 1].shown.text.length)
-		shown_end--;
+	while (text_end && !records[text_end - 1].text_row.text.length)
+		text_end--;
 	for (size_t i = 0; i < function->count; i++) {
 		struct record *record = &records[i];
 		const bool is_code = is_judged(record);
 
 		read_row(&row, function, i, record);
-		if (is_code && record->shown.text.length)
-			record->fault = judge_shown(&row, record->shown.is_cut);
-		else if (is_code && (i < shown_end || row.meaning.kind != KIND_NOP))
+		if (is_code && record->text_row.text.length)
+			record->fault = judge_instruction(&row, record->text_row.is_cut);
+		else if (is_code && (i < text_end || row.meaning.kind != KIND_NOP))
 			record->fault = FAULT_LOST_ROW; /* to leave out the padding is a style */
 		if (!arrow_is_local(row.arrow))
 			continue;
@@ -300,9 +299,9 @@ void judge_any_style(const struct function *function, struct record *records,
 		if (record->fault || !is_judged(record))
 			continue;
 		read_row(&row, function, i, record);
-		if (!i || !record[-1].shown.is_joined)
+		if (!i || !record[-1].text_row.is_joined)
 			record->fault = judge_label(record, row.insn.labelled, has_misread_jump);
-		if (!record->fault && row.shown.length && !record->shown.is_cut &&
+		if (!record->fault && row.text.length && !record->text_row.is_cut &&
 		    !row.insn.relocated)
 			record->fault = judge_names(&row);
 	}

@@ -1,22 +1,22 @@
-#include "core/judge/shown.h"
+#include "core/judge/text_row.h"
 
-struct shown shown_parse(struct slice line)
+struct text_row text_row_parse(struct slice line)
 {
 	static const char arrows[][sizeof("→")] = {
 		[ARROW_DOWN] = "↓", [ARROW_UP] = "↑", [ARROW_OUT] = "→", [ARROW_BACK] = "←"
 	};
-	struct shown shown = { .text = slice_trim_start(line) };
-	struct slice rest = shown.text;
+	struct text_row row = { .text = slice_trim_start(line) };
+	struct slice rest = row.text;
 
-	shown.has_label = slice_take_hex(&rest, &shown.label) && slice_take(&rest, ":");
-	if (shown.has_label)
-		shown.text = slice_trim_start(rest);
+	row.has_label = slice_take_hex(&rest, &row.label) && slice_take(&rest, ":");
+	if (row.has_label)
+		row.text = slice_trim_start(rest);
 	/* All four arrows start with the same byte, and most rows have none. */
-	if (shown.text.length && shown.text.text[0] == "→"[0])
+	if (row.text.length && row.text.text[0] == "→"[0])
 		for (enum arrow arrow = ARROW_DOWN; arrow <= ARROW_BACK; arrow++)
-			if (slice_starts_with(shown.text, arrows[arrow]))
-				shown.arrow = arrow;
-	return shown;
+			if (slice_starts_with(row.text, arrows[arrow]))
+				row.arrow = arrow;
+	return row;
 }
 
 /* Takes "12.50", "7" or "12(8/40)". `*count` is its value if that is a plain number, or else 0. */
@@ -71,7 +71,7 @@ static uint64_t gap_of(struct slice line)
 		       0;
 }
 
-bool shown_parse_view(struct slice line, const struct shown_style *style, struct shown *shown)
+bool text_row_parse_view(struct slice line, const struct text_style *style, struct text_row *row)
 {
 	uint64_t count = 0;
 
@@ -79,8 +79,8 @@ bool shown_parse_view(struct slice line, const struct shown_style *style, struct
 		continue;
 	if (style->has_gutter)
 		line = skip_gutter(line);
-	shown->gap = style->has_gaps ? gap_of(slice_trim_start(line)) : 0;
-	if (shown->gap || (style->has_source && slice_starts_with(slice_trim_start(line), "; ")))
+	row->gap = style->has_gaps ? gap_of(slice_trim_start(line)) : 0;
+	if (row->gap || (style->has_source && slice_starts_with(slice_trim_start(line), "; ")))
 		return false;
 	line = slice_trim_start(line);
 
@@ -88,12 +88,12 @@ bool shown_parse_view(struct slice line, const struct shown_style *style, struct
 
 	if (style->jump_counts)
 		take_figure(&line, &count);
-	*shown = shown_parse(style->has_positions ? without_position(line) : line);
-	shown->count = count;
-	shown->is_marked = is_marked;
+	*row = text_row_parse(style->has_positions ? without_position(line) : line);
+	row->count = count;
+	row->is_marked = is_marked;
 	/* This marks a compare that runs as one with the jump below it. */
-	if (style->has_gutter && slice_take(&shown->text, "╭"))
-		shown->text = slice_trim_start(shown->text);
+	if (style->has_gutter && slice_take(&row->text, "╭"))
+		row->text = slice_trim_start(row->text);
 	return true;
 }
 
@@ -112,7 +112,7 @@ static struct slice last_operand(struct slice text)
 	return slice_skip(text, at);
 }
 
-bool shown_ends_in_offset(struct slice text, uint64_t offset)
+bool text_ends_in_offset(struct slice text, uint64_t offset)
 {
 	struct slice last = last_operand(text);
 	uint64_t label = 0, distance = 0;
@@ -122,7 +122,7 @@ bool shown_ends_in_offset(struct slice text, uint64_t offset)
 	       label + distance == offset;
 }
 
-bool shown_ends_in_number(struct slice instruction, uint64_t *number)
+bool text_ends_in_number(struct slice instruction, uint64_t *number)
 {
 	struct slice last = last_operand(instruction);
 	const bool is_mnemonic = last.length == instruction.length;
@@ -131,7 +131,7 @@ bool shown_ends_in_number(struct slice instruction, uint64_t *number)
 	return !is_mnemonic && slice_take_hex(&last, number) && !last.length;
 }
 
-bool shown_has_operand(struct slice instruction, struct slice operand, bool last)
+bool text_has_operand(struct slice instruction, struct slice operand, bool last)
 {
 	for (size_t at = 1; operand.length && at + operand.length <= instruction.length; at++) {
 		const struct slice after = slice_skip(instruction, at + operand.length);

@@ -1,15 +1,15 @@
-#include "core/judge/shown_names.h"
+#include "core/judge/free_text_names.h"
 
 #include "core/model/operands.h"
 
 #include <inttypes.h>
 
-static bool shows_name(const struct subject_row *row, struct slice name)
+static bool shows_name(const struct free_text_check *row, struct slice name)
 {
-	return shown_has_operand(row->shown, name, insn_is_direct(&row->insn));
+	return text_has_operand(row->text, name, insn_is_direct(&row->insn));
 }
 
-static bool shows_offset(const struct subject_row *row, struct slice symbol, const char *sign,
+static bool shows_offset(const struct free_text_check *row, struct slice symbol, const char *sign,
 			 uint64_t offset)
 {
 	struct buffer name = { 0 };
@@ -22,7 +22,7 @@ static bool shows_offset(const struct subject_row *row, struct slice symbol, con
 	return shows;
 }
 
-static enum naming naming_by(const struct subject_row *row, const struct place *place)
+static enum naming naming_by(const struct free_text_check *row, const struct place *place)
 {
 	const uint64_t offset = (uint64_t)place->offset;
 
@@ -40,10 +40,10 @@ static enum naming naming_by(const struct subject_row *row, const struct place *
 								   NAMING_SYMBOL_ALONE;
 }
 
-typedef enum naming naming_test(const struct subject_row *row, const struct place *place);
+typedef enum naming naming_test(const struct free_text_check *row, const struct place *place);
 
 /* Tries the symbols at the nearest address below, and those of the function that they lie in. */
-static enum naming best_symbol(const struct subject_row *row, struct symbol_span span,
+static enum naming best_symbol(const struct free_text_check *row, struct symbol_span span,
 			       uint64_t address, naming_test *test)
 {
 	enum naming best = NAMING_NONE;
@@ -64,7 +64,7 @@ static enum naming best_symbol(const struct subject_row *row, struct symbol_span
 	return best;
 }
 
-static enum naming naming_with_plt(const struct subject_row *row, const struct place *place)
+static enum naming naming_with_plt(const struct free_text_check *row, const struct place *place)
 {
 	struct buffer name = { 0 };
 
@@ -77,7 +77,7 @@ static enum naming naming_with_plt(const struct subject_row *row, const struct p
 }
 
 /* objdump's "*ABS*+0x9e8e0@plt" is "strlen@plt" if the resolver of strlen is at 9e8e0. */
-static bool names_ifunc_stub(const struct subject_row *row)
+static bool names_ifunc_stub(const struct free_text_check *row)
 {
 	const char *start = slice_find(row->insn.operands, "<*ABS*+0x");
 	struct slice name =
@@ -86,18 +86,19 @@ static bool names_ifunc_stub(const struct subject_row *row)
 
 	return slice_take(&name, "<*ABS*+0x") && slice_take_hex(&name, &resolver) &&
 	       slice_is(name, "@plt>") &&
-	       best_symbol(row, row->given->symbols, resolver, naming_with_plt);
+	       best_symbol(row, row->input->symbols, resolver, naming_with_plt);
 }
 
 /* Tries each name that objdump or the subject has for the address. */
-static enum naming best_naming(const struct subject_row *row, uint64_t address, naming_test *test)
+static enum naming best_naming(const struct free_text_check *row, uint64_t address,
+			       naming_test *test)
 {
 	const struct insn *insn = &row->insn;
 	struct place places[3] = { insn->place };
-	enum naming best = best_symbol(row, row->given->symbols, address, test);
+	enum naming best = best_symbol(row, row->input->symbols, address, test);
 	struct slice span;
 
-	if (best_symbol(row, row->given->debug_symbols, address, test) == NAMING_EXACT ||
+	if (best_symbol(row, row->input->debug_symbols, address, test) == NAMING_EXACT ||
 	    names_ifunc_stub(row))
 		return NAMING_EXACT;
 	operands_end_in_address(insn->operands, &places[1], &span);
@@ -117,94 +118,94 @@ static enum naming best_naming(const struct subject_row *row, uint64_t address, 
 }
 
 /* Whether the row ends as a disassembler prints a target: "401020 <drain>". */
-static bool ends_in_named_address(const struct subject_row *row, uint64_t address)
+static bool ends_in_named_address(const struct free_text_check *row, uint64_t address)
 {
 	struct place place;
 	struct slice span;
 
-	return operands_end_in_address(row->shown, &place, &span) && place.symbol.length &&
+	return operands_end_in_address(row->text, &place, &span) && place.symbol.length &&
 	       place.address == address;
 }
 
-enum naming naming_of(const struct subject_row *row, uint64_t address)
+enum naming naming_of(const struct free_text_check *row, uint64_t address)
 {
 	uint64_t number;
 
-	if ((shown_ends_in_number(row->shown, &number) && number == address) ||
-	    (row->given->is_bytes_only && ends_in_named_address(row, address)))
+	if ((text_ends_in_number(row->text, &number) && number == address) ||
+	    (row->input->is_bytes_only && ends_in_named_address(row, address)))
 		return NAMING_EXACT;
 	return best_naming(row, address, naming_by);
 }
 
-bool has_symbol_for(const struct subject_row *row, uint64_t address)
+bool has_symbol_for(const struct free_text_check *row, uint64_t address)
 {
-	const struct symbol *symbol = symbols_covering(row->given->symbols, address);
+	const struct symbol *symbol = symbols_covering(row->input->symbols, address);
 
 	return symbol && (symbol->size || symbol->address == address) &&
 	       !slice_starts_with(symbol->name, "0x");
 }
 
-bool names_pointer(const struct subject_row *row)
+bool names_pointer(const struct free_text_check *row)
 {
 	struct slice operand = row->insn.operands;
 	uint64_t slot = 0;
 
 	return slice_take(&operand, "*0x") && slice_take_hex(&operand, &slot) && !operand.length &&
-	       best_symbol(row, row->given->symbols, slot, naming_by) == NAMING_EXACT;
+	       best_symbol(row, row->input->symbols, slot, naming_by) == NAMING_EXACT;
 }
 
-static enum naming naming_anywhere(const struct subject_row *row, const struct place *place)
+static enum naming naming_anywhere(const struct free_text_check *row, const struct place *place)
 {
 	if (!place->symbol.length ||
 	    symbol_is_no_name(row->insn.function->machine.arch, place->symbol))
 		return NAMING_NONE;
-	for (struct slice rest = row->shown; rest.length; rest = slice_skip(rest, 1))
+	for (struct slice rest = row->text; rest.length; rest = slice_skip(rest, 1))
 		if (rest.text[0] == '<' && slice_has_prefix(slice_skip(rest, 1), place->symbol))
 			return NAMING_EXACT;
 	return naming_by(row, place);
 }
 
 /* Whether the subject had a name for an address that the row points at. */
-static bool was_given_name(const struct subject_row *row, const struct place *listed)
+static bool subject_had_name(const struct free_text_check *row, const struct place *printed)
 {
 	const struct insn *insn = &row->insn;
 
-	if (has_symbol_for(row, listed->address))
+	if (has_symbol_for(row, printed->address))
 		return true;
-	if (row->given->is_bytes_only || !listed->symbol.length || !insn->place.symbol.length ||
-	    symbol_is_section(listed->symbol, function_section(insn->function)))
+	if (row->input->is_bytes_only || !printed->symbol.length || !insn->place.symbol.length ||
+	    symbol_is_section(printed->symbol, function_section(insn->function)))
 		return false;
 	/* objdump also names what lies far past a symbol. A stub has none for data. */
-	return !listed->offset ||
-	       (row->given->is_real_file ?
-			symbols_covering(row->given->symbols, listed->address) != NULL :
+	return !printed->offset ||
+	       (row->input->is_real_file ?
+			symbols_covering(row->input->symbols, printed->address) != NULL :
 			!meaning_is_direct(&row->meaning));
 }
 
-enum fault judge_names(const struct subject_row *row)
+enum fault judge_names(const struct free_text_check *row)
 {
 	const struct insn *insn = &row->insn;
 	const bool is_direct = meaning_is_direct(&row->meaning);
 	const uint64_t address = is_direct ? row->meaning.target : insn->place.address;
-	struct place listed = { 0 };
+	struct place printed = { 0 };
 	struct slice span;
 	uint64_t number = 0;
 
-	if (row->given->is_bytes_only && is_direct)
-		listed = place_at(address);
-	else if (!insn_comment_address(insn, &listed))
-		operands_end_in_address(insn->operands, &listed, &span);
+	if (row->input->is_bytes_only && is_direct)
+		printed = place_at(address);
+	else if (!insn_comment_address(insn, &printed))
+		operands_end_in_address(insn->operands, &printed, &span);
 	/* Where objdump prints a distance and no name, the subject was given no place at all. */
-	if (!listed.has_address || row->meaning.kind == KIND_NOP ||
-	    (listed.address != address && !(row->is_local && listed.symbol.length)) ||
+	if (!printed.has_address || row->meaning.kind == KIND_NOP ||
+	    (printed.address != address && !(row->is_local && printed.symbol.length)) ||
 	    !(is_direct || insn->place.has_address))
 		return FAULT_NONE;
 	if (arrow_is_local(row->arrow))
-		return !row->is_local || (shown_ends_in_number(row->shown, &number) &&
+		return !row->is_local || (text_ends_in_number(row->text, &number) &&
 					  number == address - insn->function->start) ?
 			       FAULT_NONE :
 			       FAULT_RAW_TARGET;
-	if (row->is_local || !was_given_name(row, &listed))
+	if (row->is_local || !subject_had_name(row, &printed))
 		return FAULT_NONE;
 	if (is_direct && ends_in_named_address(row, address))
 		return FAULT_RAW_TARGET;

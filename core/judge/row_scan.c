@@ -1,0 +1,105 @@
+#include "core/judge/row_scan.h"
+
+#include <stdlib.h>
+
+static void add_row(struct row_scan *scan, uint64_t address)
+{
+	*LIST_ADD(&scan->rows) = (struct scanned_row){ scan->line, address };
+}
+
+/*
+ *	401000:	48 89 e5             	mov    %rsp,%rbp
+ *
+ * Source text can look like anything, so a line counts only if it has an address, bytes, a tab and
+ * a mnemonic, and its address is where the bytes before it ended. The row that a debugger or
+ * decodecode points at counts in any case.
+ */
+static void note_line(struct row_scan *scan)
+{
+	struct slice rest = slice_trim_start((struct slice){ scan->head, scan->head_length });
+	uint64_t address = 0;
+	size_t digits = 0;
+
+	scan->line++;
+	scan->head_length = 0;
+	if (slice_take(&rest, "=> 0x") || slice_take(&rest, "->  0x")) {
+		if (slice_take_hex(&rest, &address))
+			add_row(scan, address);
+		return;
+	}
+	if (!slice_take_hex(&rest, &address))
+		return;
+	if (slice_take(&rest, ":*\t")) {
+		add_row(scan, address);
+		return;
+	}
+	if (!(slice_take(&rest, ":\t") || slice_take(&rest, ": ")))
+		return;
+	for (; rest.length && (rest.text[0] == ' ' || hex_value(rest.text[0]) >= 0);
+	     rest = slice_skip(rest, 1))
+		digits += rest.text[0] != ' ';
+	if (!digits || digits % 2 || (rest.length && rest.text[0] != '\t'))
+		return;
+
+	const bool follows = address == scan->next_address;
+
+	scan->next_address = address + digits / 2;
+	if (follows && rest.length >= 2 && is_letter(rest.text[1]))
+		add_row(scan, address);
+}
+
+static void add_to_line(struct row_scan *scan, const char *start, const char *end)
+{
+	const size_t room = sizeof(scan->head) - scan->head_length;
+	const size_t length = (size_t)(end - start) < room ? (size_t)(end - start) : room;
+
+	memcpy(scan->head + scan->head_length, start, length);
+	scan->head_length += length;
+}
+
+static size_t read_watched(void *context, char *into, size_t size, struct error *error)
+{
+	struct row_scan *scan = context;
+	const size_t count = scan->source.read(scan->source.context, into, size, error);
+	const char *start = into;
+
+	if (!count && scan->head_length)
+		note_line(scan);
+	for (const char *at = into; at < into + count; at++) {
+		if (*at > '\r' || (*at != '\n' && *at != '\r'))
+			continue;
+		add_to_line(scan, start, at);
+		if (*at == '\r' || !(at > into ? at[-1] == '\r' : scan->after_return))
+			note_line(scan);
+		start = at + 1;
+	}
+	add_to_line(scan, start, into + count);
+	scan->after_return = count && into[count - 1] == '\r';
+	return count;
+}
+
+struct stream row_scan_watch(struct row_scan *scan, struct stream source)
+{
+	scan->source = source;
+	return (struct stream){ read_watched, scan };
+}
+
+bool row_scan_take(struct row_scan *scan, uint64_t last_line, struct scanned_row *row)
+{
+	struct scanned_row *rows = scan->rows.items;
+
+	if (scan->taken && scan->taken >= scan->rows.count / 2) {
+		scan->rows.count -= scan->taken;
+		memmove(rows, rows + scan->taken, scan->rows.count * sizeof(*rows));
+		scan->taken = 0;
+	}
+	if (scan->taken == scan->rows.count || rows[scan->taken].input_line > last_line)
+		return false;
+	*row = rows[scan->taken++];
+	return true;
+}
+
+void row_scan_free(struct row_scan *scan)
+{
+	free(scan->rows.items);
+}
