@@ -34,7 +34,7 @@ CORE_SOURCES := $(sort $(wildcard core/*/*.c core/*/*/*.c arch/*.c arch/*/*.c))
 ifdef FOREIGN
 # Only what annotates a listing, which needs no library but libc.
 RUNNER_SOURCES := $(sort $(wildcard $(addprefix runner/,os/*.c input/*.c view/*.c foreign/*.c))) \
-	runner/commands/annotate.c runner/subject/batch.c
+	runner/commands/annotate.c runner/commands/batch.c
 SYSTEM += -DFOREIGN_BUILD
 else
 RUNNER_SOURCES := $(sort $(filter-out runner/foreign/%,$(wildcard runner/*/*.c runner/*/*/*.c)))

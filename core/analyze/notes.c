@@ -4,6 +4,7 @@
 #include "core/analyze/flow.h"
 #include "core/analyze/jump_table.h"
 #include "core/model/naming.h"
+#include "core/model/symbol_offset.h"
 
 #include <stdlib.h>
 
@@ -61,12 +62,13 @@ static struct slice callee_of_stub(const struct insn *insn, const struct image *
 	const struct reference_rules *rules = reference_rules_of(insn->function->machine.arch);
 	struct slice name =
 		insn->place.offset ? (struct slice){ 0 } : stub_name(rules, insn->place.symbol);
+	struct symbol_offset resolver;
 	uint64_t address = 0;
 
 	/* "*ABS*+0x9e8e0@plt" has the address of an ifunc's resolver. */
-	if (slice_take(&name, "*ABS*"))
-		name = slice_take(&name, "+0x") && slice_take_hex(&name, &address) ?
-			       name_of_address(image, address, true) :
+	if (slice_starts_with(name, "*ABS*"))
+		name = symbol_offset_parse(&resolver, name) ?
+			       name_of_address(image, resolver.offset, true) :
 			       (struct slice){ 0 };
 	else if (insn->place.symbol.length && !slice_starts_with(insn->place.symbol, "."))
 		return name;

@@ -1,16 +1,7 @@
 #include "core/model/wanted.h"
 
 #include "core/model/short_name.h"
-
-static bool take_number(struct slice *text, const char *prefix, uint64_t *number)
-{
-	struct slice rest = *text;
-
-	if (!slice_take(&rest, prefix) || !slice_take_hex(&rest, number))
-		return false;
-	*text = rest;
-	return true;
-}
+#include "core/model/symbol_offset.h"
 
 static bool is_in_c_name(char c)
 {
@@ -38,28 +29,21 @@ struct wanted wanted_parse(const char *text)
 {
 	const size_t shortest_bare_address = 8;
 	const struct slice whole = slice_of(text);
-	const char *plus = slice_find_last(whole, '+');
-	struct slice rest = plus ? slice_between(plus, slice_end(whole)) : whole;
+	struct slice digits = whole;
+	struct symbol_offset place;
 	struct wanted wanted = { .name = whole };
 
-	if (!plus) {
-		const bool is_number = slice_take(&rest, "0x") || is_digit(text[0]) ||
+	if (!symbol_offset_parse(&place, whole)) {
+		const bool is_number = slice_take(&digits, "0x") || is_digit(text[0]) ||
 				       whole.length >= shortest_bare_address;
 
-		wanted.has_address =
-			is_number && slice_take_hex(&rest, &wanted.address) && !rest.length;
+		wanted.has_address = is_number && word_is_hex(digits, &wanted.address);
 		return wanted;
 	}
-	if (!take_number(&rest, "+0x", &wanted.offset))
+	if (place.rest.length && !strchr(" )", place.rest.text[0]))
 		return wanted;
-	take_number(&rest, "/0x", &wanted.size);
-	if (rest.length && !slice_starts_with(rest, " ") && !slice_starts_with(rest, ")"))
-		return (struct wanted){ .name = whole };
-	wanted.name = slice_between(text, plus);
-	if (wanted.size)
-		wanted.name = without_oops_prefix(wanted.name);
-	wanted.has_offset = true;
-	return wanted;
+	return (struct wanted){ place.size ? without_oops_prefix(place.name) : place.name,
+				place.offset, place.size, .has_offset = true };
 }
 
 static bool wanted_names(const struct wanted *wanted, struct slice name)

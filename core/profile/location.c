@@ -1,5 +1,7 @@
 #include "core/profile/location.h"
 
+#include "core/model/symbol_offset.h"
+
 bool slice_take_last_hex(struct slice *text, const char *prefix, uint64_t *value)
 {
 	struct slice rest = *text;
@@ -47,7 +49,7 @@ bool location_take_dso(struct location *location, struct slice *text)
 	    !location_take_offset(&(struct location){ 0 }, &symbol))
 		return false;
 	/* -F dsoff prints "(/bin/pump+0x1135)". */
-	slice_take_last_hex(&dso, "+0x", &(uint64_t){ 0 });
+	location_take_offset(&(struct location){ 0 }, &dso);
 	location->dso = unless_unknown(dso);
 	*text = slice_trim_end(before);
 	return true;
@@ -55,8 +57,12 @@ bool location_take_dso(struct location *location, struct slice *text)
 
 bool location_take_offset(struct location *location, struct slice *text)
 {
-	if (!slice_take_last_hex(text, "+0x", &location->offset))
+	struct symbol_offset place;
+
+	if (!symbol_offset_parse(&place, *text) || place.size || place.rest.length)
 		return false;
+	*text = place.name;
+	location->offset = place.offset;
 	location->has_offset = true;
 	return true;
 }

@@ -1,7 +1,7 @@
 /* Offers the matcher an outline of each function that an image has, before any is disassembled. */
 #include "core/profile/matcher.h"
 
-#include "core/read/extent.h"
+#include "core/read/function_bounds.h"
 
 struct survey {
 	struct matcher *matcher;
@@ -34,15 +34,15 @@ static void draw_outline(struct survey *survey, uint32_t index, uint64_t address
 	const struct section *section = image_section(survey->image, index);
 	const uint64_t last = section->address + (section->size - 1);
 	struct function *function = &survey->outline;
-	struct extent extent;
+	struct function_bounds bounds;
 
 	function_reset(function);
 	function->machine = survey->image->machine;
 	function->object = function_keep(function, survey->object);
 	function->section_index = index;
 	function->is_relocatable = survey->image->is_relocatable;
-	extent_open(&extent, function, survey->image, NULL, address);
-	function->end = (extent.last < last && extent.last >= address ? extent.last : last) + 1;
+	bounds_open(&bounds, function, survey->image, NULL, address);
+	function->end = (bounds.last < last && bounds.last >= address ? bounds.last : last) + 1;
 	function_reserve_row(function);
 	function->rows[function->count++] = (struct row){ .address = address };
 }

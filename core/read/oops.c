@@ -1,6 +1,7 @@
 #include "core/read/oops.h"
 
 #include "core/base/choices.h"
+#include "core/model/symbol_offset.h"
 
 /* What follows the mark, or a slice with no text. */
 static struct slice after(struct slice line, const char *mark)
@@ -107,15 +108,14 @@ static void take_function(struct oops *oops, struct slice text)
 	oops->function.length = 0;
 	for (struct slice word; (word = slice_take_word(&text)).length;) {
 		const char *colon = slice_find_last(word, ':');
-		struct slice name = colon ? slice_between(colon + 1, slice_end(word)) : word;
-		struct slice rest = after(name, "+0x");
+		struct symbol_offset place;
 
-		slice_take(&name, "(");
-		if (rest.text) {
-			name = slice_between(name.text, rest.text - strlen("+0x"));
-			if (slice_take_hex(&rest, &oops->offset) && slice_take(&rest, "/0x") &&
-			    slice_take_hex(&rest, &oops->size))
-				buffer_set(&oops->function, name);
+		word = colon ? slice_between(colon + 1, slice_end(word)) : word;
+		slice_take(&word, "(");
+		if (symbol_offset_parse(&place, word) && place.size) {
+			buffer_set(&oops->function, place.name);
+			oops->offset = place.offset;
+			oops->size = place.size;
 		}
 	}
 }

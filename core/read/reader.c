@@ -3,7 +3,7 @@
 #include "core/model/operands.h"
 #include "core/read/continuation.h"
 #include "core/read/dialect/dialect.h"
-#include "core/read/extent.h"
+#include "core/read/function_bounds.h"
 #include "core/read/lookalike.h"
 #include "core/read/shortcut.h"
 #include "core/read/stray.h"
@@ -23,7 +23,7 @@ struct reader {
 	struct preamble preamble;
 	struct history history;
 	struct function function;
-	struct extent extent;
+	struct function_bounds bounds;
 	struct layout layout;	  /* of the last row */
 	uint32_t last_byte_count; /* on the last line of the last row */
 	uint64_t shortcut_rows;
@@ -200,7 +200,7 @@ static void open_function(struct reader *reader, const struct heading *heading)
 	function->is_relocatable = image_is_relocatable(image, buffer_slice(&reader->object));
 	function->has_image = !image_is_empty(image);
 	function->addresses_repeat = function->is_relocatable || reader->addresses_repeat;
-	extent_open(&reader->extent, function, image, heading, address);
+	bounds_open(&reader->bounds, function, image, heading, address);
 	if (heading) /* a position lasts until the next one, but not into another function */
 		reader->source_line = 0;
 }
@@ -236,7 +236,7 @@ static void take_preamble(struct reader *reader, const struct heading *heading)
 		reader->source_line = preamble->line;
 	}
 	if (heading) {
-		extent_add_aliases(&reader->function, preamble, heading->address);
+		bounds_add_aliases(&reader->function, preamble, heading->address);
 		source = slice_skip(source, preamble_source_start(preamble, heading));
 	}
 	/* Above an excerpt's first row stands a prompt or a mail, not source. */
@@ -253,7 +253,7 @@ static void take_shortcut(struct reader *reader)
 	const size_t count = reader->options.without_shortcut ?
 				     0 :
 				     shortcut_read_rows(function, &reader->layout, &reader->input,
-							reader->extent.last);
+							reader->bounds.last);
 	const struct row *last = &function->rows[function->count - 1];
 
 	reader->history.address = last->address;
@@ -332,7 +332,7 @@ static bool starts_function(const struct reader *reader, const struct heading *h
 
 	return address <= function->rows[function->count - 1].address ||
 	       ((preamble->has_section || preamble->file_count) && (heading || !follows)) ||
-	       extent_ends_before(&reader->extent, &function->machine, heading, address);
+	       bounds_end_before(&reader->bounds, &function->machine, heading, address);
 }
 
 /* Adds the row to the function, or sets `holding` if it belongs to the next one. */
@@ -375,7 +375,7 @@ static bool read_row(struct reader *reader, struct error *error)
 		return replace_row(reader, error);
 
 	const struct heading *heading =
-		extent_find_heading(&reader->preamble, arch, line->address, follows);
+		bounds_find_heading(&reader->preamble, arch, line->address, follows);
 
 	if (function->count && !starts_function(reader, heading, follows))
 		return add_row(reader, heading, follows, error);
@@ -387,7 +387,7 @@ static bool read_row(struct reader *reader, struct error *error)
 	const uint64_t next =
 		heading && heading->address > function->start ? heading->address : line->address;
 
-	extent_close(&reader->extent, function, follows && !reader->preamble.file_count ? next : 0,
+	bounds_close(&reader->bounds, function, follows && !reader->preamble.file_count ? next : 0,
 		     reader->preamble.has_gap);
 	reader->holding = true;
 	reader->held_follows = follows;
@@ -417,7 +417,7 @@ struct function *reader_next(struct reader *reader, struct error *error)
 	if (reader->holding) {
 		reader->holding = false;
 		fine = add_row(reader,
-			       extent_find_heading(&reader->preamble, reader->next_machine.arch,
+			       bounds_find_heading(&reader->preamble, reader->next_machine.arch,
 						   reader->line.address, reader->held_follows),
 			       false, error);
 	}
@@ -438,7 +438,7 @@ struct function *reader_next(struct reader *reader, struct error *error)
 			  "no instructions here; give an ELF file or the output of objdump -d");
 	if (!function->count)
 		return NULL;
-	extent_close(&reader->extent, function, 0, reader->preamble.has_gap);
+	bounds_close(&reader->bounds, function, 0, reader->preamble.has_gap);
 	return function;
 }
 

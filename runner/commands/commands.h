@@ -9,6 +9,7 @@
 #include "runner/os/options.h"
 #include "runner/view/view.h"
 
+extern const struct command batch_command;
 extern const struct command annotate_command;
 extern const struct command browse_command;
 extern const struct command check_command;

@@ -2,10 +2,10 @@
 #include "core/base/memory.h"
 #include "runner/commands/commands.h"
 #include "runner/corpus/golden.h"
+#include "runner/os/child_batch.h"
 #include "runner/os/file.h"
 #include "runner/report/results.h"
 #include "runner/report/unified.h"
-#include "runner/subject/batch.h"
 
 enum {
 	JOBS_PER_GOLDEN = 2, /* each view is run as it is, and then as JSON */
@@ -139,7 +139,7 @@ static void compare_host(struct comparison *all, size_t index, const struct outc
 		char *name = xasprintf("%s/%s%s", host->name, golden_of(all, i)->name,
 				       job->as_json ? " as JSON" : "");
 		struct slice text;
-		uint64_t status = 0;
+		int status = 0;
 
 		has_result = batch_take_result(&output, &status, &text);
 		if (!has_result) {
@@ -207,7 +207,10 @@ static void run_hosts(struct comparison *all, unsigned int parallel)
 
 		job_add_argv(&all->native.items[i], &argv);
 		hand_over_image(&argv, i);
-		batch_add_job(&input, &argv);
+		strvec_add(&argv, "");
+		for (size_t at = 0; at < argv.count; at++)
+			buffer_add(&input,
+				   (struct slice){ argv.items[at], strlen(argv.items[at]) + 1 });
 		strvec_free(&argv);
 	}
 	for (struct host *host = all->hosts.items; host < all->hosts.items + all->hosts.count;

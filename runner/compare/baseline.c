@@ -2,6 +2,7 @@
 
 #include "core/base/input.h"
 #include "core/base/memory.h"
+#include "core/model/symbol_offset.h"
 #include "runner/os/text.h"
 
 #include <inttypes.h>
@@ -112,14 +113,14 @@ bool known_excuse(const struct baseline *baseline, const struct known_listing *l
 }
 
 /* "0x401000+0x26", in a function that had no name. */
-static bool find_address(struct slice place, uint64_t *address)
+static bool find_address(struct slice text, uint64_t *address)
 {
-	uint64_t offset = 0;
+	struct symbol_offset place;
 
-	if (!slice_take(&place, "0x") || !slice_take_hex(&place, address) ||
-	    !slice_take(&place, "+0x") || !slice_take_hex(&place, &offset))
+	if (!symbol_offset_parse(&place, text) || !slice_take(&place.name, "0x") ||
+	    !word_is_hex(place.name, address))
 		return false;
-	*address += offset;
+	*address += place.offset;
 	return true;
 }
 

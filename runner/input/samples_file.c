@@ -11,15 +11,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <unistd.h>
 
 struct perf_script {
 	const char *program;
 	struct child child;
-	int pipe;
 	struct outcome outcome;
-	bool ended;
 };
 
 /* What a perf.data file starts with. One that was written to a pipe has no more than its size. */
@@ -87,21 +84,14 @@ static void blame_perf(const struct perf_script *script, struct error *error)
 	free(ending);
 }
 
-/* The time limit is on perf's silence, since a large recording takes long. */
 static size_t read_script(void *context, char *into, size_t size, struct error *error)
 {
 	struct perf_script *script = context;
-	struct pollfd wanted = { .fd = script->pipe, .events = POLLIN };
-	const bool silent = poll(&wanted, 1, DEFAULT_TIME_LIMIT * 1000) == 0;
-	const ssize_t count = silent ? 0 : read(script->pipe, into, size);
+	const size_t count = child_read(&script->child, into, size, &script->outcome);
 
-	if (count > 0)
-		return (size_t)count;
-	(silent ? child_stop : child_finish)(&script->child, &script->outcome);
-	script->ended = true;
-	if (!outcome_succeeded(&script->outcome))
+	if (!count && !outcome_succeeded(&script->outcome))
 		blame_perf(script, error);
-	return 0;
+	return count;
 }
 
 static const char *const perf_environment[] = { "LC_ALL=C", "DEBUGINFOD_URLS=", NULL };
@@ -141,7 +131,6 @@ static void read_perf_data(struct profile *profile, const struct samples_request
 {
 	struct perf_script script = { .program = request->perf ? request->perf : "perf" };
 	struct strvec argv = { 0 };
-	int ends[2];
 
 	strvec_add(&argv, script.program);
 	strvec_split(&argv, "script --hide-call-graph --show-mmap-events -F");
@@ -156,20 +145,15 @@ static void read_perf_data(struct profile *profile, const struct samples_request
 	if (request->keep_mangled)
 		strvec_add(&argv, "--no-demangle");
 	strvec_addf(&argv, "--input=%s", request->path);
-	if (pipe2(ends, O_CLOEXEC) != 0)
-		die("cannot make a pipe: %s", strerror(errno));
-	child_start(&script.child,
-		    &(struct task){ .argv = argv.items, .environment = perf_environment }, ends[1]);
-	close(ends[1]);
-	script.pipe = ends[0];
+	child_start_piped(&script.child,
+			  &(struct task){ .argv = argv.items, .environment = perf_environment });
 	profile_read_script(profile, (struct stream){ read_script, &script }, warning, error);
-	if (!script.ended)
+	if (script.child.pid)
 		child_stop(&script.child, &script.outcome);
 	/* Without this feature, perf would list the ids that the files have today. */
 	if (!error_is_set(error) && has_feature(header, FEATURE_BUILD_ID))
 		read_build_ids(profile, script.program, request->path, error);
 	warning->line = error->line = 0; /* they are lines of no file */
-	close(script.pipe);
 	outcome_free(&script.outcome);
 	strvec_free(&argv);
 }

@@ -9,6 +9,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <sched.h>
 #include <signal.h>
 #include <sys/prctl.h>
@@ -89,6 +90,7 @@ void child_start(struct child *child, const struct task *task, int out)
 	*child = (struct child){
 		.out = out < 0 ? memory_file(nothing) : -1,
 		.err = memory_file(nothing),
+		.pipe = -1,
 		.seconds = task->seconds ? task->seconds : DEFAULT_TIME_LIMIT,
 	};
 	child->deadline = clock_milliseconds() + (int64_t)child->seconds * 1000;
@@ -163,6 +165,8 @@ void child_stop(struct child *child, struct outcome *outcome)
 		*outcome = (struct outcome){ ENDING_EXITED, .code = WEXITSTATUS(status) };
 	collect(child->out, &outcome->out);
 	collect(child->err, &outcome->err);
+	if (child->pipe >= 0)
+		close(child->pipe);
 }
 
 void child_finish(struct child *child, struct outcome *outcome)
@@ -172,6 +176,33 @@ void child_finish(struct child *child, struct outcome *outcome)
 	while (!has_ended(child) && clock_milliseconds() < deadline)
 		sleep_until(deadline);
 	child_stop(child, outcome);
+}
+
+void child_start_piped(struct child *child, const struct task *task)
+{
+	int ends[2];
+
+	if (pipe2(ends, O_CLOEXEC) != 0)
+		die("cannot make a pipe: %s", strerror(errno));
+	child_start(child, task, ends[1]);
+	close(ends[1]);
+	child->pipe = ends[0];
+}
+
+size_t child_read(struct child *child, char *into, size_t size, struct outcome *outcome)
+{
+	if (!child->pid)
+		return 0;
+
+	struct pollfd wanted = { .fd = child->pipe, .events = POLLIN };
+	const bool is_silent = poll(&wanted, 1, (int)child->seconds * 1000) == 0;
+	const ssize_t count = is_silent ? 0 : read(child->pipe, into, size);
+
+	if (count < 0)
+		die("cannot read a child's output: %s", strerror(errno));
+	if (!count)
+		(is_silent ? child_stop : child_finish)(child, outcome);
+	return (size_t)count;
 }
 
 void child_run(const struct task *task, struct outcome *outcome)

@@ -64,12 +64,22 @@ struct child {
 	int start_error;
 	int out; /* -1 when the caller took the output */
 	int err;
+	int pipe; /* see child_start_piped(); or -1 */
 	unsigned int seconds;
 	int64_t deadline; /* in milliseconds */
 };
 
 /* `out` is the child's stdout, or -1 to collect that in the outcome. */
 void child_start(struct child *child, const struct task *task, int out);
+
+/* Its stdout is a pipe, for child_read(). */
+void child_start_piped(struct child *child, const struct task *task);
+
+/*
+ * Returns 0, with the outcome, once the child has ended. The time limit is on its silence, so that
+ * a large job may take long and a reader may sit in a pager all day.
+ */
+size_t child_read(struct child *child, char *into, size_t size, struct outcome *outcome);
 
 /* Waits at most the task's time limit, counted from this call. */
 void child_finish(struct child *child, struct outcome *outcome);

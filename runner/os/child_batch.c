@@ -1,73 +1,75 @@
 #include "runner/os/child_batch.h"
 
-#include "core/base/memory.h"
-
-#include <stdio.h>
-#include <sys/mman.h>
-#include <unistd.h>
+#include "runner/os/message.h"
 
 enum {
 	BATCH_LIMIT = 32,   /* tasks in one child */
 	BATCHES_WANTED = 64 /* with fewer tasks than this, each has a child to itself */
 };
 
-/* How a task ended, and how much its child had written by then. The child shares this memory. */
-struct mark {
-	bool is_set;
-	int status;
-	size_t out_end, err_end;
-};
-
 struct batch {
 	const struct task *tasks;
 	struct outcome *outcomes;
-	struct mark *marks;
 	size_t count;
 };
+
+void batch_end_task(int status)
+{
+	fprintf(stderr, "%c%d\n", '\0', status);
+	printf("%c%d\n", '\0', status);
+	fflush(stdout); /* so that a crash is blamed on the right task */
+}
+
+bool batch_take_result(struct slice *stream, int *status, struct slice *text)
+{
+	const char *end;
+
+	for (struct slice rest = *stream;
+	     rest.length && (end = memchr(rest.text, 0, rest.length));) {
+		uint64_t number = 0;
+
+		rest = slice_between(end + 1, slice_end(rest));
+		if (slice_take_decimal(&rest, &number) && number <= UINT8_MAX &&
+		    slice_take(&rest, "\n")) {
+			*status = (int)number;
+			*text = slice_between(stream->text, end);
+			*stream = rest;
+			return true;
+		}
+	}
+	*text = *stream;
+	return false;
+}
 
 static int run_batch(void *context)
 {
 	const struct batch *batch = context;
 
-	for (size_t i = 0; i < batch->count; i++) {
-		const int status = batch->tasks[i].function(batch->tasks[i].context);
-
-		fflush(NULL);
-		batch->marks[i] =
-			(struct mark){ true, status, (size_t)lseek(STDOUT_FILENO, 0, SEEK_CUR),
-				       (size_t)lseek(STDERR_FILENO, 0, SEEK_CUR) };
-	}
+	for (size_t i = 0; i < batch->count; i++)
+		batch_end_task(batch->tasks[i].function(batch->tasks[i].context));
 	return 0;
-}
-
-static void copy_between(struct buffer *to, const struct buffer *from, size_t start, size_t end)
-{
-	buffer_add(to, slice_skip(slice_head(buffer_slice(from), end), start));
 }
 
 /* Gives the tasks that ran their outcomes, and takes them out of the batch. */
 static void share_outcome(struct batch *batch, const struct outcome *whole)
 {
-	struct mark last = { .is_set = true };
+	struct slice out = buffer_slice(&whole->out), err = buffer_slice(&whole->err), text;
+	bool has_ended = true;
 
-	for (size_t done = 0; batch->count && last.is_set; done++) {
-		struct mark mark = *batch->marks;
+	for (size_t done = 0; batch->count && has_ended; done++) {
 		struct outcome *outcome = batch->outcomes;
+		int status = whole->code;
 
+		has_ended = batch_take_result(&out, &status, &text);
 		/* The earlier tasks have used some of this one's time, so it starts anew. */
-		if (!mark.is_set && whole->ending == ENDING_TIMED_OUT && done)
+		if (!has_ended && whole->ending == ENDING_TIMED_OUT && done)
 			return;
-		*outcome = (struct outcome){ ENDING_EXITED, .code = mark.status };
-		if (!mark.is_set) {
-			*outcome = (struct outcome){ whole->ending, .code = whole->code };
-			mark.out_end = whole->out.length;
-			mark.err_end = whole->err.length;
-		}
-		copy_between(&outcome->out, &whole->out, last.out_end, mark.out_end);
-		copy_between(&outcome->err, &whole->err, last.err_end, mark.err_end);
-		last = mark;
-		*batch = (struct batch){ batch->tasks + 1, outcome + 1, batch->marks + 1,
-					 batch->count - 1 };
+		*outcome = (struct outcome){ has_ended ? ENDING_EXITED : whole->ending,
+					     .code = status };
+		buffer_add(&outcome->out, text);
+		batch_take_result(&err, &status, &text);
+		buffer_add(&outcome->err, text);
+		*batch = (struct batch){ batch->tasks + 1, outcome + 1, batch->count - 1 };
 	}
 }
 
@@ -101,19 +103,13 @@ void children_run_batched(const struct task *tasks, struct outcome *outcomes, si
 {
 	const size_t even = count / BATCHES_WANTED + 1;
 	const size_t size = even < BATCH_LIMIT ? even : BATCH_LIMIT;
-	const size_t bytes = (count + 1) * sizeof(struct mark);
-	struct mark *marks =
-		mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	struct batch *batches = xcalloc(count, sizeof(*batches));
 	size_t left = 0;
 
-	if (marks == MAP_FAILED)
-		die_out_of_memory();
 	for (size_t first = 0; first < count; first += size)
-		batches[left++] = (struct batch){ tasks + first, outcomes + first, marks + first,
+		batches[left++] = (struct batch){ tasks + first, outcomes + first,
 						  count - first < size ? count - first : size };
 	while (left)
 		left = run_round(batches, left, parallel, doing);
-	munmap(marks, bytes);
 	free(batches);
 }

@@ -1,4 +1,8 @@
-/* Many short functions in few children, since a fork takes longer than annotating a listing. */
+/*
+ * Many short tasks in few children, since starting one takes longer than annotating a listing.
+ * After each task the child writes a NUL, the task's status and a newline to both stdout and
+ * stderr.
+ */
 #ifndef RUNNER_OS_CHILD_BATCH_H
 #define RUNNER_OS_CHILD_BATCH_H
 
@@ -10,5 +14,14 @@
  */
 void children_run_batched(const struct task *tasks, struct outcome *outcomes, size_t count,
 			  unsigned int parallel, const char *doing);
+
+/* In the child. */
+void batch_end_task(int status);
+
+/*
+ * Takes the next task's text off the front of a child's stdout or stderr. If that task did not end,
+ * it returns false, and the text is all that is left.
+ */
+bool batch_take_result(struct slice *stream, int *status, struct slice *text);
 
 #endif

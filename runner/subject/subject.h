@@ -130,8 +130,8 @@ struct subject_options {
 
 extern const struct subject_ops self_ops, xanno_ops, perf_ops, json_ops;
 
-/* Hidden commands, which only xanno starts: see batch.h and perf/replay.h. */
-extern const struct command batch_command, replay_command;
+/* A hidden command, which only xanno starts: see perf/replay.h. */
+extern const struct command replay_command;
 
 /* Whether the text is "self", or starts with a kind and a colon. */
 bool subject_is_named_by(const char *text);

@@ -53,19 +53,10 @@ static void read_own(struct subject *subject, struct jobs *jobs, unsigned int fl
 }
 
 /* Even this build annotates in a child, so that a crash fails one job and not the whole run. */
-static int annotate_in_child(void *argv)
-{
-	struct output output = output_to_stdout();
-	const enum status status = annotate_argv(argv, &output);
-
-	buffer_free(&output.buffer);
-	return (int)status;
-}
-
 const struct subject_ops self_ops = {
 	.kind = "self",
 	.has_views = true,
-	.annotate = annotate_in_child,
+	.annotate = annotate_to_stdout,
 	.read = read_own,
 };
 

@@ -7,6 +7,7 @@
 #include "core/render/summary.h"
 #include "runner/input/arch_names.h"
 #include "runner/input/workers.h"
+#include "runner/os/file.h"
 #include "runner/view/selection.h"
 #include "runner/view/spool.h"
 
@@ -176,4 +177,13 @@ enum status annotate_argv(const struct strvec *argv, struct output *output)
 
 	strvec_free(&view.functions);
 	return status;
+}
+
+int annotate_to_stdout(void *argv)
+{
+	struct output output = output_to_stdout();
+	const enum status status = annotate_argv(argv, &output);
+
+	buffer_free(&output.buffer);
+	return (int)status;
 }

@@ -19,4 +19,7 @@ enum status annotate_argv(const struct strvec *argv, struct output *output);
 void annotate_parse_argv(const struct strvec *argv, struct view *view,
 			 struct listing_request *request);
 
+/* annotate_argv() as a child's function. It takes a struct strvec. */
+int annotate_to_stdout(void *argv);
+
 #endif

@@ -26,8 +26,8 @@ class LongList {
 	/* `build` makes an item's element; `onDraw` follows each change of what is in view. */
 	constructor(box, build, onDraw = () => {}) {
 		Object.assign(this, { box, build, onDraw });
-		[this.extent, this.window, this.items] =
-			['.extent', '.window', '.items'].map(name => box.querySelector(name));
+		[this.spacer, this.window, this.items] =
+			['.spacer', '.window', '.items'].map(name => box.querySelector(name));
 		box.addEventListener('scroll', () => this.draw());
 		new ResizeObserver(() => this.draw()).observe(box);
 	}
@@ -61,7 +61,7 @@ class LongList {
 	#fit() {
 		const height = Math.min(this.count * ROW_HEIGHT, TALLEST);
 
-		this.extent.style.height = `${height}px`;
+		this.spacer.style.height = `${height}px`;
 		this.window.style.height = `${Math.min(height, this.box.clientHeight)}px`;
 	}
 

@@ -8,9 +8,9 @@ let isStepping = false; /* the current entry is a search's, and the next match t
 let lastCase = {}; /* of the table that was followed last */
 
 function factsOf(fn) {
-	const extent = catalogue.named(fn.name).length > 1 && `${hex(fn.origin)}/${hex(fn.size)}`;
+	const range = catalogue.named(fn.name).length > 1 && `${hex(fn.origin)}/${hex(fn.size)}`;
 
-	return [...sharesOf(fn, view), timingOf(fn), counted(fn.count, 'instruction'), fn.file, fn.section, extent]
+	return [...sharesOf(fn, view), timingOf(fn), counted(fn.count, 'instruction'), fn.file, fn.section, range]
 		.filter(Boolean).join(' · ');
 }
 

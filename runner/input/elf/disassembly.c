@@ -11,15 +11,13 @@
 #include "runner/os/text.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
 #include <unistd.h>
 
 /* One run of objdump, on one part of the file. */
 struct run {
 	struct strvec argv;
 	struct child child;
-	int fd;
+	int fd; /* of the file that it writes ahead into */
 };
 
 /*
@@ -42,20 +40,15 @@ static void start_next(struct runs *runs)
 
 	struct run *run = &runs->items[runs->started++];
 	const struct task task = objdump_task(&run->argv);
-	int ends[2];
 
-	if (run != runs->items) {
-		run->fd = temporary_file();
-		if (run->fd < 0)
-			die("%s: %s; set TMPDIR, or use -j1", temporary_folder(), strerror(errno));
-		child_start(&run->child, &task, run->fd);
+	if (run == runs->items) {
+		child_start_piped(&run->child, &task);
 		return;
 	}
-	if (pipe2(ends, O_CLOEXEC) != 0)
-		die("cannot make a pipe: %s", strerror(errno));
-	child_start(&run->child, &task, ends[1]);
-	close(ends[1]);
-	run->fd = ends[0];
+	run->fd = temporary_file();
+	if (run->fd < 0)
+		die("%s: %s; set TMPDIR, or use -j1", temporary_folder(), strerror(errno));
+	child_start(&run->child, &task, run->fd);
 }
 
 /* `command` lacks only the file. At most `jobs` run at once. */
@@ -89,13 +82,9 @@ static bool failed_over_other_members(const struct runs *runs)
 	return is_so;
 }
 
-static bool finish_child(struct runs *runs, struct run *run, bool is_stuck, struct error *error)
+/* Takes the outcome of a run that has ended. */
+static bool go_on_after(struct runs *runs, const struct run *run, struct error *error)
 {
-	outcome_free(&runs->outcome);
-	if (is_stuck)
-		child_stop(&run->child, &runs->outcome);
-	else
-		child_finish(&run->child, &runs->outcome);
 	if (!outcome_succeeded(&runs->outcome) && !failed_over_other_members(runs)) {
 		objdump_explain(run->argv.items[0], &runs->outcome, error);
 		return false;
@@ -117,37 +106,33 @@ static void rewind_spool(int fd)
 		lseek(fd, section - head, SEEK_SET);
 }
 
-/* The time limit is on objdump's silence, so that a reader may sit in a pager all day. */
-static bool is_silent(const struct run *run)
-{
-	struct pollfd wanted = { .fd = run->fd, .events = POLLIN };
-
-	return poll(&wanted, 1, (int)run->child.seconds * 1000) == 0;
-}
-
 static size_t read_runs(void *context, char *into, size_t size, struct error *error)
 {
 	struct runs *runs = context;
 
+	if (!runs->current) {
+		const size_t count = child_read(&runs->items->child, into, size, &runs->outcome);
+
+		if (count || !go_on_after(runs, runs->items, error))
+			return count;
+		runs->current++;
+	}
 	for (; runs->current < runs->count; runs->current++) {
 		struct run *run = &runs->items[runs->current];
-		const bool is_pipe = run == runs->items;
+		const struct stream spool = stream_of_fd(&run->fd);
 
-		if (!is_pipe && run->child.pid) {
-			if (!finish_child(runs, run, false, error))
+		if (run->child.pid) {
+			outcome_free(&runs->outcome);
+			child_finish(&run->child, &runs->outcome);
+			if (!go_on_after(runs, run, error))
 				break;
 			rewind_spool(run->fd);
 		}
 
-		const bool is_stuck = is_pipe && is_silent(run);
-		const ssize_t count = is_stuck ? 0 : read(run->fd, into, size);
+		const size_t count = spool.read(spool.context, into, size, error);
 
-		if (count > 0)
-			return (size_t)count;
-		if (count < 0)
-			error_set(error, 0, "cannot read objdump's output: %s", strerror(errno));
-		if (count < 0 || (is_pipe && !finish_child(runs, run, is_stuck, error)))
-			break;
+		if (count || error_is_set(error))
+			return count;
 		close(run->fd);
 	}
 	return 0;
@@ -162,7 +147,7 @@ static void runs_end(struct runs *runs)
 			outcome_free(&runs->outcome);
 			child_stop(&run->child, &runs->outcome);
 		}
-		if (i >= runs->current && i < runs->started)
+		if (i && i >= runs->current && i < runs->started)
 			close(run->fd);
 		strvec_free(&run->argv);
 	}

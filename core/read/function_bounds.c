@@ -1,9 +1,9 @@
-#include "core/read/extent.h"
+#include "core/read/function_bounds.h"
 
 #include "core/model/naming.h"
 #include "core/model/operands.h"
 
-const struct heading *extent_find_heading(const struct preamble *preamble, const struct arch *arch,
+const struct heading *bounds_find_heading(const struct preamble *preamble, const struct arch *arch,
 					  uint64_t address, bool follows)
 {
 	const struct heading *best = NULL;
@@ -30,11 +30,11 @@ static bool is_label(const struct machine *machine, struct slice name)
 	       !(arch->names_function && arch->names_function(machine, name));
 }
 
-bool extent_ends_before(const struct extent *extent, const struct machine *machine,
-			const struct heading *heading, uint64_t address)
+bool bounds_end_before(const struct function_bounds *bounds, const struct machine *machine,
+		       const struct heading *heading, uint64_t address)
 {
-	return address > extent->last ||
-	       (heading && !extent->sized && !is_label(machine, heading->name));
+	return address > bounds->last ||
+	       (heading && !bounds->sized && !is_label(machine, heading->name));
 }
 
 /* "<pump+0x4>" heads an excerpt of pump; "<pump-0x10>" and "<.text>" head code with no symbol. */
@@ -57,8 +57,8 @@ static void open_by_heading(struct function *function, const struct image *image
 	function->origin -= (uint64_t)place.offset;
 }
 
-void extent_open(struct extent *extent, struct function *function, const struct image *image,
-		 const struct heading *heading, uint64_t address)
+void bounds_open(struct function_bounds *bounds, struct function *function,
+		 const struct image *image, const struct heading *heading, uint64_t address)
 {
 	const struct symbol_span symbols = image_symbols(image, function->section_index);
 	const struct symbol *symbol = symbols_covering(symbols, address);
@@ -90,15 +90,15 @@ void extent_open(struct extent *extent, struct function *function, const struct 
 	}
 
 	/* A frame table's range may hold several PLT stubs, so there a heading still counts. */
-	extent->sized = symbol && symbol->size && symbol->name.length;
-	extent->last = UINT64_MAX;
+	bounds->sized = symbol && symbol->size && symbol->name.length;
+	bounds->last = UINT64_MAX;
 	if (symbol && symbol->size)
-		extent->last = symbol->last;
+		bounds->last = symbol->last;
 	else if (above && (!is_named_by_heading || !above->is_marker))
-		extent->last = above->address - 1;
+		bounds->last = above->address - 1;
 }
 
-void extent_add_aliases(struct function *function, const struct preamble *preamble,
+void bounds_add_aliases(struct function *function, const struct preamble *preamble,
 			uint64_t address)
 {
 	for (size_t i = 0; i < preamble->heading_count; i++) {
@@ -111,7 +111,7 @@ void extent_add_aliases(struct function *function, const struct preamble *preamb
 	}
 }
 
-void extent_close(const struct extent *extent, struct function *function, uint64_t next,
+void bounds_close(const struct function_bounds *bounds, struct function *function, uint64_t next,
 		  bool has_gap)
 {
 	struct row *last = &function->rows[function->count - 1];
@@ -122,8 +122,8 @@ void extent_close(const struct extent *extent, struct function *function, uint64
 		last->address + (last->size ? last->size : function->machine.arch->shortest_insn);
 	if (!has_gap)
 		return;
-	if (extent->sized && extent->last >= function->end && (!next || extent->last < next))
-		function->end = extent->last + 1;
+	if (bounds->sized && bounds->last >= function->end && (!next || bounds->last < next))
+		function->end = bounds->last + 1;
 	else if (next > function->end)
-		function->end = extent->last < next ? extent->last + 1 : next;
+		function->end = bounds->last < next ? bounds->last + 1 : next;
 }
