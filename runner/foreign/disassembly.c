@@ -1,6 +1,8 @@
 /* A foreign build has no libelf, and reads listings alone. */
 #include "runner/input/disassembly.h"
 
+#include "runner/input/demangle.h"
+
 bool disassembly_read_image(const struct listing_request *request, const char *path,
 			    const struct input_file *file, struct image *image,
 			    struct error *warning, struct error *error)

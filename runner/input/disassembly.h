@@ -7,7 +7,7 @@
 
 #include "core/read/oops.h"
 #include "runner/input/input_file.h"
-#include "runner/input/listing_file.h"
+#include "runner/input/listing_request.h"
 
 struct disassembly {
 	struct stream stream; /* a failure of objdump's is a failed read */
@@ -30,9 +30,6 @@ struct disassembly *disassembly_start(const struct listing_request *request, con
 
 /* Whether the path is of an ELF file with code. If so, adds any build id that it has, in hex. */
 bool elf_identify(const char *path, struct buffer *build_id);
-
-/* A C++ or Rust name as objdump -C shows it, or NULL for any other. The caller frees it. */
-char *demangle(struct slice name);
 
 /*
  * Adds objdump's listing of an oops's code, with its row marked as decodecode marks it. Addresses

@@ -2,7 +2,7 @@
 
 #include "core/base/memory.h"
 #include "core/profile/names.h"
-#include "runner/input/disassembly.h"
+#include "runner/input/demangle.h"
 #include "runner/input/samples_file.h"
 
 struct planned_stretch {

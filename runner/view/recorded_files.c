@@ -7,6 +7,7 @@
 #include "runner/input/samples_file.h"
 #include "runner/os/cleanup.h"
 #include "runner/os/file.h"
+#include "runner/os/message.h"
 
 #include <elf.h>
 #include <link.h>

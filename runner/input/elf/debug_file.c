@@ -1,7 +1,7 @@
-/* The symbols that a stripped file keeps elsewhere: in a debug file, or as MiniDebugInfo. */
+#include "runner/input/elf/debug_file.h"
+
 #include "core/base/memory.h"
-#include "runner/input/disassembly.h"
-#include "runner/input/elf/member.h"
+#include "runner/input/elf/elf_symbols.h"
 #include "runner/os/file.h"
 #include "runner/os/message.h"
 
@@ -24,30 +24,6 @@ void build_id_add(struct buffer *hex, Elf *elf)
 
 	for (size_t i = 0; i < id.length; i++)
 		buffer_printf(hex, "%02x", (uint8_t)id.text[i]);
-}
-
-bool elf_identify(const char *path, struct buffer *build_id)
-{
-	struct input_file file = { .fd = -1 };
-	bool has_code = false;
-	GElf_Shdr header;
-
-	if (!file_is_regular(path))
-		return false;
-	elf_version(EV_CURRENT);
-
-	Elf *elf = input_file_open(&file, path, &(struct error){ 0 }) ?
-			   elf_begin(file.fd, ELF_C_READ_MMAP, NULL) :
-			   NULL;
-
-	FOR_EACH_SECTION (elf, section, &header)
-		has_code |= header.sh_type != SHT_NOBITS && header.sh_flags & SHF_EXECINSTR;
-	die_if_out_of_memory();
-	if (has_code)
-		build_id_add(build_id, elf);
-	elf_end(elf);
-	input_file_close(&file);
-	return has_code;
 }
 
 static bool has_symbol_table(Elf *elf)

@@ -1,5 +1,7 @@
+#include "runner/input/demangle.h"
+
+#include "core/model/symbols.h"
 #include "core/profile/names.h"
-#include "runner/input/disassembly.h"
 #include "runner/os/message.h"
 
 #include <libiberty/demangle.h>

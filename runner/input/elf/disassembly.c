@@ -1,12 +1,14 @@
 #include "runner/input/disassembly.h"
 
 #include "core/base/memory.h"
+#include "runner/input/elf/debug_file.h"
 #include "runner/input/elf/elf_read.h"
 #include "runner/input/elf/objdump.h"
 #include "runner/input/elf/parts.h"
 #include "runner/input/elf/positions.h"
 #include "runner/input/elf/sparse_copy.h"
 #include "runner/os/file.h"
+#include "runner/os/message.h"
 #include "runner/os/stdin.h"
 #include "runner/os/text.h"
 
@@ -332,6 +334,30 @@ static void close_disassembly(struct disassembly *public)
 	sparse_copy_close(disassembly->sparse);
 	positions_close(disassembly->positions);
 	free(disassembly);
+}
+
+bool elf_identify(const char *path, struct buffer *build_id)
+{
+	struct input_file file = { .fd = -1 };
+	bool has_code = false;
+	GElf_Shdr header;
+
+	if (!file_is_regular(path))
+		return false;
+	elf_version(EV_CURRENT);
+
+	Elf *elf = input_file_open(&file, path, &(struct error){ 0 }) ?
+			   elf_begin(file.fd, ELF_C_READ_MMAP, NULL) :
+			   NULL;
+
+	FOR_EACH_SECTION (elf, section, &header)
+		has_code |= header.sh_type != SHT_NOBITS && header.sh_flags & SHF_EXECINSTR;
+	die_if_out_of_memory();
+	if (has_code)
+		build_id_add(build_id, elf);
+	elf_end(elf);
+	input_file_close(&file);
+	return has_code;
 }
 
 bool disassembly_read_image(const struct listing_request *request, const char *path,

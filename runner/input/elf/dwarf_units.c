@@ -2,7 +2,7 @@
 #include "runner/os/message.h"
 
 #include "core/base/memory.h"
-#include "runner/input/elf/member.h"
+#include "runner/input/elf/debug_file.h"
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>

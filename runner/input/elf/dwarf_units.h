@@ -2,7 +2,7 @@
 #ifndef RUNNER_INPUT_ELF_DWARF_UNITS_H
 #define RUNNER_INPUT_ELF_DWARF_UNITS_H
 
-#include "runner/input/elf/elf_read.h"
+#include "runner/input/elf/elf_request.h"
 
 #include <elfutils/libdw.h>
 

@@ -1,8 +1,15 @@
+#include "runner/input/elf/elf_read.h"
+
 #include "arch/registry.h"
 #include "core/base/input.h"
 #include "core/base/memory.h"
-#include "runner/input/elf/member.h"
+#include "runner/input/elf/debug_file.h"
+#include "runner/input/elf/elf_relocations.h"
+#include "runner/input/elf/elf_symbols.h"
+#include "runner/input/elf/frames.h"
+#include "runner/input/elf/go_functions.h"
 #include "runner/input/elf/objdump.h"
+#include "runner/input/elf/static_keys.h"
 #include "runner/os/message.h"
 #include "runner/os/text.h"
 
@@ -26,18 +33,6 @@ static bool refuse_damaged(struct error *error, const char *what)
 {
 	die_if_out_of_memory();
 	return error_set(error, 0, "this ELF file is truncated or corrupt: %s", what);
-}
-
-uint32_t member_section(const struct member *member, size_t elf_index)
-{
-	const struct image *image = member->image;
-
-	if (!elf_index || elf_index > image->sections.count - member->sections_before)
-		return 0;
-
-	const uint32_t index = (uint32_t)(member->sections_before + elf_index);
-
-	return image_section(image, index)->name.text ? index : 0;
 }
 
 static struct section describe(const struct member *member, const GElf_Shdr *header,

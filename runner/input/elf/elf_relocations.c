@@ -1,9 +1,10 @@
-/* An object file's relocations, and what a linked file's GOT will hold once it is loaded. */
+#include "runner/input/elf/elf_relocations.h"
+
 #include "core/base/choices.h"
 #include "core/base/memory.h"
 #include "core/model/naming.h"
 #include "core/model/references.h"
-#include "runner/input/elf/member.h"
+#include "runner/input/elf/elf_symbols.h"
 
 /* One section of relocations, as it is read. */
 struct relocations {

@@ -1,7 +1,6 @@
-/* An ELF file's symbol tables. */
+#include "runner/input/elf/elf_symbols.h"
+
 #include "core/base/memory.h"
-#include "runner/input/disassembly.h"
-#include "runner/input/elf/member.h"
 
 #include <limits.h>
 
@@ -50,23 +49,6 @@ bool symbol_table_get(const struct member *member, const struct symbol_table *ta
 	entry->section = member->is_debug_file ? section_of_debug_file(member, index) :
 						 member_section(member, index);
 	return true;
-}
-
-char *member_demangle(const struct member *member, struct slice name)
-{
-	return member->request->demangle ? demangle(name) : NULL;
-}
-
-void member_add_symbol(const struct member *member, struct symbol symbol)
-{
-	char *shown = member_demangle(member, symbol.name);
-
-	if (shown)
-		symbol.shown = slice_of(shown);
-	if (member->header.e_type != ET_REL)
-		symbol.section = 0;
-	symbols_add(&member->image->symbols, &symbol);
-	free(shown);
 }
 
 /* Moves a symbol from its function's descriptor, which begins with the code's address, to there. */

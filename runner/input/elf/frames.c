@@ -1,7 +1,7 @@
-/* The bounds of functions that have no symbol, from the unwinder's table in .eh_frame. */
+#include "runner/input/elf/frames.h"
+
 #include "core/base/bits.h"
 #include "core/base/memory.h"
-#include "runner/input/elf/member.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>

@@ -1,6 +1,6 @@
-/* A stripped Go program's functions, from the table that its runtime needs for stack traces. */
+#include "runner/input/elf/go_functions.h"
+
 #include "core/base/memory.h"
-#include "runner/input/elf/member.h"
 
 /* The table's first word tells the first release that used its layout. */
 #define GO_1_2 UINT32_C(0xfffffffb)

@@ -3,7 +3,7 @@
 
 #include "core/base/clean.h"
 #include "core/base/memory.h"
-#include "runner/input/disassembly.h"
+#include "runner/input/demangle.h"
 #include "runner/input/elf/dwarf_units.h"
 #include "runner/input/elf/source_files.h"
 

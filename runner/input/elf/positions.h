@@ -2,8 +2,8 @@
 #ifndef RUNNER_INPUT_ELF_POSITIONS_H
 #define RUNNER_INPUT_ELF_POSITIONS_H
 
-#include "runner/input/elf/elf_read.h"
-#include "runner/input/listing_file.h"
+#include "runner/input/elf/elf_request.h"
+#include "runner/input/listing_request.h"
 
 /* As dwarf_units_open(). `wanted` says what to add, and must outlive the result. */
 struct positions *positions_open(const char *path, const struct elf_request *file,

@@ -1,10 +1,7 @@
-/*
- * A kernel's __jump_table. Each entry has a row, its other path and its key. The first two are
- * 32-bit distances on most architectures, and on the rest, as before Linux 4.20, addresses.
- */
+#include "runner/input/elf/static_keys.h"
+
 #include "core/base/bits.h"
 #include "core/base/memory.h"
-#include "runner/input/elf/member.h"
 
 /* Returns false unless the field points at code. */
 static bool read_field(const struct image *image, uint64_t field, bool is_relative,

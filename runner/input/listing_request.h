@@ -1,0 +1,36 @@
+/* Which file to read as a listing, and how. */
+#ifndef RUNNER_INPUT_LISTING_REQUEST_H
+#define RUNNER_INPUT_LISTING_REQUEST_H
+
+#include "core/judge/row_scan.h"
+#include "core/model/image.h"
+#include "runner/os/strvec.h"
+
+/* All that this points to must outlive the file. */
+struct listing_request {
+	const char *path;	   /* NULL or "-" for stdin */
+	struct machine machine;	   /* with no arch, the file must tell */
+	const char *symbols_path;  /* or NULL */
+	const char *image_path;	   /* the ELF file that a listing was made from, or NULL */
+	bool source;		   /* keep source text; an ELF file is disassembled with it */
+	bool any_source;	   /* keep source text if the listing happens to have it */
+	struct row_scan *row_scan; /* watches the text on its way to the reader; or NULL */
+	struct error *error;	   /* if set, it gets any error, and nothing is printed */
+
+	/* For an ELF file. */
+	const char *objdump;		      /* NULL for the default */
+	const struct strvec *objdump_options; /* or NULL */
+	const char *debug_dir;		      /* NULL for the default, and "" for none */
+	bool positions;
+	bool reads_dwarf; /* source comes from libdw, not objdump; the next two need that */
+	bool inlines;
+	const char *source_path; /* where else to look for source files; or NULL */
+	bool keep_mangled;
+	const struct strvec *functions; /* if any, objdump may skip all others; or NULL */
+	/* If there are any when the first function is read, objdump may skip all else; or NULL. */
+	const struct parts *parts;
+	const char *home_path; /* where the file stood, if this is a copy; or NULL */
+	unsigned int jobs;     /* how many objdumps, and workers, may run at once; 0 for one */
+};
+
+#endif
