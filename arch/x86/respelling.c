@@ -6,6 +6,7 @@
  */
 #include "arch/x86/x86.h"
 
+#include "core/judge/own_reading.h"
 #include "core/judge/raw_row.h"
 
 /* The starts of mnemonics that mean the same. Some spell an immediate as a part of the name. */
@@ -86,11 +87,11 @@ static bool take_up_to(struct slice *text, const struct term *wanted)
 	return false;
 }
 
-static bool keeps_terms(const struct insn *insn, struct slice wanted, struct slice *text,
+static bool keeps_terms(const struct own_reading *own, struct slice wanted, struct slice *text,
 			bool is_renamed)
 {
-	const bool is_free = choices_match(free_operands, insn->name, AT_START);
-	const bool is_shift = choices_match("sa|sh|ro|rc", insn->name, AT_START);
+	const bool is_free = choices_match(free_operands, own->name, AT_START);
+	const bool is_shift = choices_match("sa|sh|ro|rc", own->name, AT_START);
 
 	for (struct term term; take_term(&wanted, &term);) {
 		struct slice anywhere = *text;
@@ -99,7 +100,7 @@ static bool keeps_terms(const struct insn *insn, struct slice wanted, struct sli
 		    (term.is_immediate && (is_renamed || (is_shift && term.value == 1))))
 			continue;
 		if (!take_up_to(is_free ? &anywhere : text, &term))
-			return is_free && !choices_match("xchg|test", insn->name, AT_START);
+			return is_free && !choices_match("xchg|test", own->name, AT_START);
 	}
 	return true;
 }
@@ -124,11 +125,11 @@ static bool are_synonyms(struct slice a, struct slice b)
 	return false;
 }
 
-static bool keeps(const struct insn *insn, struct slice before, struct slice after,
+static bool keeps(const struct own_reading *own, struct slice before, struct slice after,
 		  struct slice text)
 {
-	const struct slice prefixes = slice_between(insn->mnemonic.text, insn->name.text);
-	struct slice name = insn->name;
+	const struct slice prefixes = slice_between(own->mnemonic.text, own->name.text);
+	struct slice name = own->name;
 	bool is_named = false, is_renamed = false;
 
 	/* A hint for the branch predictor: "jne,pt". */
@@ -144,19 +145,15 @@ static bool keeps(const struct insn *insn, struct slice before, struct slice aft
 		is_renamed = !is_named && are_synonyms(word, name);
 		is_named |= is_renamed;
 	}
-	return is_named && keeps_terms(insn, before, &text, is_renamed) &&
-	       keeps_terms(insn, after, &text, is_renamed);
+	return is_named && keeps_terms(own, before, &text, is_renamed) &&
+	       keeps_terms(own, after, &text, is_renamed);
 }
 
-static bool has_att_syntax(const struct function *function)
+static bool has_att_syntax(const struct raw_function *function)
 {
-	for (size_t i = 0; i < function->count; i++) {
-		const struct slice operands = function_insn(function, i).operands;
-
-		if (slice_starts_with(operands, "%") || slice_find(operands, ",%") ||
-		    slice_find(operands, ", %") || slice_find(operands, "(%"))
+	for (size_t i = 0; i < function->count; i++)
+		if (choices_match(" %|\t%|,%|(%", raw_row_of(function, i).text, ANYWHERE))
 			return true;
-	}
 	return false;
 }
 

@@ -38,15 +38,18 @@ struct meaning {
 	uint64_t target;	 /* of a call or jump that is not indirect */
 };
 
+struct own_reading;
+struct raw_function;
+
 /* For a subject that disassembles the bytes itself, and so spells a row unlike objdump. */
 struct respelling {
 	/* Whether the function is listed in the syntax that `keeps` reads. */
-	bool (*applies)(const struct function *function);
+	bool (*applies)(const struct raw_function *function);
 	/*
 	 * Whether `text` has the row's mnemonic in some spelling, and then the registers and
 	 * numbers of `before` and `after`, which are parts of the row's operands.
 	 */
-	bool (*keeps)(const struct insn *insn, struct slice before, struct slice after,
+	bool (*keeps)(const struct own_reading *own, struct slice before, struct slice after,
 		      struct slice text);
 };
 

@@ -2,6 +2,8 @@
 #ifndef CORE_JUDGE_FREE_TEXT_H
 #define CORE_JUDGE_FREE_TEXT_H
 
+#include "core/judge/own_reading.h"
+#include "core/judge/raw_function.h"
 #include "core/judge/record.h"
 #include "core/model/symbols.h"
 
@@ -14,10 +16,10 @@ struct subject_input {
 };
 
 /*
- * Finds the faults of records with FIELD_FREE_TEXT, one for each row of the function, once all
- * have been through judge_function(). Where there are no bytes, it goes by the words.
+ * Finds the faults of records with FIELD_FREE_TEXT, once all have been through judge_function().
+ * `own` and `records` have one item for each row of the function.
  */
-void judge_free_text(const struct function *function, struct record *records,
-		     const struct subject_input *input);
+void judge_free_text(const struct raw_function *function, const struct own_reading *own,
+		     struct record *records, const struct subject_input *input);
 
 #endif

@@ -6,7 +6,7 @@
 
 static bool shows_name(const struct free_text_check *row, struct slice name)
 {
-	return text_has_operand(row->text, name, insn_is_direct(&row->insn));
+	return text_has_operand(row->text, name, row->own.is_direct);
 }
 
 static bool shows_offset(const struct free_text_check *row, struct slice symbol, const char *sign,
@@ -79,9 +79,9 @@ static enum naming naming_with_plt(const struct free_text_check *row, const stru
 /* objdump's "*ABS*+0x9e8e0@plt" is "strlen@plt" if the resolver of strlen is at 9e8e0. */
 static bool names_ifunc_stub(const struct free_text_check *row)
 {
-	const char *start = slice_find(row->insn.operands, "<*ABS*+0x");
+	const char *start = slice_find(row->own.operands, "<*ABS*+0x");
 	struct slice name =
-		start ? slice_between(start, slice_end(row->insn.operands)) : (struct slice){ 0 };
+		start ? slice_between(start, slice_end(row->own.operands)) : (struct slice){ 0 };
 	uint64_t resolver = 0;
 
 	return slice_take(&name, "<*ABS*+0x") && slice_take_hex(&name, &resolver) &&
@@ -93,20 +93,19 @@ static bool names_ifunc_stub(const struct free_text_check *row)
 static enum naming best_naming(const struct free_text_check *row, uint64_t address,
 			       naming_test *test)
 {
-	const struct insn *insn = &row->insn;
-	struct place places[3] = { insn->place };
+	const struct own_reading *own = &row->own;
+	struct place places[3] = { own->place, own->in_comment };
 	enum naming best = best_symbol(row, row->input->symbols, address, test);
 	struct slice span;
 
 	if (best_symbol(row, row->input->debug_symbols, address, test) == NAMING_EXACT ||
 	    names_ifunc_stub(row))
 		return NAMING_EXACT;
-	operands_end_in_address(insn->operands, &places[1], &span);
-	insn_comment_address(insn, &places[2]);
+	operands_end_in_address(own->operands, &places[2], &span);
 	for (const struct place *place = places; place < places + ARRAY_SIZE(places); place++) {
 		/* objdump misprints a few targets, and a subject can only repeat them. */
 		if (!place->has_address ||
-		    (place->address != address && !(insn_is_direct(insn) && place->symbol.length)))
+		    (place->address != address && !(own->is_direct && place->symbol.length)))
 			continue;
 
 		const enum naming naming = test(row, place);
@@ -147,7 +146,7 @@ bool has_symbol_for(const struct free_text_check *row, uint64_t address)
 
 bool names_pointer(const struct free_text_check *row)
 {
-	struct slice operand = row->insn.operands;
+	struct slice operand = row->own.operands;
 	uint64_t slot = 0;
 
 	return slice_take(&operand, "*0x") && slice_take_hex(&operand, &slot) && !operand.length &&
@@ -157,7 +156,7 @@ bool names_pointer(const struct free_text_check *row)
 static enum naming naming_anywhere(const struct free_text_check *row, const struct place *place)
 {
 	if (!place->symbol.length ||
-	    symbol_is_no_name(row->insn.function->machine.arch, place->symbol))
+	    symbol_is_no_name(row->raw.function->machine.arch, place->symbol))
 		return NAMING_NONE;
 	for (struct slice rest = row->text; rest.length; rest = slice_skip(rest, 1))
 		if (rest.text[0] == '<' && slice_has_prefix(slice_skip(rest, 1), place->symbol))
@@ -168,12 +167,12 @@ static enum naming naming_anywhere(const struct free_text_check *row, const stru
 /* Whether the subject had a name for an address that the row points at. */
 static bool subject_had_name(const struct free_text_check *row, const struct place *printed)
 {
-	const struct insn *insn = &row->insn;
+	const struct own_reading *own = &row->own;
 
 	if (has_symbol_for(row, printed->address))
 		return true;
-	if (row->input->is_bytes_only || !printed->symbol.length || !insn->place.symbol.length ||
-	    symbol_is_section(printed->symbol, function_section(insn->function)))
+	if (row->input->is_bytes_only || !printed->symbol.length || !own->place.symbol.length ||
+	    symbol_is_section(printed->symbol, row->raw.function->section))
 		return false;
 	/* objdump also names what lies far past a symbol. A stub has none for data. */
 	return !printed->offset ||
@@ -184,25 +183,25 @@ static bool subject_had_name(const struct free_text_check *row, const struct pla
 
 enum fault judge_names(const struct free_text_check *row)
 {
-	const struct insn *insn = &row->insn;
+	const struct own_reading *own = &row->own;
 	const bool is_direct = meaning_is_direct(&row->meaning);
-	const uint64_t address = is_direct ? row->meaning.target : insn->place.address;
-	struct place printed = { 0 };
+	const uint64_t address = is_direct ? row->meaning.target : own->place.address;
+	struct place printed = own->in_comment;
 	struct slice span;
 	uint64_t number = 0;
 
 	if (row->input->is_bytes_only && is_direct)
 		printed = place_at(address);
-	else if (!insn_comment_address(insn, &printed))
-		operands_end_in_address(insn->operands, &printed, &span);
+	else if (!printed.has_address)
+		operands_end_in_address(own->operands, &printed, &span);
 	/* Where objdump prints a distance and no name, the subject was given no place at all. */
 	if (!printed.has_address || row->meaning.kind == KIND_NOP ||
 	    (printed.address != address && !(row->is_local && printed.symbol.length)) ||
-	    !(is_direct || insn->place.has_address))
+	    !(is_direct || own->place.has_address))
 		return FAULT_NONE;
 	if (arrow_is_local(row->arrow))
 		return !row->is_local || (text_ends_in_number(row->text, &number) &&
-					  number == address - insn->function->start) ?
+					  number == address - row->raw.function->start) ?
 			       FAULT_NONE :
 			       FAULT_RAW_TARGET;
 	if (row->is_local || !subject_had_name(row, &printed))

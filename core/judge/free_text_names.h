@@ -6,9 +6,15 @@
 
 /* The row that is being judged. */
 struct free_text_check {
-	struct insn insn;
+	/* What the listing and its bytes say. Without bytes, the meaning is xanno's too. */
+	struct raw_row raw;
 	struct meaning meaning;
 	bool is_local;
+	bool function_is_padded; /* it ends in a nop */
+
+	struct own_reading own;
+
+	/* What the subject showed, and what it had. */
 	enum arrow arrow;
 	struct slice text; /* after the arrow */
 	const struct subject_input *input;

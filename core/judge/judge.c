@@ -146,27 +146,25 @@ static bool has_raw_words(const struct raw_row *row, const struct record *record
 
 static bool stands_in_its_function(const struct raw_row *row, const struct record *record)
 {
-	const struct function *function = row->function;
+	const struct raw_function *function = row->function;
 
-	return slice_equal(record->function, function_name(function)) &&
+	return slice_equal(record->function, function->name) &&
 	       record->offset == row->address - function->origin &&
-	       (!record->object.length || slice_equal(record->object, function_object(function))) &&
-	       (!record->section.length ||
-		slice_equal(record->section, function_section(function)));
+	       (!record->object.length || slice_equal(record->object, function->object)) &&
+	       (!record->section.length || slice_equal(record->section, function->section));
 }
 
 static bool has_raw_position(const struct raw_row *row, const struct record *record)
 {
-	const struct position position = function_position(row->function, row->index);
+	struct slice file;
 
-	return record->line == position.line &&
-	       slice_equal(record->file, function_text(row->function, position.file));
+	return record->line == raw_row_position(row, &file) && slice_equal(record->file, file);
 }
 
-static bool has_local_target(const struct function *function, const struct record *record)
+static bool has_local_target(const struct raw_function *function, const struct record *record)
 {
 	return record->kind == KIND_JUMP && record->target.has_address &&
-	       function_contains(function, record->target.address);
+	       raw_function_contains(function, record->target.address);
 }
 
 /* The keys of FIELD_REST, and whether a jump whose target the bytes do not give is local. */
@@ -191,7 +189,7 @@ static enum fault judge_rest(struct judging *judging, const struct raw_row *row,
 		buffer_add_decimal(&judging->right, jumps, 0);
 		return FAULT_JUMP_COUNT;
 	}
-	if (record->marked != row->function->rows[row->index].marked)
+	if (record->marked != row->marked)
 		return FAULT_FALSE_LABEL;
 	if (!stands_in_its_function(row, record))
 		return FAULT_FUNCTION;
@@ -246,7 +244,7 @@ static struct slice name_of(const struct raw_row *row, const struct record *reco
 
 static void decode_record(struct decoder *decoder, const struct raw_row *row, struct record *record)
 {
-	const struct function *function = row->function;
+	const struct raw_function *function = row->function;
 
 	record->evidence = judge_decode(decoder, row, &record->meaning);
 	if (record->kind == KIND_INVALID && raw_row_is_doubtful(row))
@@ -256,7 +254,7 @@ static void decode_record(struct decoder *decoder, const struct raw_row *row, st
 	record->bits = decoder->machine.bits;
 	record->start = function->start;
 	record->end = function->end;
-	record->input_line = function->input_line + function->rows[row->index].input_line;
+	record->input_line = row->input_line;
 	record->bytes = row->bytes;
 	record->words = row->text;
 	record->name = name_of(row, record);
@@ -265,7 +263,7 @@ static void decode_record(struct decoder *decoder, const struct raw_row *row, st
 	record->meaning.target &= low_bits(record->bits);
 	/* An empty field leads to the row itself, or on x86 to the next. */
 	record->is_placeholder =
-		function->is_relocatable && !function->has_image && !function->relocations.count &&
+		function->is_relocatable && !function->has_image && !function->has_relocations &&
 		words_have_address(row->text, record->target.address) &&
 		record->evidence == EVIDENCE_FOUND && meaning_is_direct(&record->meaning) &&
 		(record->meaning.target == row->address ||
@@ -277,17 +275,17 @@ static void decode_record(struct decoder *decoder, const struct raw_row *row, st
 					  .target = record->target.address };
 }
 
-static void count_landing(struct landing *landings, const struct function *function,
+static void count_landing(struct landing *landings, const struct raw_function *function,
 			  uint64_t target)
 {
-	const size_t index = function_row_at(function, target);
+	const struct raw_row row = raw_row_at(function, target);
 
-	landings[index].is_labelled |= row_covers(&function->rows[index], target);
-	landings[index].jumps += function->rows[index].address == target;
+	landings[row.index].is_labelled |= raw_row_covers(&row, target);
+	landings[row.index].jumps += row.address == target;
 }
 
 /* The stated targets are judged in their own rows, so a wrong one is one fault and not several. */
-static void count_landings(struct landing *landings, const struct function *function,
+static void count_landings(struct landing *landings, const struct raw_function *function,
 			   const struct record *records)
 {
 	for (const struct record *jump = records; jump < records + function->count; jump++) {
@@ -296,12 +294,12 @@ static void count_landings(struct landing *landings, const struct function *func
 		if (has_local_target(function, jump))
 			count_landing(landings, function, jump->target.address);
 		for (uint64_t target = 0; cases.length && take_target(&cases, &target);)
-			if (function_contains(function, target))
+			if (raw_function_contains(function, target))
 				count_landing(landings, function, target);
 	}
 }
 
-void judge_function(const struct function *function, const struct image *image,
+void judge_function(const struct raw_function *function, const struct image *image,
 		    const struct text_style *style, struct record *records, struct arena *details)
 {
 	struct bases bases;

@@ -11,10 +11,10 @@ enum evidence judge_decode(struct decoder *decoder, const struct raw_row *row,
 			   struct meaning *meaning);
 
 /*
- * Fills the judge's part of each record, and finds its fault. There is one record for each row. The
- * function's rows may be raw. `details` keeps the text that says what would be right.
+ * Fills the judge's part of each record, and finds its fault. There is one record for each row.
+ * `details` keeps the text that says what would be right.
  */
-void judge_function(const struct function *function, const struct image *image,
+void judge_function(const struct raw_function *function, const struct image *image,
 		    const struct text_style *style, struct record *records, struct arena *details);
 
 /*

@@ -27,7 +27,7 @@ static bool has_relocation_to(const struct raw_row *row, struct slice name)
 {
 	struct relocation relocation;
 
-	for (size_t i = 0; function_relocation(row->function, row->index, i, &relocation); i++)
+	for (size_t i = 0; raw_row_relocation(row, i, &relocation); i++)
 		if (slice_equal(symbol_without_version(relocation.symbol), name))
 			return true;
 	return false;
@@ -131,7 +131,7 @@ static bool string_is_right(const struct raw_row *row, const struct image *image
 		return string_stands_at(image, image_section_at(image, ref->address), ref->address,
 					record->string);
 	for (size_t left = image_relocations(image, row->function->section_index, row->address,
-					     row->function->rows[row->index].size + 1U, &found);
+					     row->size + 1U, &found);
 	     left && ref->symbol.length; left--, found++) {
 		const struct symbol_span symbols =
 			symbols_in(&image->symbols, found->target_section);
@@ -167,7 +167,7 @@ static bool acts_rightly(const struct raw_row *row, const struct record *record)
 static bool targets_are_right(const struct raw_row *row, const struct image *image,
 			      const struct record *record)
 {
-	const struct function *function = row->function;
+	const struct raw_function *function = row->function;
 	const struct static_key *key =
 		image_static_key(image, function->section_index, row->address);
 	struct slice rest = record->targets;
@@ -181,8 +181,8 @@ static bool targets_are_right(const struct raw_row *row, const struct image *ima
 
 		if (target < least || !image_bytes(image, section, target, 0) ||
 		    !image_section(image, section)->is_code ||
-		    (function_contains(function, target) &&
-		     function->rows[function_row_at(function, target)].address != target))
+		    (raw_function_contains(function, target) &&
+		     raw_row_at(function, target).address != target))
 			return false;
 	}
 	return record->kind == KIND_JUMP && record->indirect;
@@ -224,13 +224,13 @@ static void spell_string(struct buffer *out, struct slice text)
 	buffer_printf(out, "\"%s", at < text.length ? "..." : "");
 }
 
-static void spell_targets(struct buffer *out, const struct function *function, struct slice targets,
-			  bool full_addresses)
+static void spell_targets(struct buffer *out, const struct raw_function *function,
+			  struct slice targets, bool full_addresses)
 {
 	uint64_t target = 0;
 
 	for (size_t i = 0; i < SHOWN_OF_TARGETS && take_target(&targets, &target); i++)
-		if (function_contains(function, target))
+		if (raw_function_contains(function, target))
 			buffer_printf(out, " %" PRIx64,
 				      full_addresses ? target : target - function->origin);
 		else

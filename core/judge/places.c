@@ -39,9 +39,9 @@ static bool is_idle(const struct raw_row *row, const struct relocation *relocati
 	       choices_match(row->rules->idle_relocations, first_type, AT_END);
 }
 
-static bool first_relocation(const struct raw_row *row, size_t index, struct relocation *found)
+static bool first_relocation(const struct raw_row *row, struct relocation *found)
 {
-	for (size_t i = 0; function_relocation(row->function, index, i, found); i++)
+	for (size_t i = 0; raw_row_relocation(row, i, found); i++)
 		if (!is_idle(row, found))
 			return true;
 	return false;
@@ -52,15 +52,18 @@ static bool find_relocation(const struct raw_row *row, const struct decoder *dec
 {
 	uint64_t ref = 0;
 
-	if (!row->function->relocations.count)
+	if (!row->function->has_relocations)
 		return false;
-	if (first_relocation(row, row->index, found))
+	if (first_relocation(row, found))
 		return true;
-	return row->rules->relocates_pairs && row->index &&
-	       (!decoder->is_decoded || row->rules->find_ref(decoder, &ref)) &&
-	       first_relocation(row, row->index - 1, found) &&
-	       choices_match(row->rules->pc_adders, raw_row_of(row->function, row->index - 1).text,
-			     AT_START);
+	if (!row->rules->relocates_pairs || !row->index)
+		return false;
+
+	const struct raw_row before = raw_row_of(row->function, row->index - 1);
+
+	return (!decoder->is_decoded || row->rules->find_ref(decoder, &ref)) &&
+	       first_relocation(&before, found) &&
+	       choices_match(row->rules->pc_adders, before.text, AT_START);
 }
 
 bool place_is_relocated(const struct raw_row *row, const struct decoder *decoder)
@@ -122,8 +125,7 @@ static bool may_drop_name(const struct place_check *check, struct slice printed)
 	const struct slice name = symbol_split_offset(printed, &offset);
 
 	if (!is_real_name(name) || slice_is(name, "*ABS*") ||
-	    (check->image->sections.count &&
-	     slice_equal(name, function_section(check->row->function))))
+	    (check->image->sections.count && slice_equal(name, check->row->function->section)))
 		return true;
 	if (covering && covering->name.length && !covering->is_marker)
 		return false;
@@ -136,14 +138,14 @@ static bool may_drop_name(const struct place_check *check, struct slice printed)
 /* With the file at hand, objdump's own name is wrong where its symbol does not reach. */
 static bool image_allows(const struct place_check *check)
 {
-	const struct function *function = check->row->function;
+	const struct raw_function *function = check->row->function;
 	const struct place *place = check->place;
 	const struct symbol *covering = symbols_covering(
 		image_symbols(check->image, function->section_index), place->address);
 
 	return !check->image->sections.count || !place->offset || !is_real_name(place->symbol) ||
-	       (function_contains(function, place->address) &&
-		slice_equal(place->symbol, function_name(function))) ||
+	       (raw_function_contains(function, place->address) &&
+		slice_equal(place->symbol, function->name)) ||
 	       (covering && covering->address == place->address - (uint64_t)place->offset);
 }
 
@@ -169,7 +171,7 @@ static bool follows_from_number(const struct place_check *check, struct slice te
 
 static enum fault judge_name(const struct place_check *check, struct place *right)
 {
-	const struct function *function = check->row->function;
+	const struct raw_function *function = check->row->function;
 	const struct place *place = check->place;
 	struct slice printed = words_name_at(check->row->text, place->address);
 	const char *open = slice_find(check->row->text, " <");
@@ -189,7 +191,7 @@ static enum fault judge_name(const struct place_check *check, struct place *righ
 	if ((starts_with_name(printed, place) && image_allows(check)) ||
 	    has_symbol(image_symbols(check->image, function->section_index), place,
 		       place->address) ||
-	    (check->record->relocated && slice_equal(place->symbol, function_name(function)) &&
+	    (check->record->relocated && slice_equal(place->symbol, function->name) &&
 	     place->address - (uint64_t)place->offset == function->origin))
 		return FAULT_NONE;
 	return FAULT_WRONG_NAME;
@@ -213,11 +215,11 @@ static bool names_static_symbol(const struct place_check *check, const struct pl
 /* A jump within its section may keep a relocation, and its address can be known all the same. */
 static bool is_resolved(const struct place_check *check, const struct place *linked)
 {
-	const struct function *function = check->row->function;
+	const struct raw_function *function = check->row->function;
 	const uint64_t address = check->place->address;
 	const struct image_relocation *found = NULL;
 
-	if (slice_equal(linked->symbol, function_section(function)))
+	if (slice_equal(linked->symbol, function->section))
 		return address == (uint64_t)linked->offset;
 	for (size_t left = image_relocations(check->image, function->section_index,
 					     check->row->address, 1, &found);
@@ -344,8 +346,7 @@ static enum fault judge_unprinted(const struct place_check *check, const struct 
 				       follows_from_base(check, bases) ?
 			       judge_name(check, right) :
 			       FAULT_ADDRESS;
-	for (size_t i = 0;
-	     function_relocation(check->row->function, check->row->index, i, &relocation); i++)
+	for (size_t i = 0; raw_row_relocation(check->row, i, &relocation); i++)
 		if (follows_from_relocation(check, &relocation))
 			return FAULT_NONE;
 	return FAULT_WRONG_NAME;
@@ -358,8 +359,8 @@ static void add_base(struct bases *bases, uint64_t address)
 	*count = *count ? 2 : 1;
 }
 
-void bases_collect(struct bases *bases, const struct function *function, const struct image *image,
-		   const struct record *records)
+void bases_collect(struct bases *bases, const struct raw_function *function,
+		   const struct image *image, const struct record *records)
 {
 	const struct judge_rules *rules = function->machine.arch->bytes->rules;
 
@@ -367,18 +368,18 @@ void bases_collect(struct bases *bases, const struct function *function, const s
 	bases->counts[image->global_pointer % BASE_UNIT] = 2;
 	for (size_t i = 0; i < function->count; i++) {
 		const struct slot *slot = image_slot(image, records[i].ref.address);
+		const struct raw_row row = raw_row_of(function, i);
 
 		if (records[i].ref.has_address)
 			add_base(bases, records[i].ref.address);
 		if (slot && slot->has_value)
 			bases->counts[slot->value % BASE_UNIT] = 2;
-		if (choices_match(rules->pc_adders, function_text(function, function->rows[i].text),
-				  AT_START))
-			bases->counts[function->rows[i].address % BASE_UNIT] = 2;
+		if (choices_match(rules->pc_adders, row.text, AT_START))
+			bases->counts[row.address % BASE_UNIT] = 2;
 		if (rules->counts_from_code &&
 		    (!i || records[i - 1].target.address == records[i].address ||
 		     (!image->global_pointer && kind_is_branch(records[i - 1].kind))))
-			bases->counts[function->rows[i].address % BASE_UNIT] = 2;
+			bases->counts[row.address % BASE_UNIT] = 2;
 	}
 }
 

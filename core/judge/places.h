@@ -28,8 +28,8 @@ struct bases {
 	uint8_t counts[BASE_UNIT];
 };
 
-void bases_collect(struct bases *bases, const struct function *function, const struct image *image,
-		   const struct record *records);
+void bases_collect(struct bases *bases, const struct raw_function *function,
+		   const struct image *image, const struct record *records);
 
 /* Takes a decoded record. For a fault, `*right` gets a place that would do, if one is known. */
 enum fault judge_place(const struct raw_row *row, const struct decoder *decoder,

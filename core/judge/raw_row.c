@@ -1,19 +1,5 @@
 #include "core/judge/raw_row.h"
 
-#include "core/model/arch.h"
-
-struct raw_row raw_row_of(const struct function *function, size_t index)
-{
-	const struct row *row = &function->rows[index];
-
-	return (struct raw_row){ function,
-				 index,
-				 row->address,
-				 function_text(function, row->bytes),
-				 function_text(function, row->text),
-				 function->machine.arch->bytes->rules };
-}
-
 size_t comment_marker_length(struct slice text)
 {
 	if (slice_starts_with(text, "## ")) /* Mach-O's */

@@ -1,23 +1,9 @@
-/*
- * A row as the listing has it. This is all that the judge sees of a row: nothing here comes from
- * analysis, so a fault of the parser cannot hide itself.
- */
+/* What the judge reads from objdump's words by itself. */
 #ifndef CORE_JUDGE_RAW_ROW_H
 #define CORE_JUDGE_RAW_ROW_H
 
 #include "core/base/choices.h"
-#include "core/judge/bytes.h"
-
-struct raw_row {
-	const struct function *function; /* only its raw rows, bounds and names may be used */
-	size_t index;
-	uint64_t address;
-	struct slice bytes;
-	struct slice text;
-	const struct judge_rules *rules;
-};
-
-struct raw_row raw_row_of(const struct function *function, size_t index);
+#include "core/judge/raw_function.h"
 
 /* KIND_DATA or KIND_INVALID where objdump says so, and otherwise KIND_OTHER. */
 enum kind raw_row_kind(const struct raw_row *row);

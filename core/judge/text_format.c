@@ -23,16 +23,15 @@ static uint64_t label_of(const struct raw_row *row, const struct text_style *sty
 static enum fault judge_title(const struct raw_row *row, const struct text_row *text,
 			      const struct text_style *style, struct buffer *right)
 {
-	const struct function *function = row->function;
+	const struct raw_function *function = row->function;
 	struct slice title = text->title;
 
 	if (row->index != text->gap)
 		return title.length ? FAULT_FUNCTION : FAULT_NONE;
 	if (style->short_names && function->name.length)
-		name_add_short(right, function_name(function));
+		name_add_short(right, function->name);
 	else
-		spell_place(right,
-			    &(struct place){ true, function->start, function_name(function), 0 });
+		spell_place(right, &(struct place){ true, function->start, function->name, 0 });
 	if (title.length > right->length && strchr(":( ", title.text[right->length]))
 		title.length = right->length;
 	return slice_equal(title, buffer_slice(right)) ? FAULT_NONE : FAULT_FUNCTION;
@@ -70,7 +69,7 @@ static bool is_raw(const struct raw_row *row, const struct record *record, struc
 	struct relocation relocation;
 
 	buffer_printf(right, "%.*s %.*s", SLICE_ARGS(record->operands), SLICE_ARGS(comment));
-	for (size_t i = 0; function_relocation(row->function, row->index, i, &relocation); i++) {
+	for (size_t i = 0; raw_row_relocation(row, i, &relocation); i++) {
 		buffer_printf(right, " %.*s ", SLICE_ARGS(relocation.type));
 		spell_place(right, &(struct place){ .symbol = relocation.symbol,
 						    .offset = relocation.addend });
@@ -82,8 +81,8 @@ static bool is_raw(const struct raw_row *row, const struct record *record, struc
 static void spell_local_target(struct buffer *out, const struct raw_row *row,
 			       const struct text_style *style, uint64_t target)
 {
-	const struct row *landing = &row->function->rows[function_row_at(row->function, target)];
-	const uint64_t label = row_covers(landing, target) ? landing->address : target;
+	const struct raw_row landing = raw_row_at(row->function, target);
+	const uint64_t label = raw_row_covers(&landing, target) ? landing.address : target;
 
 	buffer_add_hex(out, label_of(row, style, label), 0);
 	if (label != target) {

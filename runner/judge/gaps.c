@@ -1,46 +1,48 @@
 #include "runner/judge/gaps.h"
 
 #include "core/base/memory.h"
-#include "core/render/json.h"
 
-static bool is_between_blocks(const struct records *own, size_t row)
+/* For each row, and for the function's end, whether a block starts there. Free the result. */
+static bool *find_block_starts(const struct raw_function *function, const struct record *own)
 {
-	return !row || row == own->count || own->items[row].jump_sources ||
-	       own->items[row - 1].kind == KIND_JUMP || own->items[row - 1].kind == KIND_RET;
+	bool *starts = xcalloc(function->count + 1, sizeof(*starts));
+
+	starts[0] = starts[function->count] = true;
+	for (size_t row = 0; row < function->count; row++) {
+		starts[row] |= own[row].jump_sources > 0;
+		starts[row + 1] |= own[row].kind == KIND_JUMP || own[row].kind == KIND_RET;
+		/* A jump into the middle of a row starts a block too. */
+		if (own[row].local)
+			starts[raw_row_at(function, own[row].target.address).index] = true;
+	}
+	return starts;
 }
 
-/* Whether the rows from `start` to before `end`, which may be none, are rightly missing. */
-static bool is_valid_gap(const struct record *paired, const struct function *function,
-			 const struct records *own, size_t start, size_t end)
+/* Whether the text, if there is any, gives the length of the gap from `start` to before `end`. */
+static bool is_announced(const struct record *paired, size_t count, size_t start, size_t end)
 {
-	const struct record *beside = &paired[end < function->count ? end : start - 1];
-	const uint64_t announced =
-		end < function->count ? beside->text_row.gap : beside->text_row.gap_after;
+	const struct record *beside = &paired[end < count ? end : start - 1];
 
-	if (beside->fields & FIELD_TEXT && announced != end - start)
-		return false;
-	/* A jump into the middle of a row starts a block too. */
-	return start == end || ((is_between_blocks(own, start) || function->rows[start].labelled) &&
-				(is_between_blocks(own, end) || function->rows[end].labelled));
+	return !(beside->fields & FIELD_TEXT) ||
+	       (end < count ? beside->text_row.gap : beside->text_row.gap_after) == end - start;
 }
 
-void gaps_fill(struct record *paired, const struct function *function, struct records *own)
+void gaps_fill(struct record *paired, const struct raw_function *function, const struct record *own)
 {
-	struct output json = { 0 };
+	const size_t count = function->count;
+	bool *starts_block = find_block_starts(function, own);
 
-	own->count = 0;
-	json_write(&json, function, NULL);
-	records_add_json(own, buffer_slice(&json.buffer), &(struct error){ 0 });
-	buffer_free(&json.buffer);
-	for (size_t start = 0, end = 0; own->count == function->count && end <= own->count; end++) {
-		if (end < own->count && !paired[end].fields)
+	for (size_t start = 0, end = 0; end <= count && end - start < count; end++) {
+		if (end < count && !paired[end].fields)
 			continue;
-		if (end - start == own->count)
-			return;
-		if (is_valid_gap(paired, function, own, start, end))
-			memcpy(paired + start, own->items + start, (end - start) * sizeof(*paired));
-		else if (start == end)
-			paired[end - (end == own->count)].fields = 0;
+
+		const bool is_right = is_announced(paired, count, start, end);
+
+		if (is_right && starts_block[start] && starts_block[end])
+			memcpy(paired + start, own + start, (end - start) * sizeof(*paired));
+		else if (!is_right && start == end)
+			paired[end - (end == count)].fields = 0;
 		start = end + 1;
 	}
+	free(starts_block);
 }

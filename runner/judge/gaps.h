@@ -2,14 +2,18 @@
 #ifndef RUNNER_JUDGE_GAPS_H
 #define RUNNER_JUDGE_GAPS_H
 
-#include "runner/judge/records.h"
+#include "core/judge/raw_function.h"
+#include "core/judge/record.h"
 
 /*
  * `paired` has a record for each of the function's rows, and an empty one where the subject gave
- * none. A valid gap is made of whole blocks, and in text has a line with its length. Its rows get
- * this build's records, which `own` keeps, so that the jumps in them count. Any other missing row
- * stays lost. A row is also lost if the text announces a gap beside it where there is none.
+ * none. `own` has this build's record of each row: the subject has said nothing of a gap's rows, so
+ * xanno's reading tells where the blocks are. A valid gap is made of whole blocks, and in text has
+ * a line with its length. Its rows get the records of `own`, so that the jumps in them count. Any
+ * other missing row stays lost, as does one beside which the text announces a gap that is not
+ * there.
  */
-void gaps_fill(struct record *paired, const struct function *function, struct records *own);
+void gaps_fill(struct record *paired, const struct raw_function *function,
+	       const struct record *own);
 
 #endif

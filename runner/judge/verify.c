@@ -89,15 +89,28 @@ static void pair_rows(struct pairing *pairing, const struct records *records,
 	}
 }
 
+static void fill_gaps(struct pairing *pairing, const struct function *function)
+{
+	const struct raw_function raw = raw_function_of(function);
+
+	pairing->json.buffer.length = pairing->own.count = 0;
+	json_write(&pairing->json, function, NULL);
+	records_borrow_json(&pairing->own, buffer_slice(&pairing->json.buffer),
+			    &(struct error){ 0 });
+	if (pairing->own.count == function->count)
+		gaps_fill(pairing->paired.items, &raw, pairing->own.items);
+}
+
 static void judge_rows(struct pairing *pairing, const struct records *records,
 		       const struct function *function, const struct image *image)
 {
 	const struct text_style style = style_of_view(records->view);
+	const struct raw_function raw = raw_function_of(function);
 
 	pair_rows(pairing, records, function);
 	if (style.has_gaps)
-		gaps_fill(pairing->paired.items, function, &pairing->own);
-	judge_function(function, image, &style, pairing->paired.items, &pairing->paired.text);
+		fill_gaps(pairing, function);
+	judge_function(&raw, image, &style, pairing->paired.items, &pairing->paired.text);
 	for (size_t row = 0; row < function->count; row++) {
 		const size_t source = pairing->sources.items[row];
 
@@ -117,12 +130,13 @@ static bool judge_in_place(struct pairing *pairing, const struct function *funct
 			   const struct image *image)
 {
 	const struct text_style style = style_of_view(NULL);
+	const struct raw_function raw = raw_function_of(function);
 	struct records *own = &pairing->own;
 
 	for (size_t row = 0; row < function->count; row++)
 		if (own->count != function->count || !is_of_row(&own->items[row], function, row))
 			return false;
-	judge_function(function, image, &style, own->items, &own->text);
+	judge_function(&raw, image, &style, own->items, &own->text);
 	for (size_t row = 0; row < function->count; row++)
 		sink_add(pairing->sink, &own->items[row]);
 	return true;

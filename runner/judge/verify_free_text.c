@@ -1,5 +1,6 @@
 /* Judges the rows of a subject that shows them in a style of its own, as perf does. */
 #include "core/base/memory.h"
+#include "core/model/operands.h"
 #include "core/render/cells.h"
 #include "runner/judge/verify.h"
 #include "runner/os/text.h"
@@ -36,6 +37,25 @@ static void read_insn(struct record *record, const struct insn *insn, struct are
 	}
 }
 
+static struct own_reading own_reading_of(const struct insn *insn)
+{
+	struct own_reading own = {
+		.mnemonic = insn->mnemonic,
+		.name = insn->name,
+		.operands = insn->operands,
+		.replaced = insn->replaced,
+		.place = insn->place,
+		.kind = insn->kind,
+		.is_direct = insn_is_direct(insn),
+		.indirect = insn->indirect,
+		.relocated = insn->relocated,
+		.labelled = insn->labelled,
+	};
+
+	insn_comment_address(insn, &own.in_comment);
+	return own;
+}
+
 /* What would be right in a row: this build's own, unless the bytes contradict that too. */
 static struct slice right_row(const struct record *record, const struct insn *insn,
 			      struct arena *arena)
@@ -67,23 +87,26 @@ static struct slice right_row(const struct record *record, const struct insn *in
 void verify_free_text(const struct record_sink *sink, const struct free_text_function *annotation)
 {
 	const struct function *function = &annotation->function;
+	const struct raw_function raw = raw_function_of(function);
+	struct own_reading *own = xcalloc(function->count, sizeof(*own));
 	struct record *records = xcalloc(function->count, sizeof(*records));
 	struct arena arena = { 0 };
 
 	for (size_t i = 0; i < function->count; i++) {
 		const struct insn insn = function_insn(function, i);
 
+		own[i] = own_reading_of(&insn);
 		read_insn(&records[i], &insn, &arena);
 		records[i].text_row = annotation->rows[i].text_row;
 		records[i].fields = FIELD_FREE_TEXT;
 	}
-	judge_function(function, &(struct image){ 0 }, &(struct text_style){ 0 }, records, &arena);
+	judge_function(&raw, &(struct image){ 0 }, &(struct text_style){ 0 }, records, &arena);
 	for (size_t i = 0; i < function->count; i++) {
 		records[i].fault = annotation->failure;
 		records[i].detail = annotation->reason;
 	}
 	if (!annotation->failure)
-		judge_free_text(function, records, &annotation->input);
+		judge_free_text(&raw, own, records, &annotation->input);
 	for (size_t i = 0; i < function->count; i++) {
 		const struct insn insn = function_insn(function, i);
 
@@ -98,4 +121,5 @@ void verify_free_text(const struct record_sink *sink, const struct free_text_fun
 	}
 	arena_free(&arena);
 	free(records);
+	free(own);
 }

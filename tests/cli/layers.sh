@@ -20,6 +20,13 @@ test_each_folder_includes_only_those_above() {
 	is found </dev/null
 }
 
+# Only raw_function.[ch] may touch the types that hold what analysis found.
+test_the_judge_sees_raw_rows_only() {
+	(cd "$top" && grep -lE 'struct (function|row|insn)\b|function(->|\.)source' \
+		core/judge/*.[ch] arch/*/bytes.c arch/x86/respelling.c) >found
+	printf 'core/judge/raw_function.%s\n' c h | is found
+}
+
 test_a_breach_is_noticed() {
 	mkdir -p core/base core/other
 	printf '#include "core/base/slice.h"\n#include "core/read/dialect/dialect.h"\n' >core/base/up.c

@@ -3,8 +3,7 @@
 #include "tests/unit/support.h"
 
 struct judged {
-	struct function
-		function; /* with raw rows, so the judge cannot go by this build's analysis */
+	struct raw_function function;
 	struct record record;
 };
 
@@ -13,15 +12,12 @@ static struct judged read_row(const char *arch, const char *listing)
 {
 	static struct records records;
 	struct function *function = first_function(arch, listing);
-	struct row *row = function->rows;
 
 	records_free(&records);
 	verify_function(&(struct record_sink){ .records = &records }, function,
 			&(struct image){ 0 });
 	ck_assert_uint_eq(records.count, 1);
-	*row = (struct row){ row->address, row->size, .bytes = row->bytes, .text = row->text };
-	function->references.count = 0;
-	return (struct judged){ *function, records.items[0] };
+	return (struct judged){ raw_function_of(function), records.items[0] };
 }
 
 /* Judges the record again, after a test has changed it. */
