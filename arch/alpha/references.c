@@ -18,56 +18,58 @@ static int read_register(struct slice word)
 				      "a3|a4|a5|t8|t9|t10|t11|ra|t12|at|gp|sp");
 }
 
+#define CALL_CLOBBERS (~(REGISTER_RANGE(9, 15) | REGISTER_RANGE(29, 30)))
+
 static const struct effect_form forms[] = {
-	{ "ldah", "dm", { MOVES_HIGH, .scale = 16 } },
-	{ "lda", "dm", { MOVES } },
-	{ "lda", "di", { MOVES } },
-	{ "ldq", "dm", { LOADS(8, false) } },
-	{ "ldl", "dm", { LOADS(4, true) } },
-	{ "mov", "bd", { MOVES } },
-	{ "mov", "id", { MOVES } },
-	{ "sextl", "xd", { MOVES_PART(4, true) } },
-	{ "addq", "bxd", { MOVES } },
-	{ "s4addq", "xbd", { MOVES, .shift = 2 } },
-	{ "s4addq", "xid", { MOVES, .shift = 2 } },
-	{ "addl", "bid", { MOVES, .is_narrow = true } },
-	{ "subl", "bnd", { MOVES, .is_narrow = true } },
-	{ "addq", "bid", { MOVES } },
-	{ "subq", "bnd", { MOVES } },
-	{ "and|zapnot", "bld", { MASKS } },
-	{ "cmpule", "bld", { COMPARES } },
-	{ "beq", "b-", { .condition = CONDITION_ABOVE } },
-	{ "bne", "b-", { .condition = CONDITION_NOT_ABOVE } },
-	{ "jmp", "m*", { MOVES } },
-	{ "jmp|jsr", "-m*", { MOVES } },
-	{ NULL, "-m", { ACCESSES } },
+	/* Addresses, and the index of a table. */
+	{ "ldah", { RESULT, MEMORY }, { MOVES_HIGH, .scale = 16 } },
+	{ "lda", { RESULT, MEMORY }, { MOVES } },
+	{ "lda", { RESULT, DISPLACEMENT }, { MOVES } },
+	{ "ldq", { RESULT, MEMORY }, { LOADS(8) } },
+	{ "ldl", { RESULT, MEMORY }, { LOADS_SIGNED(4) } },
+	{ "mov", { BASE, RESULT }, { MOVES } },
+	{ "mov", { DISPLACEMENT, RESULT }, { MOVES } },
+	{ "sextl", { INDEX, RESULT }, { SIGN_EXTENDS(4) } },
+	{ "addq", { BASE, INDEX, RESULT }, { MOVES } },
+	{ "s4addq", { INDEX, BASE, RESULT }, { MOVES, .shift = 2 } },
+	{ "s4addq", { INDEX, DISPLACEMENT, RESULT }, { MOVES, .shift = 2 } },
+	{ "addl", { BASE, DISPLACEMENT, RESULT }, { MOVES, .is_narrow = true } },
+	{ "subl", { BASE, NEGATED_DISPLACEMENT, RESULT }, { MOVES, .is_narrow = true } },
+	{ "addq", { BASE, DISPLACEMENT, RESULT }, { MOVES } },
+	{ "subq", { BASE, NEGATED_DISPLACEMENT, RESULT }, { MOVES } },
+	{ "and zapnot", { BASE, LIMIT, RESULT }, { MASKS } },
+
+	/* The check of that index, and other branches. amend() adds their link registers. */
+	{ "cmpule", { BASE, LIMIT, RESULT }, { COMPARES } },
+	{ "beq", { BASE, IGNORED }, { TAKEN_IF(ABOVE) } },
+	{ "bne", { BASE, IGNORED }, { TAKEN_IF(NOT_ABOVE) } },
+	{ "jmp jsr", { IGNORED, MEMORY, IGNORED }, { MOVES } },
+	{ "jmp", { MEMORY, REST_IGNORED }, { MOVES } },
+	{ "[|f]b[eq|ne|lt|le|ge|gt] blb[c|s] br bsr jsr ret", { REST_IGNORED }, { NOTHING_ELSE } },
+
+	/* Other uses of memory. */
+	{ "ld[bu|wu|l_l|q_l|q_u|s|t|f|g|l|q|a|ah] st[l|q]_c", { WRITTEN, MEMORY }, { ACCESSES } },
+	{ "st[b|w|l|q|q_u|s|t|f|g]", { IGNORED, MEMORY }, { ACCESSES } },
+
+	/* Of the rest, only what they write matters. */
+	{ "[|s4|s8][add|sub][l|q][|/v] [mul|neg][l|q][|/v] umulh and[|not] or[|not] xor eqv not bic "
+	  "bis clr mov s[ll|rl|ra] sext[b|w|l] zap[|not] [ext|ins|msk][b|w|l|q][l|h] ct[lz|tz|pop] "
+	  "cmov[eq|ne|lt|le|ge|gt|lbc|lbs] cmp[eq|lt|le|ult|ule|bge] amask implver rpcc",
+	  { LAST_WRITTEN },
+	  { NOTHING_ELSE } },
+	{ "mb wmb trapb excb wh64 bugchk gentrap", { REST_IGNORED }, { NOTHING_ELSE } },
+	{ "rduniq", { NO_OPERAND }, { WRITES(REGISTER_NUMBERED(0)) } },
+	{ "callsys", { NO_OPERAND }, { WRITES(CALL_CLOBBERS) } },
+	{ "*", { ON_VECTORS, LAST_WRITTEN }, { NOTHING_ELSE } },
 };
 
-static void find_effect(const struct insn *insn, struct effect *effect)
+static void amend(const struct insn *insn, struct effect *effect)
 {
-	static const struct effect_syntax syntax = { read_register, forms, ARRAY_SIZE(forms),
-						     false };
-	const bool is_known = effect_read(effect, insn, &syntax);
-	const int first = read_register(operand_at(insn->operands, 0));
-
 	if (kind_is_branch(insn->kind)) {
+		const int first = read_register(operand_at(insn->operands, 0));
+
 		effect->tested = effect->base;
 		effect->link = !insn->conditional && first > 0 ? (uint8_t)first : 0;
-	} else if (!insn->operands.length || insn_is(insn, "call_pal")) {
-		effect->clobbers = insn_is(insn, "mb|wmb|trapb|excb") ? 0 :
-				   insn_is(insn, "rduniq")	      ? REGISTER_BIT(REGISTER(0)) :
-							     alpha_references.call_clobbers;
-	} else if (!is_known || !effect->result) {
-		const bool is_store =
-			insn_starts_with(insn, "st") && !slice_ends_with(insn->name, "_c");
-
-		effect->clobbers =
-			is_store ? 0 :
-				   registers_in(slice_find(insn->operands, "(") ||
-								insn_starts_with(insn, "ld") ?
-							operand_at(insn->operands, 0) :
-							insn_last_operand(insn),
-						read_register);
 	}
 	/* zapnot's mask has a bit for each byte. */
 	if (insn_is(insn, "zapnot"))
@@ -81,6 +83,13 @@ static void find_effect(const struct insn *insn, struct effect *effect)
 		effect->is_pc_relative = true;
 	}
 }
+
+static const struct effect_syntax syntax = {
+	FORMS(forms),
+	.read_register = read_register,
+	.vector_prefixes = "$f",
+	.amend = amend,
+};
 
 /* No table has it, so it is what every "ldah gp,HIGH(t12); lda gp,LOW(gp)" agrees on. */
 static uint64_t find_global_pointer(const struct image *image)
@@ -103,8 +112,8 @@ static uint64_t find_global_pointer(const struct image *image)
 }
 
 const struct reference_rules alpha_references = {
-	.effect = find_effect,
-	.call_clobbers = ~(REGISTER_RANGE(9, 15) | REGISTER_RANGE(29, 30)),
+	.effects = &syntax,
+	.call_clobbers = CALL_CLOBBERS,
 	.global_register = GP,
 	.find_global_pointer = find_global_pointer,
 	.relative_type = 27,

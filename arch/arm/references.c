@@ -15,18 +15,58 @@ static int read_register(struct slice word)
 	return named >= 0 ? REGISTER(9 + named) : register_numbered(word, "r", 16);
 }
 
-/* A row that has a condition fits none of these, and only clobbers. */
+#define CALL_CLOBBERS (~(REGISTER_RANGE(4, 11) | REGISTER_NUMBERED(13)))
+#define SP_BIT REGISTER_NUMBERED(13)
+#define LR_BIT REGISTER_NUMBERED(14)
+
+/* What may follow any mnemonic. A row that has a condition has no known result. */
+#define ENDING "[|eq|ne|cs|hs|cc|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le|al][|.w|.n]"
+#define MULTIPLE "[|ia|ib|da|db]"
+
 static const struct effect_form forms[] = {
-	{ "ldr|ldr.w", "dM*", { LOADS(4, false), .adds_constants = true } },
-	{ "mov|movs|mov.w", "db", { MOVES } },
-	{ "movw", "di", { MOVES_HIGH } },
-	{ "movt", "Di", { .operation = OPERATION_TOP, .scale = 16 } },
-	{ "add|adds|add.w|addw", "dbi", { MOVES } },
-	{ "add|adds", "Di", { MOVES } },
-	{ "add", "dbx", { MOVES } },
-	{ "add", "Dx", { MOVES } },
-	{ "bx|blx", "b", { MOVES } },
-	{ NULL, "-M*", { ACCESSES } },
+	/* Addresses. */
+	{ "ldr[|.w]", { RESULT, MEMORY, REST_IGNORED }, { LOADS(4), .adds_constants = true } },
+	{ "mov[|s|.w]", { RESULT, BASE }, { MOVES } },
+	{ "movw", { RESULT, DISPLACEMENT }, { MOVES_HIGH } },
+	{ "movt", { RESULT_AND_BASE, DISPLACEMENT }, { .operation = OPERATION_TOP, .scale = 16 } },
+	{ "add[|s|.w|w]", { RESULT, BASE, DISPLACEMENT }, { MOVES } },
+	{ "add[|s]", { RESULT_AND_BASE, DISPLACEMENT }, { MOVES } },
+	{ "add", { RESULT, BASE, INDEX }, { MOVES } },
+	{ "add", { RESULT_AND_BASE, INDEX }, { MOVES } },
+
+	/* Branches. */
+	{ "bx" ENDING, { BASE }, { MOVES } },
+	{ "blx", { BASE }, { MOVES, WRITES(LR_BIT) } },
+	{ "bl[|x]" ENDING, { IGNORED }, { WRITES(LR_BIT) } },
+	{ "b" ENDING " cb[z|nz] tb[b|h]", { REST_IGNORED }, { NOTHING_ELSE } },
+
+	/* Other uses of memory. A32 names only the first register of a pair. */
+	{ "ldr[|b|h|sb|sh|ex|exb|exh]" ENDING " lda[|b|h|ex] v[ld|st]r" ENDING,
+	  { WRITTEN, MEMORY, REST_IGNORED },
+	  { ACCESSES } },
+	{ "str[|b|h]" ENDING " stl[|b|h]", { IGNORED, MEMORY, REST_IGNORED }, { ACCESSES } },
+	{ "ldr[d|exd]" ENDING, { WRITTEN_PAIR, WRITTEN, REST_IGNORED }, { .loads_words = true } },
+	{ "ldm" MULTIPLE ENDING, { IGNORED, WRITTEN }, { .loads_words = true } },
+	{ "pop" ENDING, { WRITTEN }, { WRITES(SP_BIT), .loads_words = true } },
+	{ "[push|vpush|vpop]" ENDING, { IGNORED }, { WRITES(SP_BIT) } },
+
+	/* Of the rest, only what they write matters. */
+	{ "[add|adc|sub|sbc|rsb|rsc|neg|and|bic|eor|orr|orn|mov|mvn|lsl|lsr|asr|ror|rrx|mul|mla][|s]" ENDING
+	  " [addw|subw|movw|movt|adr|mls|sdiv|udiv|clz|rbit|rev|rev16|revsh|bfi|bfc|sbfx|ubfx]" ENDING
+	  " [s|u]xt[|a][b|h]" ENDING " strex[|b|h|d]" ENDING " [s|u]sat uadd8 uqsub8 sel vmrs",
+	  { WRITTEN, REST_IGNORED },
+	  { NOTHING_ELSE } },
+	{ "[s|u][mull|mlal][|s]" ENDING " vmov*",
+	  { WRITTEN, WRITTEN, REST_IGNORED },
+	  { NOTHING_ELSE } },
+	{ "mrc" ENDING, { IGNORED, IGNORED, WRITTEN, REST_IGNORED }, { NOTHING_ELSE } },
+	{ "[cmp|cmn|tst|teq|strd]" ENDING " stm" MULTIPLE ENDING
+	  " it[|t|e][|t|e][|t|e] dmb dsb isb "
+	  "pld[|w] udf[|.w] bkpt v[ld|st]m*",
+	  { REST_IGNORED },
+	  { NOTHING_ELSE } },
+	{ "svc", { IGNORED }, { WRITES(CALL_CLOBBERS) } },
+	{ "v*", { ON_VECTORS, WRITTEN, REST_IGNORED }, { NOTHING_ELSE } },
 };
 
 /* The PC reads as two instructions ahead, and only Thumb's short rows may add it to a register. */
@@ -46,25 +86,12 @@ static void read_pc(const struct insn *insn, struct effect *effect)
 		effect->operation = OPERATION_NONE;
 }
 
-static void find_effect(const struct insn *insn, struct effect *effect)
-{
-	static const struct effect_syntax syntax = { read_register, forms, ARRAY_SIZE(forms),
-						     false };
-	const uint64_t first = registers_in(operand_at(insn->operands, 0), read_register);
-
-	effect_read(effect, insn, &syntax);
-	read_pc(insn, effect);
-	if (insn_starts_with(insn, "svc|swi"))
-		effect->clobbers = arm_references.call_clobbers;
-	else if (slice_find(insn->operands, "!") || slice_find(insn->operands, "],") ||
-		 insn_starts_with(insn,
-				  "ldm|pop|ldrd|ldrexd|ldaexd|um|smull|smlal|smlsl|vmov|mrc|mrrc"))
-		effect->clobbers = registers_in(insn->operands, read_register) | first << 1;
-	else if (!effect->result &&
-		 (!insn_starts_with(insn, "str|stm|push|cmp|cmn|tst|teq|cb|bx") ||
-		  insn_starts_with(insn, "strex")))
-		effect->clobbers = first;
-}
+static const struct effect_syntax syntax = {
+	FORMS(forms),
+	.read_register = read_register,
+	.vector_prefixes = "s|d|q",
+	.amend = read_pc,
+};
 
 /* ".word 0x00000004" and "movw r0, #4" hold their addends. */
 static bool add_implicit_addend(const struct insn *insn, const struct relocation *relocation,
@@ -81,8 +108,8 @@ static bool add_implicit_addend(const struct insn *insn, const struct relocation
 }
 
 const struct reference_rules arm_references = {
-	.effect = find_effect,
-	.call_clobbers = ~(REGISTER_RANGE(4, 11) | REGISTER_RANGE(13, 13)),
+	.effects = &syntax,
+	.call_clobbers = CALL_CLOBBERS,
 	.relative_type = 23,
 	.irelative_type = 160,
 	.add_implicit_addend = add_implicit_addend,

@@ -13,74 +13,88 @@ static int read_register(struct slice word)
 	return register_numbered(word, slice_starts_with(word, "w") ? "w" : "x", 31);
 }
 
+#define CALL_CLOBBERS (~(REGISTER_RANGE(19, 29) | REGISTER_NUMBERED(31)))
+#define ORDERING "[|a|l|al][|b|h]"
+
 static const struct effect_form forms[] = {
-	{ "ldr|ldur", "dM*", { LOADS(8, false) } },
-	{ "mov", "db", { MOVES } },
-	{ "mov", "di", { MOVES } },
-	{ "adrp", "dp", { MOVES_HIGH } },
-	{ "adr", "dp", { MOVES } },
-	{ "add", "dbi", { MOVES } },
-	{ "add", "dbx", { MOVES } },
-	{ "add", "dbxe", { MOVES } },
-	{ "sub", "dbn", { MOVES } },
-	{ "sxtw", "dx", { MOVES_PART(4, true) } },
-	{ "and", "dbl", { MASKS } },
-	{ "cmp", "bl", { COMPARES, .result = REGISTER_FLAGS } },
-	{ "ldrb|ldurb", "dM*", { LOADS(1, false) } },
-	{ "ldrh|ldurh", "dM*", { LOADS(2, false) } },
-	{ "ldrsw", "dM*", { LOADS(4, true) } },
-	{ "ldr|ldrsw", "-p", { ACCESSES } },
-	{ "br|blr", "b", { MOVES } },
-	{ "b.hi", "-", { .condition = CONDITION_ABOVE } },
-	{ "b.ls", "-", { .condition = CONDITION_NOT_ABOVE } },
-	{ "b.cc|b.lo", "-", { .condition = CONDITION_BELOW } },
-	{ "b.cs|b.hs", "-", { .condition = CONDITION_NOT_BELOW } },
-	{ NULL, "-M*", { ACCESSES } },
-	{ NULL, "--M*", { ACCESSES } },
+	/* Addresses, and the index of a table. */
+	{ "adrp", { RESULT, PLACE }, { MOVES_HIGH } },
+	{ "adr", { RESULT, PLACE }, { MOVES } },
+	{ "mov", { RESULT, BASE }, { MOVES } },
+	{ "mov", { RESULT, DISPLACEMENT }, { MOVES } },
+	{ "add", { RESULT, BASE, DISPLACEMENT }, { MOVES } },
+	{ "add", { RESULT, BASE, INDEX }, { MOVES } },
+	{ "add", { RESULT, BASE, INDEX, EXTENSION }, { MOVES } },
+	{ "sub", { RESULT, BASE, NEGATED_DISPLACEMENT }, { MOVES } },
+	{ "sxtw", { RESULT, INDEX }, { SIGN_EXTENDS(4) } },
+	{ "and", { RESULT, BASE, LIMIT }, { MASKS } },
+	{ "ld[|u]r", { RESULT, MEMORY, REST_IGNORED }, { LOADS(8) } },
+	{ "ld[|u]rb", { RESULT, MEMORY, REST_IGNORED }, { LOADS(1) } },
+	{ "ld[|u]rh", { RESULT, MEMORY, REST_IGNORED }, { LOADS(2) } },
+	{ "ldrsw", { RESULT, MEMORY, REST_IGNORED }, { LOADS_SIGNED(4) } },
+	{ "ldr[|sw]", { WRITTEN, PLACE }, { ACCESSES } },
+
+	/* The check of that index, and other branches. */
+	{ "cmp", { BASE, LIMIT }, { COMPARES_TO_FLAGS } },
+	{ "b.hi", { IGNORED }, { TAKEN_IF(ABOVE) } },
+	{ "b.ls", { IGNORED }, { TAKEN_IF(NOT_ABOVE) } },
+	{ "b.[cc|lo]", { IGNORED }, { TAKEN_IF(BELOW) } },
+	{ "b.[cs|hs]", { IGNORED }, { TAKEN_IF(NOT_BELOW) } },
+	{ "br[|aa|ab][|z]", { BASE, REST_IGNORED }, { MOVES } },
+	{ "blr[|aa|ab][|z]", { BASE, REST_IGNORED }, { MOVES, WRITES(REGISTER_NUMBERED(30)) } },
+	{ "b b.* bc.* [cb|tb][z|nz] ret[|aa|ab]", { REST_IGNORED }, { NOTHING_ELSE } },
+
+	/* Other uses of memory. */
+	{ "ld[|u|t|a|ap|x|ax]r[|b|h|sb|sh|sw] ldapur[|b|h|sb|sh|sw] ldg",
+	  { WRITTEN, MEMORY, REST_IGNORED },
+	  { ACCESSES, .loads_words = true } },
+	{ "ld[|n|x|ax]p ldpsw",
+	  { WRITTEN, WRITTEN, MEMORY, REST_IGNORED },
+	  { ACCESSES, .loads_words = true } },
+	{ "st[|u|t|l|lu]r[|b|h] st[|z][|2]g st[add|clr|eor|set][|l][|b|h] prf[|u]m",
+	  { IGNORED, MEMORY, REST_IGNORED },
+	  { ACCESSES } },
+	{ "st[|n]p", { IGNORED, IGNORED, MEMORY, REST_IGNORED }, { ACCESSES } },
+	{ "st[|l]xr[|b|h] cas" ORDERING, { WRITTEN, IGNORED, MEMORY }, { ACCESSES } },
+	{ "st[|l]xp", { WRITTEN, IGNORED, IGNORED, MEMORY }, { ACCESSES } },
+	{ "[swp|ldadd|ldclr|ldeor|ldset|ldsmax|ldsmin|ldumax|ldumin]" ORDERING,
+	  { IGNORED, WRITTEN, MEMORY },
+	  { ACCESSES } },
+	{ "[ld|st][1|2|3|4][|r]", { IGNORED, MEMORY, REST_IGNORED }, { ACCESSES } },
+
+	/* Of the rest, only what they write matters. */
+	{ "add adc sub sbc neg ngc and bic orr orn eor eon mvn mov[|k|n|z] [lsl|lsr|asr|ror] extr "
+	  "[|s|u]bf[i|iz|x|xil|m] bfc [s|u]xt[b|h|w] cl[z|s] rbit rev[|16|32|64] [s|u]div mul "
+	  "m[add|sub|neg] [s|u]m[addl|subl|negl|ull|ulh] cs[el|et|etm|inc|inv|neg] c[inc|inv|neg] "
+	  "crc32* mrs adr[|p] cnt[b|h|w|d] irg gmi fmov movi [pac|aut][i|d][|z][a|b] xpac[i|d]",
+	  { WRITTEN, REST_IGNORED },
+	  { NOTHING_ELSE } },
+	{ "[add|adc|sub|sbc|neg|ngc|and|bic]s", { WRITTEN, REST_IGNORED }, { SETS_FLAGS } },
+	{ "[|c]cm[p|n] tst msr", { REST_IGNORED }, { SETS_FLAGS } },
+	{ "bti dmb dsb isb sb csdb [|p]ssbb yield wf[e|i] sev[|l] clrex dc ic tlbi at brk udf",
+	  { REST_IGNORED },
+	  { NOTHING_ELSE } },
+	{ "bl [pac|aut]i[a|b][sp|z] xpaclri", { REST_IGNORED }, { WRITES(REGISTER_NUMBERED(30)) } },
+	/* LLVM 14 prints "hint #25" for paciasp. The rows of that space write only these. */
+	{ "hint", { IGNORED }, { WRITES(REGISTER_RANGE(16, 17) | REGISTER_NUMBERED(30)) } },
+	{ "svc", { IGNORED }, { WRITES(CALL_CLOBBERS) } },
+	{ "*", { ON_VECTORS, WRITTEN, REST_IGNORED }, { SETS_FLAGS } },
 };
 
-/* What else is written by rows such as "ldp x0, x1, [x2]" and "ldr x0, [x1], #8". */
-static uint64_t find_clobbers(const struct insn *insn, const struct effect *effect)
+static void amend(const struct insn *insn, struct effect *effect)
 {
-	const struct slice operands = insn->operands;
-	const char *open = slice_find(operands, "[");
-	uint64_t bits = 0;
-
-	if (insn_is(insn, "svc|hvc|smc") || insn_starts_with(insn, "pac|aut|xpac|ld64b"))
-		return arm64_references.call_clobbers | registers_in(operands, read_register);
-	if (open && slice_find(slice_between(open, slice_end(operands)), "],"))
-		bits = registers_in(slice_between(open, slice_end(operands)), read_register);
-	if (slice_find(operands, "!"))
-		bits = registers_in(open && !insn_starts_with(insn, "cpy|set") ?
-					    slice_between(open, slice_end(operands)) :
-					    operands,
-				    read_register);
-	if (effect->result || insn_starts_with(insn, "prfm") ||
-	    (insn_starts_with(insn, "st") && !slice_find(insn->name, "x")))
-		return bits;
-	if (!insn_starts_with(insn, "ld|st|mov|fmov|cs|ls|ub|sb|ux|orr|eor|mul"))
-		bits |= REGISTER_BIT(REGISTER_FLAGS);
-	if (insn_is(insn, "cmp|cmn|tst|ccmp|ccmn"))
-		return bits;
-	return bits | registers_in(open && insn_starts_with(insn, "ld|cas|swp|rcw") ?
-					   slice_between(operands.text, open) :
-					   operand_at(operands, 0),
-				   read_register);
-}
-
-static void find_effect(const struct insn *insn, struct effect *effect)
-{
-	static const struct effect_syntax syntax = { read_register, forms, ARRAY_SIZE(forms),
-						     false };
-
-	effect_read(effect, insn, &syntax);
 	effect->tested = REGISTER_FLAGS;
 	effect->is_narrow = slice_starts_with(insn->operands, "w");
 	if (effect->is_narrow && effect->size == 8)
 		effect->size = 4;
-	if (!kind_is_branch(insn->kind))
-		effect->clobbers = find_clobbers(insn, effect);
 }
+
+static const struct effect_syntax syntax = {
+	FORMS(forms),
+	.read_register = read_register,
+	.vector_prefixes = "v|q|d|s|h|b|z|p",
+	.amend = amend,
+};
 
 /* "[bti c;] adrp x16, PAGE; ldr x17, [x16, #LOW]; add x16, x16, #LOW" */
 static bool stub_slot(const struct image *image, uint32_t section, uint64_t address, uint64_t *slot)
@@ -99,8 +113,8 @@ static bool stub_slot(const struct image *image, uint32_t section, uint64_t addr
 }
 
 const struct reference_rules arm64_references = {
-	.effect = find_effect,
-	.call_clobbers = ~(REGISTER_RANGE(19, 29) | REGISTER_RANGE(31, 31)),
+	.effects = &syntax,
+	.call_clobbers = CALL_CLOBBERS,
 	.relative_type = 1027,
 	.irelative_type = 1032,
 	.stub_slot = stub_slot,

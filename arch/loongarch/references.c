@@ -17,39 +17,67 @@ static int read_register(struct slice word)
 	return named == REGISTER(0) ? 0 : named;
 }
 
+#define CALL_CLOBBERS (~(REGISTER_RANGE(2, 3) | REGISTER_RANGE(21, 31)))
+#define WIDTH ".[b|bu|h|hu|w|wu|d|du]"
+
 static const struct effect_form forms[] = {
-	{ "pcalau12i|pcaddu12i",
-	  "di",
+	/* Addresses, and the entries of a table. */
+	{ "pcalau12i pcaddu12i",
+	  { RESULT, DISPLACEMENT },
 	  { MOVES_HIGH, .is_pc_relative = true, .scale = 12, .bits = 20 } },
-	{ "addi.d", "dbi", { MOVES } },
-	{ "move", "db", { MOVES } },
-	{ "ld.d|ldptr.d", "dbi", { LOADS(8, false) } },
-	{ "ld.b|ld.bu|ld.h|ld.hu|ld.w|ld.wu|ldptr.w|st.b|st.h|st.w|st.d|stptr.w|stptr.d|fld.s|fld.d|"
-	  "fst.s|fst.d|vld|vst|xvld|xvst",
-	  "-bi",
+	{ "addi.d", { RESULT, BASE, DISPLACEMENT }, { MOVES } },
+	{ "move", { RESULT, BASE }, { MOVES } },
+	{ "add.d", { RESULT, BASE, INDEX }, { MOVES } },
+	{ "slli.d", { RESULT, INDEX, SHIFT }, { MOVES } },
+	{ "alsl.d", { RESULT, INDEX, BASE, SHIFT }, { MOVES } },
+	{ "ld[|ptr].d", { RESULT, BASE, DISPLACEMENT }, { LOADS(8) } },
+	{ "ld[|ptr].w", { RESULT, BASE, DISPLACEMENT }, { LOADS_SIGNED(4) } },
+	{ "ldx.d", { RESULT, BASE, INDEX }, { LOADS(8) } },
+	{ "ldx.w", { RESULT, BASE, INDEX }, { LOADS_SIGNED(4) } },
+
+	/* Branches. */
+	{ "jirl", { WRITTEN, BASE, DISPLACEMENT }, { MOVES } },
+	{ "jr", { BASE }, { MOVES } },
+	{ "bl", { REST_IGNORED }, { WRITES(REGISTER_NUMBERED(1)) } },
+	{ "b[|eq|ne|lt|ge|ltu|geu|eqz|nez|ltz|lez|gez|gtz|ceqz|cnez] ret",
+	  { REST_IGNORED },
+	  { NOTHING_ELSE } },
+
+	/* Other uses of memory. */
+	{ "ld" WIDTH, { WRITTEN, BASE, DISPLACEMENT }, { ACCESSES } },
+	{ "st[|ptr]" WIDTH " f[ld|st].[s|d] [|x]v[ld|st]",
+	  { IGNORED, BASE, DISPLACEMENT },
 	  { ACCESSES } },
-	{ "jirl", "-bi", { MOVES } },
-	{ "jr", "b", { MOVES } },
+
+	/* Of the rest, only what they write matters. */
+	{ "[add|addi|sub|mul|mulh|div|mod|alsl|ldx|ll|sc|li|clz|clo|ctz|cto]" WIDTH " mulw.d.w[|u] "
+	  "[sll|srl|sra|rotr][|i].[w|d] [and|or|xor][|i] [andn|orn|nor] slt[|u][|i] mask[eqz|nez] "
+	  "bstr[pick|ins].[w|d] ext.w.[b|h] revb.* bitrev.* lu[12i.w|32i.d|52i.d] addu16i.d "
+	  "pcadd[i|u18i] am[swap|add|and|or|xor|max|min][|_db]" WIDTH,
+	  { WRITTEN, REST_IGNORED },
+	  { NOTHING_ELSE } },
+	{ "stx" WIDTH " [d|i]bar preld break", { REST_IGNORED }, { NOTHING_ELSE } },
+	{ "syscall", { IGNORED }, { WRITES(CALL_CLOBBERS) } },
+	{ "*", { ON_VECTORS, WRITTEN, REST_IGNORED }, { NOTHING_ELSE } },
 };
 
-static void find_effect(const struct insn *insn, struct effect *effect)
+static void amend(const struct insn *insn, struct effect *effect)
 {
-	static const struct effect_syntax syntax = { read_register, forms, ARRAY_SIZE(forms),
-						     false };
-
-	effect_read(effect, insn, &syntax);
 	if (effect->is_pc_relative)
 		effect->displacement +=
 			insn_is(insn, "pcalau12i") ? insn->address / 4096 * 4096 : insn->address;
-	if (insn_is(insn, "syscall"))
-		effect->clobbers = loongarch_references.call_clobbers;
-	else if (!effect->result && !insn->conditional && !insn_starts_with(insn, "st"))
-		effect->clobbers = registers_in(operand_at(insn->operands, 0), read_register);
 }
 
+static const struct effect_syntax syntax = {
+	FORMS(forms),
+	.read_register = read_register,
+	.vector_prefixes = "$fa|$ft|$fs|$fcc|$vr|$xr",
+	.amend = amend,
+};
+
 const struct reference_rules loongarch_references = {
-	.effect = find_effect,
-	.call_clobbers = ~(REGISTER_RANGE(2, 3) | REGISTER_RANGE(21, 31)),
+	.effects = &syntax,
+	.call_clobbers = CALL_CLOBBERS,
 	.relative_type = 3,
 	.irelative_type = 12,
 	.idle_relocations = "_SOP_|MARK_",

@@ -27,39 +27,63 @@ static int read_register(struct slice word)
 	return extra >= 0 ? REGISTER(12 + extra) : named == REGISTER(0) ? 0 : named;
 }
 
+#define CALL_CLOBBERS (~(REGISTER_RANGE(16, 23) | REGISTER_RANGE(28, 30)))
+#define RA_BIT REGISTER_NUMBERED(31)
+#define AGAINST_ZERO "[eqz|nez|ltz|lez|gez|gtz]"
+
 static const struct effect_form forms[] = {
-	{ "lw", "dm", { LOADS(4, true) } },
-	{ "ld", "dm", { LOADS(8, false) } },
-	{ "move", "db", { MOVES } },
-	{ "addiu|daddiu", "dbi", { MOVES } },
-	{ "addu|daddu", "dbx", { MOVES, .adds_constants = true } },
-	{ "lui", "di", { MOVES_HIGH, .scale = 16, .bits = 16 } },
-	{ "dsll", "dxs", { MOVES_HIGH } },
-	{ "dsll32", "dxs", { MOVES_HIGH, .shift = 32 } },
-	{ "jr|jalr|jrc|jalrc", "b", { MOVES } },
-	{ NULL, "-m", { ACCESSES } },
+	/* Addresses, and the entries of a table. */
+	{ "lw", { RESULT, MEMORY }, { LOADS_SIGNED(4) } },
+	{ "ld", { RESULT, MEMORY }, { LOADS(8) } },
+	{ "move", { RESULT, BASE }, { MOVES } },
+	{ "addiu daddiu", { RESULT, BASE, DISPLACEMENT }, { MOVES } },
+	{ "addu daddu", { RESULT, BASE, INDEX }, { MOVES, .adds_constants = true } },
+	{ "lui", { RESULT, DISPLACEMENT }, { MOVES_HIGH, .scale = 16, .bits = 16 } },
+	{ "dsll", { RESULT, INDEX, SHIFT }, { MOVES_HIGH } },
+	{ "dsll32", { RESULT, INDEX, SHIFT }, { MOVES_HIGH, .shift = 32 } },
+	{ "sll", { RESULT, INDEX, SHIFT }, { MOVES, .is_inexact = true } },
+
+	/* Branches. */
+	{ "jr[|c|.hb]", { BASE }, { MOVES } },
+	{ "jalr[|c|.hb]", { BASE }, { MOVES, WRITES(RA_BIT) } },
+	{ "jalr[|c|.hb]", { WRITTEN, BASE }, { MOVES } },
+	{ "jal[|x] bal[|c] b" AGAINST_ZERO "al[|l|c]", { REST_IGNORED }, { WRITES(RA_BIT) } },
+	{ "j b bc b[eq|ne|lt|ge|ltu|geu|ov|nv][|l|c] b" AGAINST_ZERO "[|l|c] bc1[f|t|eqz|nez][|l]",
+	  { REST_IGNORED },
+	  { NOTHING_ELSE } },
+
+	/* Other uses of memory. */
+	{ "l[b|h|w][|u] l[w|d][l|r] ld ll[|d] sc[|d]", { WRITTEN, MEMORY }, { ACCESSES } },
+	{ "s[b|h|w|d] s[w|d][l|r] [l|s][w|d]c1 pref", { IGNORED, MEMORY }, { ACCESSES } },
+
+	/* Of the rest, only what they write matters. */
+	{ "[|d]mult[|u] m[add|sub][|u] mt[hi|lo] [|d]mtc1 mthc1 ctc1 t[eq|ne|lt|ltu|ge|geu] break "
+	  "sync ehb ssnop pause",
+	  { REST_IGNORED },
+	  { NOTHING_ELSE } },
+	{ "[|d]add[|i][|u] [|d][sub|neg][|u] [and|or|xor][|i] nor not li [|d]aui move "
+	  "[|d][sll|srl|sra|ror|rotr][|v|32] slt[|i][|u] [|d][mul|muh|div|mod][|u] [|d]cl[z|o] "
+	  "[|d][ext|ins][|m|u] se[b|h] wsbh dsbh dshd [|d]lsa mov[n|z|f|t] sel[eqz|nez] mf[hi|lo] "
+	  "cfc1 rdhwr",
+	  { WRITTEN, REST_IGNORED },
+	  { NOTHING_ELSE } },
+	{ "syscall", { REST_IGNORED }, { WRITES(CALL_CLOBBERS) } },
+	{ "*", { ON_VECTORS, WRITTEN, REST_IGNORED }, { NOTHING_ELSE } },
 };
 
-static void find_effect(const struct insn *insn, struct effect *effect)
+/* Release 6's compact branches end in c, and the older likely ones in l. */
+static void amend(const struct insn *insn, struct effect *effect)
 {
-	static const struct effect_syntax syntax = { read_register, forms, ARRAY_SIZE(forms),
-						     false };
-
-	effect_read(effect, insn, &syntax);
-	if (kind_is_branch(insn->kind)) {
-		/* Release 6's compact branches end in c, and the older likely ones in l. */
-		effect->has_delay_slot = !slice_ends_with(insn->name, "c");
-		effect->may_skip_delay_slot = insn->conditional && slice_ends_with(insn->name, "l");
-	} else if (insn_is(insn, "syscall")) {
-		effect->clobbers = mips_references.call_clobbers;
-	} else if (insn_starts_with(insn, "lwm|ldm|lwp|ldp|movep|restore|llwp|lldp|.set")) {
-		/* LLVM prints ".set push" in the place of rdhwr. */
-		effect->clobbers = ALL_REGISTERS;
-	} else if (!effect->result &&
-		   !insn_is(insn, "sb|sh|sw|sd|swl|swr|sdl|sdr|teq|mult|multu|mtc1")) {
-		effect->clobbers = registers_in(operand_at(insn->operands, 0), read_register);
-	}
+	effect->has_delay_slot = kind_is_branch(insn->kind) && !slice_ends_with(insn->name, "c");
+	effect->may_skip_delay_slot = insn->conditional && slice_ends_with(insn->name, "l");
 }
+
+static const struct effect_syntax syntax = {
+	FORMS(forms),
+	.read_register = read_register,
+	.vector_prefixes = "$f|$w",
+	.amend = amend,
+};
 
 static bool field_of(const struct insn *insn, uint64_t *field)
 {
@@ -107,8 +131,8 @@ static uint64_t find_global_pointer(const struct image *image)
 }
 
 const struct reference_rules mips_references = {
-	.effect = find_effect,
-	.call_clobbers = ~(REGISTER_RANGE(16, 23) | REGISTER_RANGE(28, 30)),
+	.effects = &syntax,
+	.call_clobbers = CALL_CLOBBERS,
 	.entry_register = T9,
 	.global_register = GP,
 	.find_global_pointer = find_global_pointer,

@@ -16,52 +16,78 @@ static int read_register(struct slice word)
 	return register_numbered(word, slice_starts_with(word, "r") ? "r" : "", 32);
 }
 
+#define CALL_CLOBBERS (~(REGISTER_RANGE(1, 2) | REGISTER_RANGE(13, 31)))
+#define LINK_BIT REGISTER_BIT(REGISTER_LINK)
+#define COUNTER_BIT REGISTER_BIT(REGISTER_COUNTER)
+#define TEST "[|c|t|f|lt|le|eq|ge|gt|ne|so|ns]"
+#define HINT "[|+|-]"
+
 static const struct effect_form forms[] = {
-	{ "ld", "dm", { LOADS(8, false) } },
-	{ "lwz", "dm", { LOADS(4, false) } },
-	{ "mr", "db", { MOVES } },
-	{ "li", "di", { MOVES } },
-	{ "addi", "dbi", { MOVES } },
-	{ "addis", "dbi", { MOVES_HIGH, .scale = 16, .bits = 16 } },
-	{ "lis", "di", { MOVES_HIGH, .scale = 16, .bits = 16 } },
-	{ "mflr", "d", { MOVES, .base = REGISTER_LINK } },
-	{ "mtctr", "b", { MOVES, .result = REGISTER_COUNTER } },
-	{ "mtlr", "b", { MOVES, .result = REGISTER_LINK } },
-	{ "bctr|bctrl", "", { MOVES, .base = REGISTER_COUNTER } },
-	{ "bcl", "*", { .link = REGISTER_LINK } },
-	{ NULL, "-m", { ACCESSES } },
+	/* Addresses, and the entries of a table. */
+	{ "ld", { RESULT, MEMORY }, { LOADS(8) } },
+	{ "lwz", { RESULT, MEMORY }, { LOADS(4) } },
+	{ "lwa", { RESULT, MEMORY }, { LOADS_SIGNED(4) } },
+	{ "lwzx", { RESULT, BASE_OR_ZERO, INDEX }, { LOADS(4) } },
+	{ "lwax", { RESULT, BASE_OR_ZERO, INDEX }, { LOADS_SIGNED(4) } },
+	{ "mr", { RESULT, BASE }, { MOVES } },
+	{ "li", { RESULT, DISPLACEMENT }, { MOVES } },
+	{ "lis", { RESULT, DISPLACEMENT }, { MOVES_HIGH, .scale = 16, .bits = 16 } },
+	{ "addi", { RESULT, BASE_OR_ZERO, DISPLACEMENT }, { MOVES } },
+	{ "addis",
+	  { RESULT, BASE_OR_ZERO, DISPLACEMENT },
+	  { MOVES_HIGH, .scale = 16, .bits = 16 } },
+	{ "add", { RESULT, BASE, INDEX }, { MOVES } },
+	{ "extsw", { RESULT, INDEX }, { SIGN_EXTENDS(4) } },
+	{ "sl[d|w]i rldic rlwinm",
+	  { RESULT, INDEX, SHIFT, REST_IGNORED },
+	  { MOVES, .is_inexact = true } },
+	{ "mflr", { RESULT }, { MOVES, .base = REGISTER_LINK } },
+	{ "mtlr", { BASE }, { MOVES, .result = REGISTER_LINK } },
+	{ "mtctr", { BASE }, { MOVES, .result = REGISTER_COUNTER } },
+
+	/* Branches. */
+	{ "bctr", { NO_OPERAND }, { MOVES, .base = REGISTER_COUNTER } },
+	{ "bctrl", { NO_OPERAND }, { MOVES, .base = REGISTER_COUNTER, WRITES(LINK_BIT) } },
+	{ "bcl", { REST_IGNORED }, { .link = REGISTER_LINK, WRITES(COUNTER_BIT) } },
+	{ "b[|t|f|lt|le|eq|ge|gt|ne|so|ns][|a|lr|ctr]" HINT, { REST_IGNORED }, { NOTHING_ELSE } },
+	{ "b" TEST "[|lr|ctr][|l][|a]" HINT " bd[nz|z]* mtspr",
+	  { REST_IGNORED },
+	  { WRITES(LINK_BIT | COUNTER_BIT) } },
+
+	/* Other uses of memory. */
+	{ "l[bz|hz|ha|wz|wa|d]", { WRITTEN, MEMORY }, { ACCESSES } },
+	{ "l[bz|hz|ha|wz|d]u", { WRITTEN, UPDATED_MEMORY }, { ACCESSES } },
+	{ "st[b|h|w|d|fs|fd|mw|xv|xvp|xsd|xssp] l[fs|fd|xv|xvp|xsd|xssp]",
+	  { IGNORED, MEMORY },
+	  { ACCESSES } },
+	{ "st[b|h|w|d|fs|fd]u lf[s|d]u", { IGNORED, UPDATED_MEMORY }, { ACCESSES } },
+	{ "l[bz|hz|ha|wz|wa|d]ux", { WRITTEN, WRITTEN, IGNORED }, { NOTHING_ELSE } },
+	{ "st[b|h|w|d|fs|fd]ux lf[s|d]ux", { IGNORED, WRITTEN, IGNORED }, { NOTHING_ELSE } },
+	{ "l[bz|hz|ha|wz|wa|d]x l[h|w|d]brx l[b|h|w|d]arx",
+	  { WRITTEN, REST_IGNORED },
+	  { .loads_words = true } },
+
+	/* Of the rest, only what they write matters. */
+	{ "add[|c|e|i|ic|is|me|ze][|.] sub[|c|f|fc|fe|fic|fme|fze][|.] neg[|.] mul[l|h][w|d][|u][|.] "
+	  "mulli madd[ld|hd|hdu] div[w|d][|e][|u][|.] mod[s|u][w|d] [and|or|xor][|c|i|is][|.] "
+	  "[nand|nor|eqv|not|mr][|.] exts[b|h|w][|.] extswsli cnt[l|t]z[w|d][|.] popcnt[b|w|d] cmpb "
+	  "bpermd isel[|lt|gt|eq] setb [sl|sr|sra|rotl|rotr|clrl|clrr][w|d][|i][|.] "
+	  "rld[ic|icl|icr|imi|cl|cr][|.] rlw[inm|imi|nm][|.] "
+	  "mf[cr|ocrf|ctr|xer|spr|tb|msr|vrsave|fprd|fprwz|vrd|vrwz|vsrd|vsrwz|vsrld] v* xsx*",
+	  { WRITTEN, REST_IGNORED },
+	  { NOTHING_ELSE } },
+	{ "cmp[|l][w|d][|i] cr[and|andc|or|orc|xor|nand|nor|eqv|clr|set|not|move] mcrf "
+	  "mt[cr|crf|ocrf|xer|vrsave|vscr|fsf|fsfi|fsb0|fsb1|fprd|fprwa|fprwz|vrd|vsrd|vsrdd] "
+	  "mffs mfvscr st[b|h|w|d][x|brx|cx.] stf[s|d|iw]x lf[s|d|iwz|iwa]x [l|st]v[x|sl|sr] "
+	  "[l|st]x[sdx|sspx|vx|vl|vd2x|vw4x|vdsx] [|i|lw|hw]sync eieio dcb* icbi trap t[w|d]* "
+	  "t[begin|end|abort]. f* x[s|v|x]*",
+	  { REST_IGNORED },
+	  { NOTHING_ELSE } },
+	{ "sc scv", { REST_IGNORED }, { WRITES(CALL_CLOBBERS) } },
 };
 
-static uint64_t find_clobbers(const struct insn *insn, const struct effect *effect)
+static void amend(const struct insn *insn, struct effect *effect)
 {
-	const bool updates =
-		choices_match("u|ux", insn->name, AT_END) && insn_starts_with(insn, "l|st");
-
-	if (kind_is_branch(insn->kind))
-		return insn_starts_with(insn, "bd") ? REGISTER_BIT(REGISTER_COUNTER) : 0;
-	if (insn_is(insn, "sc|scv|mtspr"))
-		return powerpc_references.call_clobbers;
-	if (insn_starts_with(insn, "lmw|lq|plq|lsw"))
-		return ALL_REGISTERS;
-	if (updates && effect->base)
-		return REGISTER_BIT(effect->base) |
-		       (insn_starts_with(insn, "st") ?
-				0 :
-				registers_in(operand_at(insn->operands, 0), read_register));
-	if (updates)
-		return registers_in(insn->operands, read_register);
-	if (effect->result || insn_starts_with(insn, "st|cmp|mt|tw|td|dcb|cr|f|lf|lv|lx|xs|xv|xx"))
-		return 0;
-	return registers_in(operand_at(insn->operands, 0), read_register);
-}
-
-static void find_effect(const struct insn *insn, struct effect *effect)
-{
-	static const struct effect_syntax syntax = { read_register, forms, ARRAY_SIZE(forms),
-						     true };
-
-	effect_read(effect, insn, &syntax);
-	effect->clobbers = find_clobbers(insn, effect);
 	effect->may_set_pic_base = insn->function->machine.bits == 32 &&
 				   effect->result == PIC_BASE && effect->base == PIC_BASE;
 	if (insn->function->machine.bits != 64 || effect->result != TOC)
@@ -75,6 +101,13 @@ static void find_effect(const struct insn *insn, struct effect *effect)
 		effect->is_pc_relative = true;
 	}
 }
+
+static const struct effect_syntax syntax = {
+	FORMS(forms),
+	.read_register = read_register,
+	.first_is_no_base = true,
+	.amend = amend,
+};
 
 /* "[std r2,24(r1);] [addis r12,r2,HIGH;] ld r12,LOW(r12 or r2); mtctr r12" */
 static bool stub_slot(const struct image *image, uint32_t section, uint64_t address, uint64_t *slot)
@@ -95,7 +128,6 @@ static bool stub_slot(const struct image *image, uint32_t section, uint64_t addr
 	return image->global_pointer && word >> 16 == (0xe980 | base) && next == 0x7d8903a6;
 }
 
-/* The linker puts the TOC pointer into the first slot. */
 /* "0000001b.plt_call.puts@@GLIBC_2.17" */
 static struct slice stub_callee(struct slice name)
 {
@@ -110,6 +142,7 @@ static struct slice stub_callee(struct slice name)
 	return (struct slice){ 0 };
 }
 
+/* The linker puts the TOC pointer into the first slot. */
 static uint64_t find_global_pointer(const struct image *image)
 {
 	const uint64_t got = small_got_address(image);
@@ -120,8 +153,8 @@ static uint64_t find_global_pointer(const struct image *image)
 }
 
 const struct reference_rules powerpc_references = {
-	.effect = find_effect,
-	.call_clobbers = ~(REGISTER_RANGE(1, 2) | REGISTER_RANGE(13, 31)),
+	.effects = &syntax,
+	.call_clobbers = CALL_CLOBBERS,
 	.global_register = TOC,
 	.find_global_pointer = find_global_pointer,
 	.relative_type = 22,

@@ -9,56 +9,102 @@ static int read_register(struct slice word)
 	return register_numbered(word, "%r", 16);
 }
 
-#define COMPARES_TO_FLAGS COMPARES, .result = REGISTER_FLAGS
+#define CALL_CLOBBERS (~(REGISTER_RANGE(6, 13) | REGISTER_NUMBERED(15)))
+
+/* The names for the masks of the condition code. */
+#define MASK "[|o|h|p|nle|l|m|nhe|lh|ne|nz|e|z|nlh|he|nl|nm|le|nh|np|no]"
 
 static const struct effect_form forms[] = {
-	{ "lgr", "db", { MOVES } },
-	{ "lg", "dm", { LOADS(8, false) } },
-	{ "larl", "dp", { MOVES } },
-	{ "lgrl", "dp", { LOADS(8, false) } },
-	{ "la|lay", "dm", { MOVES } },
-	{ "lghi|lhi", "di", { MOVES } },
-	{ "lr|llgfr", "dx", { MOVES_PART(4, false) } },
-	{ "lgfr", "dx", { MOVES_PART(4, true) } },
-	{ "llhr|llghr", "dx", { MOVES_PART(2, false) } },
-	{ "llcr|llgcr", "dx", { MOVES_PART(1, false) } },
-	{ "l|llgf", "dm", { LOADS(4, false) } },
-	{ "lgf", "dm", { LOADS(4, true) } },
-	{ "llh|llgh", "dm", { LOADS(2, false) } },
-	{ "llc|llgc", "dm", { LOADS(1, false) } },
-	{ "sllg", "dxs", { MOVES } },
-	{ "agr", "Dx", { MOVES, SETS_FLAGS } },
-	{ "agrk", "dbx", { MOVES, SETS_FLAGS } },
-	{ "ag", "Am", { LOADS(8, false), SETS_FLAGS } },
-	{ "agf", "Am", { LOADS(4, true), SETS_FLAGS } },
-	{ "aghi|agfi", "Di", { MOVES, SETS_FLAGS } },
-	{ "aghik", "dbi", { MOVES, SETS_FLAGS } },
-	{ "ahi|afi", "Di", { MOVES, SETS_FLAGS, .is_narrow = true } },
-	{ "ahik", "dbi", { MOVES, SETS_FLAGS, .is_narrow = true } },
-	{ "nilf", "Dl", { MASKS, SETS_FLAGS } },
-	{ "risbg|risbgn|risbgz|risbgnz", "dx--s", { MOVES, SETS_FLAGS } },
-	{ "risbg|risbgn|risbgz|risbgnz", "dx--", { MOVES, SETS_FLAGS } },
-	{ "clfi|clgfi|clr|clgr", "bl", { COMPARES_TO_FLAGS } },
-	{ "cli|cliy|clhhsi|clfhsi|clghsi", "ml", { COMPARES_TO_FLAGS, .is_memory = true } },
-	{ "clijh|clgijh|clrjh|clgrjh", "bl-", { COMPARES_TO_FLAGS, .condition = CONDITION_ABOVE } },
-	{ "clijle|clgijle|clijnh|clgijnh|clrjle|clgrjle|clrjnh|clgrjnh",
-	  "bl-",
-	  { COMPARES_TO_FLAGS, .condition = CONDITION_NOT_ABOVE } },
-	{ "clijl|clgijl", "bl-", { COMPARES_TO_FLAGS, .condition = CONDITION_BELOW } },
-	{ "clijhe|clgijhe|clijnl|clgijnl",
-	  "bl-",
-	  { COMPARES_TO_FLAGS, .condition = CONDITION_NOT_BELOW } },
-	{ "jh|jgh|jnle|jgnle|bhr|bnler", "-", { .condition = CONDITION_ABOVE } },
-	{ "jle|jgle|jnh|jgnh", "-", { .condition = CONDITION_NOT_ABOVE } },
-	{ "br", "b", { MOVES } },
-	{ "basr", "-b", { MOVES } },
-	{ "b", "m", { MOVES } },
-	{ "bi", "m", { LOADS(8, false) } },
-	{ "mvc|clc|xc", "*", { SETS_FLAGS } },
-	{ "std|ld|le|ste|st|stg|sth|stc|ltg|lt|lh|lgh|lb|ic|c|cg|cl|clg|a|s|n|o",
-	  "-m",
-	  { ACCESSES } },
-	{ "mvi|mvhi|mvghi|mvhhi|tm|oi|ni|asi|agsi|chsi|cghsi", "m-", { ACCESSES } },
+	/* Addresses, and the index of a table. */
+	{ "lgr", { RESULT, BASE }, { MOVES } },
+	{ "larl", { RESULT, PLACE }, { MOVES } },
+	{ "la lay", { RESULT, MEMORY }, { MOVES } },
+	{ "lghi", { RESULT, DISPLACEMENT }, { MOVES } },
+	{ "lhi", { RESULT, DISPLACEMENT }, { MOVES, .is_narrow = true } },
+	{ "llgfr", { RESULT, INDEX }, { ZERO_EXTENDS(4) } },
+	{ "lr", { RESULT, INDEX }, { ZERO_EXTENDS(4), .is_narrow = true } },
+	{ "lgfr", { RESULT, INDEX }, { SIGN_EXTENDS(4) } },
+	{ "ll[|g]hr", { RESULT, INDEX }, { ZERO_EXTENDS(2), .is_inexact = true } },
+	{ "ll[|g]cr", { RESULT, INDEX }, { ZERO_EXTENDS(1), .is_inexact = true } },
+	{ "lg", { RESULT, MEMORY }, { LOADS(8) } },
+	{ "lgrl", { RESULT, PLACE }, { LOADS(8) } },
+	{ "l llgf", { RESULT, MEMORY }, { LOADS(4) } },
+	{ "lgf", { RESULT, MEMORY }, { LOADS_SIGNED(4) } },
+	{ "ll[|g]h", { RESULT, MEMORY }, { LOADS(2) } },
+	{ "ll[|g]c", { RESULT, MEMORY }, { LOADS(1) } },
+	{ "sllg", { RESULT, INDEX, SHIFT }, { MOVES } },
+	{ "agr", { RESULT_AND_BASE, INDEX }, { MOVES, SETS_FLAGS } },
+	{ "agrk", { RESULT, BASE, INDEX }, { MOVES, SETS_FLAGS } },
+	{ "ag", { RESULT_AND_ADDEND, MEMORY }, { LOADS(8), SETS_FLAGS } },
+	{ "agf", { RESULT_AND_ADDEND, MEMORY }, { LOADS_SIGNED(4), SETS_FLAGS } },
+	{ "ag[h|f]i", { RESULT_AND_BASE, DISPLACEMENT }, { MOVES, SETS_FLAGS } },
+	{ "aghik", { RESULT, BASE, DISPLACEMENT }, { MOVES, SETS_FLAGS } },
+	{ "a[h|f]i", { RESULT_AND_BASE, DISPLACEMENT }, { MOVES, SETS_FLAGS, .is_narrow = true } },
+	{ "ahik", { RESULT, BASE, DISPLACEMENT }, { MOVES, SETS_FLAGS, .is_narrow = true } },
+	{ "nilf", { RESULT_AND_BASE, LIMIT }, { MASKS, SETS_FLAGS } },
+	{ "risbg[|n][|z]", { RESULT, INDEX, IGNORED, IGNORED, SHIFT }, { MOVES, SETS_FLAGS } },
+	{ "risbg[|n][|z]", { RESULT, INDEX, IGNORED, IGNORED }, { MOVES, SETS_FLAGS } },
+
+	/* The check of that index. */
+	{ "cl[|g][fi|r]", { BASE, LIMIT }, { COMPARES_TO_FLAGS } },
+	{ "cli[|y] cl[h|f|g]hsi", { MEMORY, LIMIT }, { COMPARES_TO_FLAGS, .is_memory = true } },
+	{ "cl[|g][i|r]jh", { BASE, LIMIT, IGNORED }, { COMPARES_TO_FLAGS, TAKEN_IF(ABOVE) } },
+	{ "cl[|g][i|r]j[le|nh]",
+	  { BASE, LIMIT, IGNORED },
+	  { COMPARES_TO_FLAGS, TAKEN_IF(NOT_ABOVE) } },
+	{ "cl[|g]ijl", { BASE, LIMIT, IGNORED }, { COMPARES_TO_FLAGS, TAKEN_IF(BELOW) } },
+	{ "cl[|g]ij[he|nl]", { BASE, LIMIT, IGNORED }, { COMPARES_TO_FLAGS, TAKEN_IF(NOT_BELOW) } },
+	{ "j[|g][h|nle] b[h|nle]r", { IGNORED }, { TAKEN_IF(ABOVE) } },
+	{ "j[|g][le|nh]", { IGNORED }, { TAKEN_IF(NOT_ABOVE) } },
+
+	/* Other branches. */
+	{ "br", { BASE }, { MOVES } },
+	{ "b", { MEMORY }, { MOVES } },
+	{ "bi", { MEMORY }, { LOADS(8) } },
+	{ "basr", { WRITTEN, BASE }, { MOVES } },
+	{ "bras[|l] ba[s|l|lr] b[|r]ct* b[|r]x*", { WRITTEN, REST_IGNORED }, { NOTHING_ELSE } },
+	{ "[j|jg|b|bi]" MASK " b" MASK "r bcr c[|l][|g][r|i][j|b]" MASK,
+	  { REST_IGNORED },
+	  { NOTHING_ELSE } },
+
+	/* Other uses of memory. */
+	{ "st[|g|h|c|d|e] l[d|e]", { IGNORED, MEMORY }, { ACCESSES } },
+	{ "c[|l][|g]", { IGNORED, MEMORY }, { ACCESSES, SETS_FLAGS } },
+	{ "l[h|gh|b] ic", { WRITTEN, MEMORY }, { ACCESSES } },
+	{ "lt[|g]", { WRITTEN, MEMORY }, { ACCESSES, SETS_FLAGS, .loads_words = true } },
+	{ "a s n o", { WRITTEN, MEMORY }, { ACCESSES, SETS_FLAGS } },
+	{ "mv[i|hi|ghi|hhi]", { MEMORY, IGNORED }, { ACCESSES } },
+	{ "tm oi ni a[|g]si c[|g]hsi", { MEMORY, IGNORED }, { ACCESSES, SETS_FLAGS } },
+	{ "lm[|g|y|h]", { WRITTEN, WRITTEN_THROUGH, IGNORED }, { .loads_words = true } },
+
+	/* Of the rest, only what they write matters. */
+	{ "st[|h|c|d|e]y st[|g|h]rl strv[|g|h] stoc[|g]" MASK " stm[|g|y|h] stcm[|y|h] mvc mviy "
+	  "l[d|e]y ldgr l[d|e|x]r [st|l]am sar [s|st]fpc pfd[|rl] ppa",
+	  { REST_IGNORED },
+	  { NOTHING_ELSE } },
+	{ "c[|l][|g|gf][|r|rl|y] c[|g][h|f]i c[|l][|g]h[|y|rl] chhsi cl[|g]fi cli[|y] cl[h|f|g]hsi "
+	  "clm[|y|h] tm[y|ll|lh|hl|hh] [n|o|x]i[|y] [cl|n|o|x]c al[|g]si",
+	  { REST_IGNORED },
+	  { SETS_FLAGS } },
+	{ "l[|g][|b|h|f][|r|rl|y] ll[|g][c|h|f|t][|r|rl] lgfi l[|l]i[h|l][f|h|l] ii[h|l][f|h|l] icy la[|y] "
+	  "lrv[|g|h][|r] loc[|g][|r|hi]" MASK " lgdr ear efpc ipm ecag s[l|r]l[|g|k] rll[|g] "
+	  "ms[|g][|f][|r|i|y] m[|g]h[|i|y]",
+	  { WRITTEN, REST_IGNORED },
+	  { NOTHING_ELSE } },
+	{ "[a|s][|l][|g][|f|h][|r|rk|i|ik|y] alc[|g][|r] slb[|g][|r] [n|o|x][|g][|r|rk|y] "
+	  "[n|o|x]i[h|l][f|h|l] l[t|c|n|p][|g|gf][|r] s[l|r]a[|g|k] r[i|n|o|x]sbg[|n][|z] "
+	  "icm[|y|h] popcnt cs[|g|y] la[a|al|n|o|x][|g] sel[|g]r" MASK " ms[|g][c|rkc]",
+	  { WRITTEN, REST_IGNORED },
+	  { SETS_FLAGS } },
+	{ "m[|l][|g][|r] mgrk d[|l|lg|sg|sgf][|r] flogr cds[|g|y] s[l|r]d[a|l]",
+	  { WRITTEN_PAIR, REST_IGNORED },
+	  { SETS_FLAGS } },
+	{ "mvcl[|e] clcl[|e] mvst clst srst",
+	  { WRITTEN_PAIR, WRITTEN_PAIR, REST_IGNORED },
+	  { SETS_FLAGS } },
+	{ "stfle", { IGNORED }, { WRITES(REGISTER_NUMBERED(0) | FLAGS_BIT) } },
+	{ "svc", { IGNORED }, { WRITES(CALL_CLOBBERS) } },
+	{ "*", { ON_VECTORS, WRITTEN, REST_IGNORED }, { SETS_FLAGS } },
 };
 
 /* "risbg %r1,%r2,29,188,3" rotates %r2 by 3 and takes bits 29 to 60; the 128 zeros the rest. */
@@ -83,46 +129,22 @@ static void read_rotation(const struct insn *insn, struct effect *effect)
 	}
 }
 
-static uint64_t find_clobbers(const struct insn *insn)
+static void amend(const struct insn *insn, struct effect *effect)
 {
-	const uint64_t first = registers_in(operand_at(insn->operands, 0), read_register);
-	const uint64_t all = registers_in(insn->operands, read_register);
-	const uint64_t flags =
-		insn_starts_with(insn, "st|mv|lg|ll|ld|lh") ? 0 : REGISTER_BIT(REGISTER_FLAGS);
-
-	if (kind_is_branch(insn->kind))
-		return insn_starts_with(insn, "brc|brx|bct|bx") ? first : 0;
-	/* "lmg %r6,%r15,48(%r15)" */
-	if (insn_starts_with(insn, "lm")) {
-		const uint64_t last = registers_in(operand_at(insn->operands, 1), read_register);
-
-		return last >= first ? 2 * last - first : ALL_REGISTERS;
-	}
-	/* These use pairs, or registers that they do not name. */
-	if (insn_starts_with(
-		    insn, "mvcl|mvst|clcl|clst|srst|cu|tr|k|ck|cmpsc|ex|p|svc|epsw|stfle|ecag|sor"))
-		return all | all << 1 | REGISTER_RANGE(0, 3) | REGISTER_BIT(REGISTER_FLAGS);
-	if (slice_find(operand_at(insn->operands, 0), "(") || insn_starts_with(insn, "st") ||
-	    insn_is(insn, "cr|cgr|chi|cghi|cfi|cgfi|c|cg|cl|clg|tmll"))
-		return flags;
-	return first | flags |
-	       (insn_starts_with(insn, "m|d|fl|cds|lpq|lpd|sld|srd") ? first << 1 : 0);
-}
-
-static void find_effect(const struct insn *insn, struct effect *effect)
-{
-	static const struct effect_syntax syntax = { read_register, forms, ARRAY_SIZE(forms),
-						     true };
-
-	if (!effect_read(effect, insn, &syntax) && place_is_known(&insn->place) &&
-	    !insn_is_direct(insn))
+	if (!effect->operation && place_is_known(&insn->place) && !insn_is_direct(insn))
 		effect->is_memory = true;
 	effect->tested = REGISTER_FLAGS;
 	if (effect->operation && insn_starts_with(insn, "risbg"))
 		read_rotation(insn, effect);
-	if (!effect->result)
-		effect->clobbers |= find_clobbers(insn);
 }
+
+static const struct effect_syntax syntax = {
+	FORMS(forms),
+	.read_register = read_register,
+	.vector_prefixes = "%f|%v",
+	.first_is_no_base = true,
+	.amend = amend,
+};
 
 /* "larl %r1,SLOT; lg %r1,0(%r1); br %r1" */
 static bool stub_slot(const struct image *image, uint32_t section, uint64_t address, uint64_t *slot)
@@ -149,8 +171,8 @@ static enum acts_as find_thunk(const struct insn *insn)
 }
 
 const struct reference_rules s390_references = {
-	.effect = find_effect,
-	.call_clobbers = ~(REGISTER_RANGE(6, 13) | REGISTER_RANGE(15, 15)),
+	.effects = &syntax,
+	.call_clobbers = CALL_CLOBBERS,
 	.relative_type = 12,
 	.irelative_type = 61,
 	.stub_slot = stub_slot,

@@ -6,8 +6,18 @@
 
 enum {
 	AX = REGISTER(0),
-	SP = REGISTER(4),
+	CX,
+	DX,
+	BX,
+	SP,
+	BP,
+	SI,
+	DI,
 };
+
+#define AX_BIT REGISTER_BIT(AX)
+#define CX_BIT REGISTER_BIT(CX)
+#define DX_BIT REGISTER_BIT(DX)
 
 /* Sets `*size` to the width of the part that the name stands for, in bytes. */
 static int read_sized_register(struct slice word, unsigned int *size)
@@ -31,9 +41,18 @@ static int read_sized_register(struct slice word, unsigned int *size)
 	return *size ? register_named(word, "al|cl|dl|bl|spl|bpl|sil|dil") : high;
 }
 
-static int read_register(struct slice word)
+static int read_part(struct slice word)
 {
 	return read_sized_register(word, &(unsigned int){ 0 });
+}
+
+/* A write to a smaller part leaves the rest of the register as it was. */
+static int read_register(struct slice word)
+{
+	unsigned int size = 0;
+	const int reg = read_sized_register(word, &size);
+
+	return size < 4 ? NOT_A_REGISTER : reg;
 }
 
 static bool take_register(struct slice word, uint8_t *reg)
@@ -68,43 +87,86 @@ static bool read_memory(const struct insn *insn, struct slice text, struct effec
 	       take_register(operand_at(text, 1), &effect->index);
 }
 
-/* Makes this the operand of the effect, or leaves that alone and returns false. */
-static bool read_operand(const struct insn *insn, struct slice text, struct effect *effect)
+/* An immediate, a register or memory. */
+static bool read_source(const struct insn *insn, struct slice text, struct effect *effect)
 {
-	struct effect read = *effect;
 	unsigned int size = 0;
 
 	slice_take(&text, "*");
-	read.operation = OPERATION_MOVE;
-	if (slice_take(&text, "$")) {
-		if (!slice_is_distance(text, &read.displacement))
-			return false;
-	} else if (read_sized_register(text, &size) > 0 && size) {
-		take_register(text, &read.index);
-		read.index_size = size * 8 < insn->function->machine.bits ? (uint8_t)size : 0;
-	} else if (!(read.is_memory = read_memory(insn, text, &read))) {
-		return false;
-	}
-	*effect = read;
-	return true;
+	if (slice_take(&text, "$"))
+		return slice_is_distance(text, &effect->displacement);
+
+	const int reg = read_sized_register(text, &size);
+
+	if (reg <= 0)
+		return effect->is_memory = read_memory(insn, text, effect);
+	effect->index = (uint8_t)reg;
+	effect->index_size = size * 8 < insn->function->machine.bits ? (uint8_t)size : 0;
+	return size != 0;
 }
 
-/* Whether the mnemonic is this one, with or without a suffix for its size. */
-static bool is_named(const struct insn *insn, const char *stem)
-{
-	struct slice rest = insn->name;
+#define SIZE "[|b|w|l|q]"
+#define CONDITION "[o|no|b|ae|e|ne|be|a|s|ns|p|np|l|ge|le|g]"
 
-	return slice_take(&rest, stem) &&
-	       (!rest.length || (rest.length == 1 && strchr("bwlq", rest.text[0])));
-}
+static const struct effect_form forms[] = {
+	/* Addresses, and the index of a table. */
+	{ "mov[|abs][|l|q] lea[|l|q]", { SOURCE, RESULT }, { MOVES } },
+	{ "movzb[l|q]", { SOURCE, RESULT }, { MOVES, .size = 1 } },
+	{ "movzw[l|q]", { SOURCE, RESULT }, { MOVES, .size = 2 } },
+	{ "movslq", { SOURCE, RESULT }, { MOVES, .size = 4, .is_signed = true } },
+	{ "cltq", { NO_OPERAND }, { SIGN_EXTENDS(4), .result = AX, .index = AX } },
+	{ "add[|l|q]", { DISPLACEMENT, RESULT_AND_BASE }, { MOVES, SETS_FLAGS } },
+	{ "add[|l|q]", { SOURCE, RESULT_AND_ADDEND }, { MOVES, SETS_FLAGS } },
+	{ "sub[|l|q]", { NEGATED_DISPLACEMENT, RESULT_AND_BASE }, { MOVES, SETS_FLAGS } },
+	{ "and[|l|q]", { LIMIT, RESULT_AND_BASE }, { MASKS, SETS_FLAGS } },
+	{ "shl[|l|q]", { SHIFT, RESULT_AND_INDEX }, { MOVES, SETS_FLAGS } },
 
-/* "movslq", "movzbl": the size that is read, or 0 for another mnemonic. */
-static uint8_t extended_size(const struct insn *insn)
-{
-	const int size = choices_find("movzb|movzw|movsl", insn->name, AT_START);
+	/* The check of that index, and other branches. */
+	{ "cmp" SIZE, { LIMIT, SOURCE }, { COMPARES_TO_FLAGS } },
+	{ "ja", { IGNORED }, { TAKEN_IF(ABOVE) } },
+	{ "jbe", { IGNORED }, { TAKEN_IF(NOT_ABOVE) } },
+	{ "jb", { IGNORED }, { TAKEN_IF(BELOW) } },
+	{ "jae", { IGNORED }, { TAKEN_IF(NOT_BELOW) } },
+	{ "[call|jmp|ret]" SIZE " j" CONDITION "[|,pt|,pn] j[|e|r]cxz",
+	  { REST_IGNORED },
+	  { NOTHING_ELSE } },
 
-	return (uint8_t)(size < 0 || insn->name.length != strlen("movzbl") ? 0 : 1 << size);
-}
+	/* Of the rest, only what they write matters. amend() finds the memory that they use. */
+	{ "mov[|abs|be|nti]" SIZE " mov[s|z][b|w][w|l|q] movslq [lea|not|bswap]" SIZE
+	  " [set|cmov]" CONDITION SIZE " [shlx|shrx|sarx|rorx|pdep|pext]" SIZE,
+	  { LAST_WRITTEN },
+	  { NOTHING_ELSE } },
+	{ "pop" SIZE, { WRITTEN }, { .loads_words = true } },
+	{ "[mul|div|idiv|imul]" SIZE, { IGNORED }, { WRITES(AX_BIT | DX_BIT | FLAGS_BIT) } },
+	{ "[add|adc|sub|sbb|and|andn|or|xor|inc|dec|neg|imul|shl|shr|sal|sar|rol|ror|rcl|rcr]" SIZE
+	  " [shld|shrd|bts|btr|btc|bsf|bsr|lzcnt|tzcnt|popcnt|bzhi|bextr|blsr|blsi|blsmsk]" SIZE
+	  " [crc32|adcx|adox]" SIZE,
+	  { LAST_WRITTEN },
+	  { SETS_FLAGS } },
+	{ "[cmp|test|bt|popf]" SIZE " f[|u]comi[|p] [cl|st]c cmc xtest pause",
+	  { REST_IGNORED },
+	  { SETS_FLAGS } },
+	{ "[xchg|xadd]" SIZE, { WRITTEN, WRITTEN }, { SETS_FLAGS } },
+	{ "mulx" SIZE, { IGNORED, WRITTEN, WRITTEN }, { NOTHING_ELSE } },
+	{ "cmpxchg" SIZE, { IGNORED, WRITTEN }, { WRITES(AX_BIT | FLAGS_BIT) } },
+	{ "cmpxchg[8|16]b cbtw cwt[l|d] cltd cqto rdtsc xabort rdmsr xgetbv f[|n]stsw xbegin" SIZE,
+	  { REST_IGNORED },
+	  { WRITES(AX_BIT | DX_BIT | FLAGS_BIT) } },
+	{ "[|v]pcmp[e|i]stri", { REST_IGNORED }, { WRITES(CX_BIT | FLAGS_BIT) } },
+	{ "leave" SIZE, { NO_OPERAND }, { WRITES(REGISTER_BIT(BP)) } },
+	{ "syscall",
+	  { NO_OPERAND },
+	  { WRITES(AX_BIT | CX_BIT | REGISTER_NUMBERED(11) | FLAGS_BIT) } },
+	{ "mov* vmov* [|v]pxor [|v]xorp[s|d]", { ON_VECTORS, LAST_WRITTEN }, { NOTHING_ELSE } },
+	{ "*", { ON_VECTORS, LAST_WRITTEN }, { SETS_FLAGS } },
+	{ "[movs|stos|lods|scas|cmps]" SIZE,
+	  { REST_IGNORED },
+	  { WRITES(AX_BIT | CX_BIT | REGISTER_BIT(SI) | REGISTER_BIT(DI) | FLAGS_BIT) } },
+	{ "[push|pushf|out]" SIZE " endbr[32|64] [l|m|s]fence prefetch* [ld|st]mxcsr "
+	  "vzero[upper|all] [cl|st][d|i|ac] wrmsr xend ud2 lock rep[|ne] wait f*",
+	  { REST_IGNORED },
+	  { NOTHING_ELSE } },
+};
 
 /* "call thunk; add $GOT-.,%ebx", or with a "pop %ebx" between, which is one byte long. */
 static void find_pic_base(const struct insn *insn, struct effect *effect)
@@ -118,121 +180,72 @@ static void find_pic_base(const struct insn *insn, struct effect *effect)
 					   .displacement = effect->global_pointer };
 }
 
-/* The rows whose result is known, in a register of 32 bits or more. */
-static bool read_result(const struct insn *insn, struct slice source, uint8_t result,
-			unsigned int size, struct effect *effect)
+/* The last operand tells the result's size, which is also that of the source unless a form has. */
+static void amend_result(const struct insn *insn, struct effect *effect)
 {
-	const bool is_number = slice_starts_with(source, "$");
-	const bool adds = is_named(insn, "add");
-	const uint8_t extended = extended_size(insn);
+	unsigned int size = 8;
 
-	if (!(is_named(insn, "mov") || is_named(insn, "lea") || extended || adds ||
-	      is_named(insn, "movabs") ||
-	      (is_number &&
-	       (is_named(insn, "sub") || is_named(insn, "and") || is_named(insn, "shl")))) ||
-	    !read_operand(insn, source, effect))
-		return false;
-
-	const uint64_t number =
-		size == 4 ? sign_extend(effect->displacement, 32) : effect->displacement;
-
-	effect->result = result;
-	effect->size = extended ? extended : (uint8_t)size;
-	effect->is_signed = extended == 4;
+	read_sized_register(insn_last_operand(insn), &size);
+	effect->size = effect->size ? effect->size : (uint8_t)size;
 	effect->is_narrow = size * 8 < insn->function->machine.bits;
-	effect->is_memory &= !is_named(insn, "lea");
-	if (insn->name.text[0] == 'm' || insn->name.text[0] == 'l')
-		return true;
-	effect->clobbers = REGISTER_BIT(REGISTER_FLAGS);
-	if (!is_number) {
-		effect->addend = result;
-	} else if (is_named(insn, "and")) {
-		*effect = (struct effect){ MASKS, SETS_FLAGS, .result = result, .base = result,
-					   .limit = effect->displacement };
-	} else if (is_named(insn, "shl")) {
-		*effect = (struct effect){ MOVES, SETS_FLAGS, .result = result, .index = result,
-					   .shift = number % 64 };
-	} else {
-		effect->base = result;
-		effect->has_displacement = true;
-		effect->displacement = adds ? number : 0 - number;
-		find_pic_base(insn, effect);
+	effect->is_memory &= insn->name.text[0] != 'l';
+	if (effect->operation != OPERATION_MOVE || !effect->has_displacement ||
+	    insn->operands.text[0] != '$')
+		return;
+	if (size == 4)
+		effect->displacement = sign_extend(effect->displacement, 32);
+	find_pic_base(insn, effect);
+}
+
+/* Makes the first operand that is memory the effect's, or that which a branch takes. */
+static void find_operand(const struct insn *insn, struct effect *effect)
+{
+	struct operand_list operands;
+
+	operands_split(insn->operands, &operands);
+	for (size_t i = 0; i < operands.count; i++) {
+		struct effect found = *effect;
+
+		if (read_source(insn, operands.items[i], &found) &&
+		    (found.is_memory || insn->indirect)) {
+			*effect = found;
+			effect->operation = OPERATION_MOVE;
+			return;
+		}
 	}
-	return true;
 }
 
-static uint64_t find_clobbers(const struct insn *insn, struct slice last)
+static void amend(const struct insn *insn, struct effect *effect)
 {
-	const uint64_t flags = REGISTER_BIT(REGISTER_FLAGS);
+	struct slice first = insn->operands;
+	uint64_t immediate = 0;
 
-	if (insn_starts_with(
-		    insn,
-		    "cmpxchg|xchg|xadd|mul|div|idiv|cltd|cqto|cwt|cbtw|lahf|xlat|rd|xgetbv") ||
-	    (is_named(insn, "imul") && !operand_at(insn->operands, 1).length))
-		return registers_in(insn->operands, read_register) | REGISTER_RANGE(0, 2) | flags;
-	if (insn_starts_with(insn, "endbr|pause|vzero"))
-		return 0;
-	if (!insn->operands.length || slice_find(insn->operands, "%es:") ||
-	    insn_starts_with(insn, "lods|outs|int|enter|pcmpistri|pcmpestri|vpcmpistri|vpcmpestri"))
-		return ALL_REGISTERS;
-	if (is_named(insn, "cmp") || is_named(insn, "test") || is_named(insn, "bt"))
-		return flags;
-	return (read_register(last) > 0 && !is_named(insn, "push") ?
-			REGISTER_BIT(read_register(last)) :
-			0) |
-	       (insn_starts_with(insn, "mov|vmov|lea|push|pop|cmov|set|pxor") ? 0 : flags);
-}
-
-static void read_branch(const struct insn *insn, struct effect *effect)
-{
-	static const enum condition conditions[] = { CONDITION_OTHER, CONDITION_ABOVE,
-						     CONDITION_NOT_ABOVE, CONDITION_BELOW,
-						     CONDITION_NOT_BELOW };
-
-	effect->condition = conditions[1 + choices_find("ja|jbe|jb|jae", insn->name, WHOLE)];
-	effect->tested = REGISTER_FLAGS;
-	effect->size = insn->function->machine.bits / 8;
-	effect->clobbers = insn_starts_with(insn, "loop|xbegin") ? REGISTER_RANGE(0, 1) : 0;
-	if (insn->indirect && slice_starts_with(insn->operands, "*"))
-		read_operand(insn, insn->operands, effect);
-}
-
-static void find_effect(const struct insn *insn, struct effect *effect)
-{
+	/* Too many rows move the stack pointer unseen, so it is never followed. */
+	effect->clobbers |= REGISTER_BIT(SP);
 	if (kind_is_branch(insn->kind)) {
-		read_branch(insn, effect);
+		effect->tested = REGISTER_FLAGS;
+		effect->size = insn->function->machine.bits / 8;
+		if (insn->indirect && slice_starts_with(first, "*"))
+			find_operand(insn, effect);
 		return;
 	}
-
-	const struct slice first = operand_at(insn->operands, 0), last = insn_last_operand(insn);
-	unsigned int size = 0;
-	const int target = read_sized_register(last, &size);
-	struct slice number = first;
-	uint64_t immediate = 0;
-	const bool has_immediate =
-		slice_take(&number, "$") && slice_is_distance(number, &immediate);
-
-	if (insn_is(insn, "cltq")) {
-		*effect = (struct effect){ MOVES_PART(4, true), .result = AX, .index = AX };
-	} else if (has_immediate && is_named(insn, "cmp") && read_operand(insn, last, effect)) {
-		effect->operation = OPERATION_COMPARE;
-		effect->result = REGISTER_FLAGS;
-		effect->limit = immediate;
-	} else if (target <= 0 || target == SP || size < 4 ||
-		   operand_at(insn->operands, 2).length ||
-		   !read_result(insn, first, (uint8_t)target, size, effect)) {
-		/* Of any other row, only the memory that it uses matters. */
-		for (size_t i = 0; i < 4 && !effect->is_memory; i++) {
-			*effect = (struct effect){ 0 };
-			read_operand(insn, operand_at(insn->operands, i), effect);
-		}
-		effect->clobbers = find_clobbers(insn, last);
-	}
-	if (has_immediate &&
-	    (is_named(insn, "mov") || is_named(insn, "movabs") || is_named(insn, "push") ||
-	     is_named(insn, "cmp") || is_named(insn, "add")))
+	if (!effect->operation)
+		find_operand(insn, effect);
+	else if (effect->result != REGISTER_FLAGS && first.length)
+		amend_result(insn, effect);
+	if (effect->result == SP)
+		effect->result = 0;
+	if (slice_take(&first, "$") && insn_starts_with(insn, "mov|push|cmp|add") &&
+	    slice_take_distance(&first, &immediate))
 		effect->immediate = insn_wrap(insn, immediate);
 }
+
+static const struct effect_syntax syntax = {
+	FORMS(forms),		.read_register = read_register,
+	.read_part = read_part, .vector_prefixes = "%xmm|%ymm|%zmm|%mm|%k",
+	.number_prefix = "$",	.read_source = read_source,
+	.amend = amend,
+};
 
 /* "[endbr;] [bnd] jmp *SLOT", where i386's PIC form counts from %ebx. */
 static bool stub_slot(const struct image *image, uint32_t section, uint64_t address, uint64_t *slot)
@@ -270,7 +283,7 @@ static enum acts_as find_thunk(const struct insn *insn)
 }
 
 const struct reference_rules x86_64_references = {
-	.effect = find_effect,
+	.effects = &syntax,
 	.call_clobbers = ~(REGISTER_RANGE(3, 5) | REGISTER_RANGE(12, 15)),
 	.relative_type = 8,
 	.irelative_type = 37,
@@ -295,7 +308,7 @@ static bool add_implicit_addend(const struct insn *insn, const struct relocation
 }
 
 const struct reference_rules i386_references = {
-	.effect = find_effect,
+	.effects = &syntax,
 	.call_clobbers = ~REGISTER_RANGE(3, 7),
 	.relative_type = 8,
 	.irelative_type = 42,

@@ -39,12 +39,6 @@ static struct cached_effect *find_entry(struct effect_cache *cache, const struct
 
 	if (!words.length || words.length > sizeof(*key))
 		return NULL;
-	if (cache->machine.arch != function->machine.arch ||
-	    cache->machine.bits != function->machine.bits) {
-		effect_cache_free(cache);
-		cache->machine = function->machine;
-		cache->entries = xcalloc((size_t)1 << INDEX_BITS, sizeof(*cache->entries));
-	}
 	for (uint32_t at = 0; at < words.length; at += 8) {
 		key->chunks[at / 8] = buffer_chunk(
 			&function->text, (struct span){ words.start + at, words.length - at });
@@ -53,9 +47,28 @@ static struct cached_effect *find_entry(struct effect_cache *cache, const struct
 	return &cache->entries[hash >> (64 - INDEX_BITS)];
 }
 
+static uint64_t find_forms(struct table *known, const struct effect_syntax *syntax,
+			   struct slice mnemonic)
+{
+	const uint32_t count = known->count;
+	uint64_t *forms = table_item(known, table_add(known, mnemonic));
+
+	if (known->count != count)
+		*forms = effect_forms_of(syntax, mnemonic);
+	return *forms;
+}
+
 struct effect effect_cache_read(struct effect_cache *cache, const struct function *function,
 				size_t row, const struct image *image)
 {
+	if (cache->machine.arch != function->machine.arch ||
+	    cache->machine.bits != function->machine.bits) {
+		effect_cache_free(cache);
+		cache->machine = function->machine;
+		cache->entries = xcalloc((size_t)1 << INDEX_BITS, sizeof(*cache->entries));
+		cache->forms.item_size = sizeof(uint64_t);
+	}
+
 	struct key key = { 0 };
 	struct cached_effect *entry =
 		find_entry(cache, function, deciding_words(function, &function->rows[row]), &key);
@@ -64,9 +77,10 @@ struct effect effect_cache_read(struct effect_cache *cache, const struct functio
 		return entry->effect;
 
 	const struct insn insn = function_insn(function, row);
-	struct effect effect = { .global_pointer = image->global_pointer };
+	const struct effect_syntax *syntax = reference_rules_of(function->machine.arch)->effects;
+	const struct effect effect = effect_read(
+		syntax, find_forms(&cache->forms, syntax, insn.name), &insn, image->global_pointer);
 
-	reference_rules_of(function->machine.arch)->effect(&insn, &effect);
 	if (entry && !effect.is_pc_relative && !effect.depends_on_address)
 		*entry = (struct cached_effect){ key, effect };
 	return effect;
@@ -75,5 +89,6 @@ struct effect effect_cache_read(struct effect_cache *cache, const struct functio
 void effect_cache_free(struct effect_cache *cache)
 {
 	free(cache->entries);
+	table_free(&cache->forms);
 	*cache = (struct effect_cache){ 0 };
 }

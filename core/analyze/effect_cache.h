@@ -5,12 +5,14 @@
 #ifndef CORE_ANALYZE_EFFECT_CACHE_H
 #define CORE_ANALYZE_EFFECT_CACHE_H
 
+#include "core/base/table.h"
 #include "core/model/references.h"
 
 /* A zeroed cache is empty and ready. */
 struct effect_cache {
 	struct machine machine;
 	struct cached_effect *entries;
+	struct table forms; /* for each mnemonic, what effect_forms_of() has said */
 };
 
 /* The architecture must have effects, and the row be code. */

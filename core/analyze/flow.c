@@ -272,7 +272,7 @@ struct flow_row *flow_follow(struct function *function, const struct image *imag
 	struct flow flow = { function, image, reference_rules_of(function->machine.arch),
 			     .steps_left = STEPS_FOR_A_ROW * function->count + 4096 };
 
-	if (!flow.rules->effect || function->count > FLOW_ROW_LIMIT)
+	if (!flow.rules->effects || function->count > FLOW_ROW_LIMIT)
 		return NULL;
 	flow.rows = xcalloc(function->count, sizeof(*flow.rows));
 	flow.blocks = xcalloc(function->count, sizeof(struct block *));

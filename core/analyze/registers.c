@@ -210,6 +210,8 @@ static struct value operate(const struct registers *registers, const struct effe
 		if (effect->addend && value_is_constant(value) &&
 		    value_is_constant(registers->values[effect->addend]))
 			return unknown;
+		if (effect->is_inexact && value_is_constant(value))
+			return unknown;
 		value = value_add(value, registers->values[effect->addend], unknown);
 		return effect->is_narrow && value_is_constant(value) && value.number >> 32 ?
 			       value_extend(value, 4, false, unknown) :

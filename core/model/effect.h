@@ -63,6 +63,8 @@ struct effect {
 	bool may_set_pic_base;	 /* if the result comes from the PC, it points at no variable */
 	bool is_absolute;	 /* the displacement may be an address by itself */
 	bool is_pool;		 /* the memory is a constant among the code */
+	bool is_inexact;	 /* the result is right only for a table's index, which is small */
+	bool loads_words;	 /* the registers in `clobbers` get whole words of memory */
 	uint8_t addend;		 /* a register that is added to the result */
 	uint8_t limit_register;	 /* takes the place of `limit` */
 	uint64_t displacement;
@@ -84,64 +86,6 @@ struct effect {
 	/* The core sets this beforehand, as the image has it. */
 	uint64_t global_pointer;
 };
-
-/* Returns the register that a word such as "%r1" or "a0" names, or NOT_A_REGISTER. */
-typedef int register_reader(struct slice word);
-
-/*
- * One way that a row may read. `operands` has a letter for each operand:
- *
- *	d	the result
- *	D	the result, which is also the base
- *	A	the result, which is also the addend
- *	b	the base
- *	x	the index
- *	s	the index's shift
- *	e	the index's extension: "sxtw #2"
- *	i	the displacement
- *	n	the displacement, negated
- *	p	the row's place
- *	l	the limit
- *	m	memory, as "8(base)" or "8(index,base)"
- *	M	memory, as "[base, #8]" or "[base, index, lsl #2]"
- *	-	anything
- *	*	any more operands, or none
- */
-struct effect_form {
-	const char *mnemonics; /* a list (choices.h); NULL for any */
-	const char *operands;
-	struct effect effect;
-};
-
-/* The usual effects of a form. More fields may follow. */
-#define MOVES .operation = OPERATION_MOVE
-#define MOVES_HIGH .operation = OPERATION_HIGH
-#define MOVES_PART(bytes, sign) MOVES, .index_size = (bytes), .is_signed = (sign)
-#define ACCESSES MOVES, .is_memory = true
-#define LOADS(bytes, sign) ACCESSES, .size = (bytes), .is_signed = (sign)
-#define MASKS .operation = OPERATION_MASK
-#define COMPARES .operation = OPERATION_COMPARE
-#define SETS_FLAGS .clobbers = REGISTER_BIT(REGISTER_FLAGS)
-
-struct effect_syntax {
-	register_reader *read_register;
-	const struct effect_form *forms;
-	size_t form_count;
-	bool first_is_no_base; /* register 0 in an address means none */
-};
-
-/* Fills the effect from the first form that fits, or returns false and leaves it alone. */
-bool effect_read(struct effect *effect, const struct insn *insn,
-		 const struct effect_syntax *syntax);
-
-/* The bits of all the registers that stand anywhere in the text. */
-uint64_t registers_in(struct slice text, register_reader *read_register);
-
-/* "r12", for the prefix "r" and a count above 12. */
-int register_numbered(struct slice word, const char *prefix, unsigned int count);
-
-/* By its place in a list of names (choices.h). */
-int register_named(struct slice word, const char *names);
 
 static inline bool insn_is(const struct insn *insn, const char *mnemonics)
 {

@@ -1,26 +1,46 @@
 #include "core/model/operands.h"
 
-struct slice operand_at(struct slice operands, size_t index)
+/* Removes the first operand and its comma. Returns false if there is no comma. */
+static inline bool take_operand(struct slice *rest, struct slice *operand)
 {
-	size_t start = 0;
 	size_t depth = 0;
 
-	for (size_t i = 0; i < operands.length; i++) {
-		const char c = operands.text[i];
+	/* A name runs to the end, whatever it holds. */
+	for (size_t i = 0; i < rest->length && rest->text[i] != '<'; i++) {
+		const char c = rest->text[i];
 
-		if (c == '<') /* a name runs to the end, whatever it holds */
-			break;
 		if (c == '(' || c == '[' || c == '{') {
 			depth++;
 		} else if (depth) {
 			depth -= c == ')' || c == ']' || c == '}';
 		} else if (c == ',') {
-			if (index-- == 0)
-				return slice_trim(slice_skip(slice_head(operands, i), start));
-			start = i + 1;
+			*operand = slice_head(*rest, i);
+			*rest = slice_skip(*rest, i + 1);
+			return true;
 		}
 	}
-	return index ? (struct slice){ 0 } : slice_trim(slice_skip(operands, start));
+	*operand = *rest;
+	return false;
+}
+
+struct slice operand_at(struct slice operands, size_t index)
+{
+	struct slice operand;
+
+	while (take_operand(&operands, &operand) && index)
+		index--;
+	return index ? (struct slice){ 0 } : slice_trim(operand);
+}
+
+void operands_split(struct slice text, struct operand_list *operands)
+{
+	operands->count = 0;
+	for (bool has_more = text.length; has_more && operands->count < OPERAND_LIMIT;) {
+		struct slice operand;
+
+		has_more = take_operand(&text, &operand);
+		operands->items[operands->count++] = slice_trim(operand);
+	}
 }
 
 bool operand_is(const struct insn *insn, size_t index, const char *text)

@@ -7,6 +7,18 @@
 /* The operand at `index`, counted by commas outside brackets, or an empty slice. */
 struct slice operand_at(struct slice operands, size_t index);
 
+enum {
+	OPERAND_LIMIT = 8
+};
+
+struct operand_list {
+	struct slice items[OPERAND_LIMIT];
+	size_t count;
+};
+
+/* All of them at once, up to the limit. */
+void operands_split(struct slice text, struct operand_list *operands);
+
 /* Whether an operand is this text, and whether it is a number ("14", "0xe", "#14"). */
 bool operand_is(const struct insn *insn, size_t index, const char *text);
 bool operand_number(const struct insn *insn, size_t index, uint64_t *value);

@@ -2,7 +2,7 @@
 #ifndef CORE_MODEL_REFERENCES_H
 #define CORE_MODEL_REFERENCES_H
 
-#include "core/model/effect.h"
+#include "core/model/effect_form.h"
 #include "core/model/image.h"
 
 /* All of it is optional. */
@@ -12,7 +12,7 @@ struct reference_rules {
 	 * differ only in their targets, unless it says that it is PC-relative or depends on the
 	 * address.
 	 */
-	void (*effect)(const struct insn *insn, struct effect *effect);
+	const struct effect_syntax *effects;
 	uint64_t call_clobbers;
 	uint8_t entry_register;	 /* holds a function's own address when it starts */
 	uint8_t global_register; /* holds the global pointer throughout */
