@@ -94,14 +94,6 @@ bool symbol_matches(struct slice name, struct slice wanted)
 	return !rest.length || (rest.text[0] == '(' && !slice_find(rest, ")::"));
 }
 
-bool function_is_named(const struct function *function, struct slice wanted)
-{
-	for (size_t i = 0; i < function->aliases.count; i++)
-		if (symbol_matches(function_alias(function, i), wanted))
-			return true;
-	return symbol_matches(function_name(function), wanted);
-}
-
 struct slice symbols_keep_name(struct symbols *symbols, struct slice name)
 {
 	symbols->scratch.length = 0;

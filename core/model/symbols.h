@@ -87,8 +87,7 @@ bool symbol_is_no_name(const struct arch *arch, struct slice name);
 /* Whether objdump, for want of a symbol, used the name of a section. */
 bool symbol_is_section(struct slice name, struct slice section);
 
-/* Whether the function has this name or alias, with or without its "@VERSION" or "(int)". */
-bool function_is_named(const struct function *function, struct slice wanted);
+/* Whether it is the wanted name, with or without its "@VERSION" or "(int)". */
 bool symbol_matches(struct slice name, struct slice wanted);
 
 #endif

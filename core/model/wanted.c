@@ -67,27 +67,13 @@ bool wanted_names_symbol(const struct wanted *wanted, const struct symbol *symbo
 	return wanted_names(wanted, symbol->shown) || symbol_matches(symbol->name, wanted->name);
 }
 
-/* Whether objdump may give the name to something that is no symbol: a PLT stub or a label. */
-static bool may_be_made_up(const struct wanted *wanted)
+bool wanted_may_be_made_up(const struct wanted *wanted)
 {
 	const struct slice name = wanted->name;
 
 	return slice_ends_with(name, "plt") || slice_starts_with(name, ".") ||
 	       slice_starts_with(name, "$") || slice_starts_with(name, "__glink") ||
 	       slice_is(name, "_PROCEDURE_LINKAGE_TABLE_");
-}
-
-bool image_may_have(const struct image *image, const struct wanted *wanted)
-{
-	const uint32_t section = wanted->has_address ? image_section_at(image, wanted->address) : 0;
-
-	if (may_be_made_up(wanted) || (wanted->has_address && image->is_relocatable) ||
-	    (section && image_section(image, section)->is_code))
-		return true;
-	for (size_t i = 0; i < image->symbols.count; i++)
-		if (wanted_names_symbol(wanted, &image->symbols.items[i]))
-			return true;
-	return false;
 }
 
 /* A kernel takes a size to reach to the next symbol, over padding and not over a label. */

@@ -21,8 +21,8 @@ struct wanted wanted_parse(const char *text);
 /* As symbol_matches(), and a short name (short_name.h) matches too. */
 bool wanted_names_symbol(const struct wanted *wanted, const struct symbol *symbol);
 
-/* Whether an ELF file's listing could have it. */
-bool image_may_have(const struct image *image, const struct wanted *wanted);
+/* Whether objdump may give the name to something that is no symbol: a PLT stub or a label. */
+bool wanted_may_be_made_up(const struct wanted *wanted);
 
 enum fit {
 	FIT_NONE,

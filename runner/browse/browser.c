@@ -4,11 +4,6 @@
 #include "core/base/memory.h"
 #include "runner/browse/terminal.h"
 
-static uint32_t share_of(const struct entry *entry, size_t event)
-{
-	return entry->heat ? heat_share(entry->heat, event) : 0;
-}
-
 /* A whole name goes first, and then those that start so: vfs_read before __pfx_vfs_read. */
 static int fit_of(const struct entry *entry, struct slice name)
 {
@@ -16,33 +11,27 @@ static int fit_of(const struct entry *entry, struct slice name)
 	       slice_equal(slice_head(slice_of(entry->name), name.length), name);
 }
 
-static int compare_listed(const void *left, const void *right, void *context)
-{
-	const struct entry *a = *(struct entry *const *)left;
-	const struct entry *b = *(struct entry *const *)right;
-	const struct browser *browser = context;
-	const struct slice name = buffer_slice(&browser->filter);
-	const int by_name = fit_of(b, name) - fit_of(a, name);
-	const int by_heat =
-		compare_numbers(share_of(b, browser->event), share_of(a, browser->event));
-
-	return by_name ? by_name : by_heat ? by_heat : compare_numbers(a->order, b->order);
-}
-
 static void list_functions(struct browser *browser)
 {
-	const struct catalogue *catalogue = browser->catalogue;
+	struct catalog *catalog = browser->catalog;
+	const struct entries *all = &catalog->entries;
 	const char *filter = buffer_string(&browser->filter);
+	const size_t top = browser->view.top;
+	struct ranking ranking = catalog->ranking;
 
+	if (*filter)
+		catalog_list(catalog);
+	ranking.first_event = browser->event;
+	entries_sort(&catalog->entries, ranking);
 	browser->listed.count = 0;
 	browser->list = (struct cursor){ 0 };
-	for (size_t i = 0; i < (*filter ? catalogue->entries.count : catalogue->shown); i++)
-		if (strcasestr(catalogue->entries.items[i]->name, filter))
-			/* NOLINTNEXTLINE(bugprone-sizeof-expression) */
-			*LIST_ADD(&browser->listed) = catalogue->entries.items[i];
-	if (browser->listed.count && (*filter || browser->event))
-		qsort_r(browser->listed.items, browser->listed.count, sizeof(struct entry *),
-			compare_listed, browser);
+	for (int fit = *filter ? 2 : 0; fit >= 0; fit--)
+		for (size_t i = 0; i < all->count; i++)
+			if (*filter ? strcasestr(all->items[i]->name, filter) &&
+					      fit_of(all->items[i], slice_of(filter)) == fit :
+				      (all->items[i]->totals || browser->lists_all) &&
+					      (!top || i < top))
+				entries_add(&browser->listed, all->items[i]);
 }
 
 /* What matches no name in the list may be a place, an alias, or a function of another file. */
@@ -54,10 +43,10 @@ static void open_listed(struct browser *browser)
 				      browser->listed.items[browser->list.selected] :
 				      NULL;
 
-	if (entry && catalogue_load(browser->catalogue, entry))
-		move_to(browser, entry_opening(entry, browser->event));
+	if (entry && catalog_load(browser->catalog, entry))
+		move_to(browser, spot_opening(entry, browser->event));
 	else if (!entry && *filter)
-		move_to(browser, catalogue_find(browser->catalogue, filter));
+		move_to(browser, spot_find(browser->catalog, filter, browser->event));
 }
 
 /* Returns whether the key is one that moves. */
@@ -196,6 +185,15 @@ static bool change_view(struct view *view, int key)
 	return key == 'O' || key == 't';
 }
 
+static void write_function(struct browser *browser)
+{
+	char *path = sheet_write_file(&browser->sheet, &browser->view);
+
+	if (path)
+		browser_say(browser, "Wrote %s", path);
+	free(path);
+}
+
 static void key_in_code(struct browser *browser, int key)
 {
 	const size_t sideways = terminal_width() / 2;
@@ -214,16 +212,18 @@ static void key_in_code(struct browser *browser, int key)
 		browser->is_stepping = false;
 	} else if (key == 'n' || key == 'N') {
 		find_match(browser, key == 'n');
+	} else if (key == 'P') {
+		write_function(browser);
 	} else if (key == '>') {
 		browser->shift += sideways;
 	} else if (key == '<') {
 		browser->shift = browser->shift > sideways ? browser->shift - sideways : 0;
 	} else if (change_view(&browser->view, key)) {
 		browser_lay_out(browser);
-		if ((key == 's' || key == 'k') && !browser->entry->function.positions.count)
+		if ((key == 's' || key == 'k') && !browser->entry->function->positions.count)
 			browser_say(browser, "This function has no source here; that takes -g, and "
 					     "for a listing objdump -S");
-		else if (key == 'i' && !browser->entry->function.inlined_calls.count)
+		else if (key == 'i' && !browser->entry->function->inlined_calls.count)
 			browser_say(browser, "This function has no inlined calls here; that takes "
 					     "an ELF file built with -g");
 	} else {
@@ -234,15 +234,40 @@ static void key_in_code(struct browser *browser, int key)
 
 static void rank_by_next_event(struct browser *browser)
 {
-	const struct strvec *names = &browser->catalogue->event_names;
+	const struct profile *profile = &browser->catalog->profile.profile;
 
-	if (names->count < 2) {
+	if (profile->event_count < 2) {
 		browser_say(browser, "There is no other event");
 		return;
 	}
-	browser->event = (browser->event + 1) % names->count;
+	browser->event = (browser->event + 1) % profile->event_count;
 	list_functions(browser);
-	browser_say(browser, "Ranking by %s", names->items[browser->event]);
+	browser_say(browser, "Ranking by %.*s", SLICE_ARGS(profile->events[browser->event].name));
+}
+
+/* As in perf, p changes between local and global, and b between period and hits. */
+static void change_percent_type(struct browser *browser, int key)
+{
+	static const enum percent_type types[2][2] = {
+		{ PERCENT_LOCAL_PERIOD, PERCENT_LOCAL_HITS },
+		{ PERCENT_GLOBAL_PERIOD, PERCENT_GLOBAL_HITS },
+	};
+	struct catalog *catalog = browser->catalog;
+	const enum percent_type old = catalog->ranking.percent_type;
+	const bool is_global = percent_is_global(old) != (key == 'p');
+	const bool counts_hits = (old == types[percent_is_global(old)][true]) != (key == 'b');
+
+	if (!catalog->has_profile) {
+		browser_say(browser, "There are no samples; give a perf.data file or --samples");
+		return;
+	}
+	catalog_set_percent_type(catalog, types[is_global][counts_hits]);
+	if (key == 'b')
+		list_functions(browser);
+	browser_lay_out(browser);
+	browser_say(browser, "A row's percent is now of %s %s",
+		    is_global ? "the whole profile's" : "its function's",
+		    counts_hits ? "samples" : "period");
 }
 
 static void use_key(struct browser *browser, int key)
@@ -258,29 +283,96 @@ static void use_key(struct browser *browser, int key)
 		ask_for_function(browser);
 	else if (key == 'e')
 		rank_by_next_event(browser);
+	else if (key == 'p' || key == 'b')
+		change_percent_type(browser, key);
 	else if (browser->entry)
 		key_in_code(browser, key);
 	else
 		key_in_list(browser, key);
 }
 
-void browse(struct catalogue *catalogue, struct spot start, bool has_colour)
+/* A key that stopped objdump leads to the list, or with Q out of the browser. */
+static void use_stopping_key(struct browser *browser, int key)
 {
-	struct browser browser = { catalogue, .view = catalogue->view };
+	if (key == 'Q')
+		browser->is_done = true;
+	else if (key != PRESSED_NOTHING)
+		move_to_list(browser);
+}
 
-	terminal_open(has_colour);
-	terminal_take_message(&browser.first_warnings);
-	list_functions(&browser);
-	move_to(&browser, start);
-	while (!browser.is_done) {
-		terminal_take_message(&browser.message);
-		screen_draw(&browser);
+static void run(struct browser *browser, struct spot start)
+{
+	terminal_open(view_has_colour(&browser->view));
+	terminal_take_message(&browser->first_warnings);
+	list_functions(browser);
+	move_to(browser, start);
+	while (!browser->is_done) {
+		terminal_take_message(&browser->message);
+		screen_draw(browser);
 
 		const int key = terminal_key();
 
 		if (key != PRESSED_NOTHING)
-			use_key(&browser, key);
+			use_key(browser, key);
+		use_stopping_key(browser, terminal_take_stopping_key());
 	}
+}
+
+/* Reads the functions that have samples, and all of a file that cannot be read in parts. */
+static bool read_at_start(struct browser *browser)
+{
+	struct catalog *catalog = browser->catalog;
+	bool has_samples = false;
+
+	catalog_want_sampled(catalog, browser->view.top);
+	if (!catalog_keep_wanted(catalog, true))
+		return false;
+	catalog_warn_of_samples(catalog);
+	for (size_t i = 0; i < catalog->entries.count; i++)
+		has_samples |= catalog->entries.items[i]->totals != NULL;
+	browser->lists_all = browser->view.all || !has_samples;
+	/* A recording's many files are listed only when a name is first asked for. */
+	if (browser->lists_all || !catalog->files.items[0]->recorded)
+		catalog_list(catalog);
+	if (catalog->entries.count)
+		return true;
+	catalog_want_all(catalog);
+	return catalog_keep_wanted(catalog, false);
+}
+
+/* Without --function, the browser opens at a paste's mark, at the only function, or at the list. */
+static struct spot default_start(struct catalog *catalog)
+{
+	for (size_t i = 0; i < catalog->entries.count; i++) {
+		struct entry *entry = catalog->entries.items[i];
+
+		if ((entry->function && cell_marked_row(entry->function)) ||
+		    (catalog->entries.count == 1 && catalog_load(catalog, entry)))
+			return spot_opening(entry, 0);
+	}
+	return (struct spot){ 0 };
+}
+
+bool browse(struct view view, struct listing_request request, const char *perf)
+{
+	const char *wanted = view.functions.count ? view.functions.items[0] : NULL;
+	struct catalog catalog = { .announce = terminal_show_progress };
+
+	view.functions = (struct strvec){ 0 };
+	request.any_source = true;
+	request.is_stopped = terminal_is_stopped;
+	terminal_hold_messages();
+
+	bool fine = catalog_open(&catalog, &view, &request, perf);
+	struct browser browser = { &catalog, .view = view };
+	struct spot start = { 0 };
+
+	if (fine && (fine = read_at_start(&browser)))
+		start = wanted ? spot_find(&catalog, wanted, 0) : default_start(&catalog);
+	fine &= !wanted || start.entry;
+	if (fine)
+		run(&browser, start);
+	terminal_close();
 	sheet_free(&browser.sheet);
 	buffer_free(&browser.filter);
 	buffer_free(&browser.search);
@@ -288,4 +380,6 @@ void browse(struct catalogue *catalogue, struct spot start, bool has_colour)
 	buffer_free(&browser.first_warnings);
 	free(browser.listed.items);
 	free(browser.visits.items);
+	catalog_free(&catalog);
+	return fine;
 }

@@ -3,6 +3,7 @@
 #define RUNNER_BROWSE_BROWSER_H
 
 #include "runner/browse/sheet.h"
+#include "runner/browse/targets.h"
 
 struct cursor {
 	size_t selected;
@@ -24,11 +25,12 @@ enum prompt {
 };
 
 struct browser {
-	struct catalogue *catalogue;
+	struct catalog *catalog;
 	struct view view;
-	size_t event; /* that rows and functions are ranked by */
+	size_t event;	/* that rows and functions are ranked by */
+	bool lists_all; /* the functions without samples too, even while no name is asked for */
 
-	ARRAY_OF(struct entry *) listed;
+	struct entries listed; /* the catalog owns them */
 	struct cursor list;
 	struct buffer filter;
 
@@ -50,8 +52,11 @@ struct browser {
 	bool is_done;
 };
 
-/* Runs until the reader quits. `start` may be nowhere, for the list. */
-void browse(struct catalogue *catalogue, struct spot start, bool has_colour);
+/*
+ * Runs until the reader quits, and opens at the view's one function, if it has one. Returns false
+ * after printing why it could not start.
+ */
+bool browse(struct view view, struct listing_request request, const char *perf);
 
 /* How many functions or lines fit on the screen. */
 size_t screen_page_size(const struct browser *browser);

@@ -36,15 +36,15 @@ static void reveal_line(struct browser *browser, size_t line)
 	select_line(browser, line, above < height ? above : height / 2);
 }
 
-/* Returns the row's line. A function may have been read again since the spot was taken. */
+/* Returns the row's line. */
 static size_t lay_out(struct browser *browser, struct spot spot)
 {
-	catalogue_add_source(browser->catalogue, spot.entry, &browser->view.margins);
+	catalog_add_source(browser->catalog, spot.entry, &browser->view.margins);
 	if (spot.entry != browser->entry)
 		browser->code.top = browser->shift = 0;
 	browser->entry = spot.entry;
 	sheet_lay_out(&browser->sheet, spot.entry, &browser->view);
-	return browser->sheet.line_of_row[spot.row < spot.entry->function.count ? spot.row : 0];
+	return browser->sheet.line_of_row[spot.row];
 }
 
 void browser_lay_out(struct browser *browser)
@@ -105,16 +105,14 @@ static void return_to_caller(struct browser *browser)
 
 static void follow_target(struct browser *browser, struct spot from, size_t count)
 {
-	const bool is_call = from.entry->function.rows[from.row].kind == KIND_CALL;
+	const bool is_call = from.entry->function->rows[from.row].kind == KIND_CALL;
 	const bool is_again =
 		browser->last_table.entry == from.entry && browser->last_table.row == from.row;
 	const size_t nth = is_again ? (browser->last_case + 1) % count : 0;
-	const struct spot target = spot_target(browser->catalogue, from, nth);
+	const struct spot target = spot_target(browser->catalog, from, nth);
 
 	if (target.entry)
 		go(browser, target, (struct visit){ .is_call = is_call });
-	else
-		browser_lay_out(browser);
 	if (count == 1)
 		return;
 	browser->last_table = from;
@@ -126,7 +124,7 @@ static void follow_target(struct browser *browser, struct spot from, size_t coun
 void move_along_branch(struct browser *browser)
 {
 	const struct spot from = selected_spot(browser);
-	const struct function *function = &from.entry->function;
+	const struct function *function = from.entry->function;
 	const struct slice arrow = cell_arrow(function, &function->rows[from.row]);
 	const size_t count = spot_target_count(from);
 
@@ -158,10 +156,10 @@ static int compare_hot_rows(const void *left, const void *right)
 void move_by_heat(struct browser *browser, int step)
 {
 	const struct heat *heat = browser->entry->heat;
-	struct hot_row *rows = xcalloc(browser->entry->function.count, sizeof(*rows));
+	struct hot_row *rows = xcalloc(browser->entry->function->count, sizeof(*rows));
 	size_t count = 0, at = 0;
 
-	for (size_t row = 0; heat && row < browser->entry->function.count; row++) {
+	for (size_t row = 0; heat && row < browser->entry->function->count; row++) {
 		const struct count samples = heat_count(heat, row, browser->event);
 
 		if (samples.hits)
@@ -206,22 +204,23 @@ static bool show_match(struct browser *browser, struct entry *entry, const struc
 
 void move_to_match(struct browser *browser, bool is_forward)
 {
-	const struct catalogue *catalogue = browser->catalogue;
-	const size_t count = catalogue->entries.count, line = browser->code.selected;
+	const struct catalog *catalog = browser->catalog;
+	const size_t count = catalog->entries.count, line = browser->code.selected;
 	const size_t skipped = is_forward ? line + 1 : browser->sheet.lines.count - line;
 	struct sheet sheet = { 0 };
-	size_t first = 0, unread = 0;
+	size_t first = 0;
+	bool unread = !catalog->files.items[0]->is_listed;
 	bool found = false;
 
-	while (catalogue->entries.items[first] != browser->entry)
+	while (catalog->entries.items[first] != browser->entry)
 		first++;
 	for (size_t turn = 0; !found && turn <= count; turn++) {
 		struct entry *entry =
-			catalogue->entries
+			catalog->entries
 				.items[(is_forward ? first + turn : first + count - turn) % count];
 
-		unread += !entry->function.count;
-		if (!entry->function.count)
+		unread |= !entry->function;
+		if (!entry->function)
 			continue;
 		sheet_lay_out(&sheet, entry, &browser->view);
 		found = show_match(browser, entry, &sheet, turn ? 0 : skipped, is_forward);

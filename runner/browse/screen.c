@@ -7,7 +7,6 @@
 #include "core/render/colour.h"
 #include "runner/browse/frames.h"
 #include "runner/browse/terminal.h"
-#include "runner/os/stdin.h"
 
 #include <inttypes.h>
 
@@ -31,7 +30,8 @@ static const char *const help[] = {
 	"j   the lines of all jumps             J   how many jumps land on a row",
 	"O   offsets of targets, calls or all   t   percent, period or samples",
 	"c   least and most cycles              e   rank by the next event",
-	"i   the calls that a row was inlined by",
+	"p   local or global percent            b   percent of period or of samples",
+	"i   a row's inlined calls              P   write the function to a file",
 };
 
 static bool shows_code(const struct browser *browser)
@@ -67,14 +67,15 @@ static void scroll_to(struct cursor *cursor, size_t count, size_t height)
 }
 
 /* A long name gives way to the facts after it: first its arguments, and then its end. */
-static void add_name_and_facts(struct buffer *out, struct slice name, struct slice facts)
+static void add_name_and_facts(struct buffer *out, struct slice name, bool is_short,
+			       struct slice facts)
 {
 	const size_t taken = terminal_width_of(buffer_slice(out)) + terminal_width_of(facts);
 	const size_t room =
 		terminal_width() > taken + SHORTEST_NAME ? terminal_width() - taken : SHORTEST_NAME;
 	struct buffer brief = { 0 };
 
-	if (terminal_width_of(name) > room) {
+	if ((is_short && name_can_be_shortened(name)) || terminal_width_of(name) > room) {
 		name_add_short(&brief, name);
 		name = buffer_slice(&brief);
 	}
@@ -87,44 +88,70 @@ static void add_name_and_facts(struct buffer *out, struct slice name, struct sli
 	buffer_free(&brief);
 }
 
-static void add_entry(struct buffer *out, const struct browser *browser, struct entry *entry)
+/* The file that a function is in, if there may be several; or else nothing. */
+static struct slice file_of(const struct entry *entry)
+{
+	if (listing_file_is_indexed(entry->file->listing))
+		return entry->file->dso;
+	return entry->function->addresses_repeat ? function_object(entry->function) : slice_of("");
+}
+
+static bool has_namesake(const struct entries *entries, const struct entry *entry)
+{
+	for (size_t i = 0; i < entries->count; i++)
+		if (entries->items[i] != entry &&
+		    strcmp(entries->items[i]->name, entry->name) == 0 &&
+		    slice_equal(file_of(entries->items[i]), file_of(entry)))
+			return true;
+	return false;
+}
+
+static void add_entry(struct buffer *out, const struct browser *browser, const struct entry *entry)
 {
 	const size_t share_width = strlen("100.00");
 	struct buffer facts = { 0 };
 
-	if (entry->heat && entry->heat->sampled) {
+	if (entry->totals) {
 		const uint32_t share = heat_share(entry->heat, browser->event);
 
 		colour_start(out, colour_of_percent(share));
 		buffer_add_hundredths(out, share, share_width);
 		colour_end(out, colour_of_percent(share));
-	} else if (browser->catalogue->has_profile) {
+	} else if (browser->catalog->has_profile) {
 		buffer_add_blanks(out, share_width);
 	}
 	buffer_add_blanks(out, 2);
 	colour_start(&facts, COLOUR_FAINT);
-	if (*entry->file)
-		buffer_printf(&facts, "  %.*s", SLICE_ARGS(path_base(slice_of(entry->file))));
-	if (catalogue_has_namesake(browser->catalogue, entry))
-		buffer_printf(&facts, "  0x%" PRIx64 "/0x%" PRIx64, entry->start,
-			      entry->end - entry->start);
-	add_name_and_facts(out, slice_of(entry->name), buffer_slice(&facts));
+	if (file_of(entry).length)
+		buffer_printf(&facts, "  %.*s", SLICE_ARGS(path_base(file_of(entry))));
+	if (has_namesake(&browser->catalog->entries, entry))
+		buffer_printf(&facts, "  0x%" PRIx64 "/0x%" PRIx64, entry->bounds.start,
+			      entry->bounds.end - entry->bounds.start);
+	add_name_and_facts(out, slice_of(entry->name), browser->view.short_names,
+			   buffer_slice(&facts));
 	buffer_free(&facts);
 }
 
 static void draw_list(struct browser *browser, struct buffer *out)
 {
-	const struct catalogue *catalogue = browser->catalogue;
-	const struct slice event = catalogue->events[browser->event].name;
+	const struct catalog *catalog = browser->catalog;
+	const struct slice event = catalog->profile.profile.events[browser->event].name;
 	const size_t count = browser->listed.count, height = screen_page_size(browser);
 	struct buffer facts = { 0 }, name = { 0 };
 
 	scroll_to(&browser->list, count, height);
-	buffer_printf(&facts, ": %zu function%s%s%s%.*s", count, plural(count),
-		      catalogue->has_profile ? ", hottest first" : "", event.length ? " by " : "",
-		      SLICE_ARGS(event));
-	clean_add_name(&name, slice_of(path_label(catalogue->request.path)));
-	add_name_and_facts(out, path_base(buffer_slice(&name)), buffer_slice(&facts));
+	if (browser->filter.length) {
+		buffer_printf(&facts, ": %zu of %zu functions match \"", count,
+			      catalog->entries.count);
+		clean_add_name(&facts, buffer_slice(&browser->filter));
+		buffer_add_char(&facts, '"');
+	} else {
+		buffer_printf(&facts, ": %zu function%s", count, plural(count));
+	}
+	buffer_printf(&facts, "%s%s%.*s", catalog->has_profile ? ", hottest first" : "",
+		      event.length ? " by " : "", SLICE_ARGS(event));
+	clean_add_name(&name, slice_of(catalog->name));
+	add_name_and_facts(out, path_base(buffer_slice(&name)), false, buffer_slice(&facts));
 	terminal_put(0, buffer_slice(out), 0, false);
 	for (size_t at = browser->list.top; at < browser->list.top + height; at++) {
 		out->length = 0;
@@ -167,21 +194,26 @@ static void draw_code(struct browser *browser, struct buffer *out)
 			     browser->shift, false);
 	}
 	colour_start(out, COLOUR_TITLE);
-	add_name_and_facts(out, slice_of(browser->entry->name), buffer_slice(&facts));
+	add_name_and_facts(out, slice_of(browser->entry->name), browser->view.short_names,
+			   buffer_slice(&facts));
 	terminal_put(0, buffer_slice(out), 0, false);
 	sheet_draw(sheet, heading_height(browser), height, browser->code.top,
 		   browser->code.selected, browser->shift);
 	if (pane_height(browser))
-		frames_draw(&browser->entry->function,
+		frames_draw(browser->entry->function,
 			    sheet->lines.items[browser->code.selected].row,
 			    heading_height(browser) + height, pane_height(browser));
 	buffer_free(&facts);
 }
 
-/* "drain+0x1c  0x40101c  pump.c:12" */
+/* "drain+0x1c  0x40101c  pump.c:12  global-hits" */
 static void add_where(struct buffer *out, const struct browser *browser)
 {
-	const struct function *function = &browser->entry->function;
+	static const char *const type_names[] = { [PERCENT_LOCAL_HITS] = "local-hits",
+						  [PERCENT_GLOBAL_PERIOD] = "global-period",
+						  [PERCENT_GLOBAL_HITS] = "global-hits" };
+	const enum percent_type type = browser->catalog->ranking.percent_type;
+	const struct function *function = browser->entry->function;
 	const size_t row = browser->sheet.lines.items[browser->code.selected].row;
 	const uint64_t address = function->rows[row].address;
 	const struct position position = function_position(function, row);
@@ -192,8 +224,11 @@ static void add_where(struct buffer *out, const struct browser *browser)
 		buffer_printf(&facts, "  %.*s:%" PRIu32,
 			      SLICE_ARGS(path_base(function_text(function, position.file))),
 			      position.line);
+	if (type != PERCENT_LOCAL_PERIOD)
+		buffer_printf(&facts, "  %s", type_names[type]);
 	buffer_add_string(&facts, "  (h for help)");
-	add_name_and_facts(out, slice_of(browser->entry->name), buffer_slice(&facts));
+	add_name_and_facts(out, slice_of(browser->entry->name), browser->view.short_names,
+			   buffer_slice(&facts));
 	buffer_free(&facts);
 }
 
@@ -222,7 +257,8 @@ static void draw_footer(const struct browser *browser, struct buffer *out)
 	} else if (browser->entry) {
 		add_where(out, browser);
 	} else {
-		buffer_add_string(out, "Enter opens, f finds, h helps, q quits");
+		buffer_printf(out, "Enter opens, %sf finds, h helps, q quits",
+			      browser->filter.length ? "Esc clears the filter, " : "");
 	}
 	put_wrapped(terminal_height(), buffer_slice(out));
 }

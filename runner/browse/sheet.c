@@ -1,20 +1,39 @@
 #include "runner/browse/sheet.h"
 
 #include "core/base/memory.h"
+#include "core/model/short_name.h"
 #include "core/render/colour.h"
 #include "runner/browse/frames.h"
 #include "runner/browse/terminal.h"
+#include "runner/os/file.h"
 #include "runner/os/text.h"
 
 #include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
 
 enum {
 	JUMP_WIDTH = 3
 };
 
+static void write_text(struct output *output, const struct entry *entry, const struct view *view,
+		       const struct margins *margins)
+{
+	struct function shortened = { 0 };
+
+	if (view->short_names) {
+		function_copy(&shortened, entry->function);
+		function_shorten_names(&shortened);
+	}
+	text_write_view(output, view->short_names ? &shortened : entry->function, entry->heat,
+			&view->text, margins);
+	function_free(&shortened);
+}
+
 void sheet_lay_out(struct sheet *sheet, const struct entry *entry, const struct view *view)
 {
-	const struct function *function = &entry->function;
+	const struct function *function = entry->function;
 	const struct buffer *text = &sheet->output.buffer;
 	struct margins margins = view->margins;
 	struct heat_columns columns = { 0 };
@@ -24,7 +43,7 @@ void sheet_lay_out(struct sheet *sheet, const struct entry *entry, const struct 
 	sheet->line_of_row = xcalloc(function->count, sizeof(*sheet->line_of_row));
 	margins.style.colour = true;
 	margins.row_starts = xcalloc(function->count, sizeof(*margins.row_starts));
-	text_write_view(&sheet->output, function, entry->heat, &view->text, &margins);
+	write_text(&sheet->output, entry, view, &margins);
 
 	struct slice rest = buffer_slice(text);
 
@@ -54,6 +73,41 @@ void sheet_free(struct sheet *sheet)
 	*sheet = (struct sheet){ 0 };
 }
 
+/* The name comes from the input, so it must not lead out of the folder, or pass for an option. */
+static char *file_name_for(const struct entry *entry)
+{
+	char *stem = xslicedup(slice_cut(name_stem(slice_of(entry->name)), 200));
+
+	for (char *at = stem; *at; at++)
+		if (!is_word_character(*at) && (at == stem || *at != '.'))
+			*at = '_';
+
+	char *name = xasprintf("%s.annotation", *stem ? stem : "_");
+
+	free(stem);
+	return name;
+}
+
+char *sheet_write_file(const struct sheet *sheet, const struct view *view)
+{
+	char *path = file_name_for(sheet->entry);
+	struct output text = { 0 };
+
+	write_text(&text, sheet->entry, view, &view->margins);
+
+	const int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
+	const bool is_written = fd >= 0 && fd_write_all(fd, buffer_slice(&text.buffer));
+
+	if (!is_written) {
+		complain("cannot write %s: %s", path, strerror(errno));
+		free(path);
+	}
+	if (fd >= 0)
+		close(fd);
+	buffer_free(&text.buffer);
+	return is_written ? path : NULL;
+}
+
 enum {
 	JUMP_LEAVES = 1,
 	JUMP_LANDS = 2,
@@ -76,7 +130,7 @@ static void add_end(struct jumps *jumps, size_t line, uint8_t end)
 /* The jumps from a row, or if it has none those that land on it. */
 static void find_jumps(struct jumps *jumps, const struct sheet *sheet, size_t selected)
 {
-	const struct function *function = &sheet->entry->function;
+	const struct function *function = sheet->entry->function;
 	uint32_t target = 0;
 	const bool leaves = function_next_edge(function, selected, &(size_t){ 0 }, &target);
 

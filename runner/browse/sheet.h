@@ -2,7 +2,7 @@
 #ifndef RUNNER_BROWSE_SHEET_H
 #define RUNNER_BROWSE_SHEET_H
 
-#include "runner/browse/catalogue.h"
+#include "runner/view/catalog_index.h"
 
 struct sheet_line {
 	struct span text;
@@ -22,6 +22,12 @@ struct sheet {
 
 void sheet_lay_out(struct sheet *sheet, const struct entry *entry, const struct view *view);
 void sheet_free(struct sheet *sheet);
+
+/*
+ * Writes the function, as annotate would show it in this view, to NAME.annotation in the current
+ * folder. Returns that path for the caller to free, or NULL after printing why not.
+ */
+char *sheet_write_file(const struct sheet *sheet, const struct view *view);
 
 /* Fills `height` lines of the screen from `y` on. The selected line's jumps are drawn. */
 void sheet_draw(const struct sheet *sheet, size_t y, size_t height, size_t top, size_t selected,

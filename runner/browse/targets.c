@@ -1,53 +1,57 @@
 #include "runner/browse/targets.h"
 
 #include "core/base/memory.h"
+#include "runner/browse/terminal.h"
 
 #include <inttypes.h>
 
-static struct spot spot_in(struct catalogue *catalogue, struct entry *entry, uint64_t address)
+struct spot spot_opening(struct entry *entry, size_t event)
 {
-	if (!entry || !catalogue_load(catalogue, entry) ||
-	    !function_contains(&entry->function, address))
+	const struct row *mark = entry ? cell_marked_row(entry->function) : NULL;
+	const struct heat *heat = entry ? entry->heat : NULL;
+	size_t best = 0;
+
+	for (size_t row = 0; heat && row < entry->function->count; row++)
+		if (count_weight(heat_count(heat, row, event), heat->percent_type) >
+		    count_weight(heat_count(heat, best, event), heat->percent_type))
+			best = row;
+	return (struct spot){ entry, mark ? (size_t)(mark - entry->function->rows) : best };
+}
+
+struct spot spot_find(struct catalog *catalog, const char *text, size_t event)
+{
+	const struct entries found = catalog_find(catalog, text);
+	const struct spot spot = spot_opening(found.count ? found.items[0] : NULL, event);
+
+	free(found.items);
+	return spot;
+}
+
+static struct spot spot_in(struct entry *entry, uint64_t address)
+{
+	if (!entry || !function_contains(entry->function, address))
 		return (struct spot){ 0 };
-	return (struct spot){ entry, function_row_at(&entry->function, address) };
+	return (struct spot){ entry, function_row_at(entry->function, address) };
 }
 
-static struct spot spot_at(struct catalogue *catalogue, const struct entry *near,
-			   struct slice section, uint64_t address)
+static struct spot spot_at(struct catalog *catalog, const struct entry *near, struct slice section,
+			   uint64_t address)
 {
-	struct entry *entry = catalogue_entry_at(catalogue, near->file, section, address);
-	const struct spot spot = spot_in(catalogue, entry, address);
-
-	if (spot.entry || section.length)
-		return spot;
-	return spot_in(catalogue, catalogue_fetch_address(catalogue, near->file, address), address);
+	return spot_in(catalog_load_at(catalog, near, section, address), address);
 }
 
-/* A function of the same file goes before its namesakes in others. */
-static struct spot spot_named(struct catalogue *catalogue, const struct entry *near,
-			      struct slice name, int64_t offset)
+static struct spot spot_named(struct catalog *catalog, const struct entry *near, struct slice name,
+			      int64_t offset)
 {
-	struct entry *found = NULL;
+	struct entry *found = catalog_find_callee(catalog, near, name);
 
-	for (size_t i = 0; i < catalogue->entries.count; i++) {
-		struct entry *entry = catalogue->entries.items[i];
-
-		if ((symbol_matches(slice_of(entry->name), name) ||
-		     (entry->function.count && function_is_named(&entry->function, name))) &&
-		    (!found || (strcmp(entry->file, near->file) == 0 &&
-				strcmp(found->file, near->file) != 0)))
-			found = entry;
-	}
-	if (!found)
-		found = catalogue_fetch_name(catalogue, name);
-	return found ? spot_in(catalogue, found, found->start + (uint64_t)offset) :
-		       (struct spot){ 0 };
+	return spot_in(found, found ? found->bounds.start + (uint64_t)offset : 0);
 }
 
 size_t spot_target_count(struct spot from)
 {
-	const struct note *note = function_note(&from.entry->function, from.row);
-	const struct insn insn = function_insn(&from.entry->function, from.row);
+	const struct note *note = function_note(from.entry->function, from.row);
+	const struct insn insn = function_insn(from.entry->function, from.row);
 
 	if (note->target_count)
 		return note->target_count;
@@ -55,29 +59,27 @@ size_t spot_target_count(struct spot from)
 }
 
 /* Under a relocation, which names a symbol or a section. */
-static struct spot relocated_target(struct catalogue *catalogue, const struct entry *near,
+static struct spot relocated_target(struct catalog *catalog, const struct entry *near,
 				    const struct insn *insn)
 {
-	for (size_t i = 0; insn->place_section && i < catalogue->entries.count; i++) {
-		const struct entry *entry = catalogue->entries.items[i];
+	const struct image *image = listing_file_image(near->file->listing);
+	const struct place *place = &insn->place;
 
-		if (entry->section_index == insn->place_section &&
-		    strcmp(entry->file, near->file) == 0)
-			return spot_at(catalogue, near, slice_of(entry->section),
-				       insn->place.address);
-	}
+	if (insn->place_section)
+		return spot_at(catalog, near, image_section(image, insn->place_section)->name,
+			       place->address);
 
 	const struct spot spot =
-		spot_at(catalogue, near, insn->place.symbol, (uint64_t)insn->place.offset);
+		near->function->is_relocatable ?
+			spot_at(catalog, near, place->symbol, (uint64_t)place->offset) :
+			(struct spot){ 0 };
 
-	return spot.entry ? spot :
-			    spot_named(catalogue, near, insn->place.symbol, insn->place.offset);
+	return spot.entry ? spot : spot_named(catalog, near, place->symbol, place->offset);
 }
 
-/* A fetch may replace the function that `from` is in, so this works on a copy. */
-static struct spot target_in(struct catalogue *catalogue, const struct function *function,
-			     struct spot from, size_t nth)
+struct spot spot_target(struct catalog *catalog, struct spot from, size_t nth)
 {
+	const struct function *function = from.entry->function;
 	const struct note *note = function_note(function, from.row);
 	const struct insn insn = function_insn(function, from.row);
 	const struct slice callee = function_text(function, note->callee);
@@ -89,27 +91,17 @@ static struct spot target_in(struct catalogue *catalogue, const struct function 
 	if (insn.local || (note->target_count && function_contains(function, address)))
 		return (struct spot){ from.entry, function_row_at(function, address) };
 	if (callee.length)
-		spot = spot_named(catalogue, from.entry, callee, 0);
+		spot = spot_named(catalog, from.entry, callee, 0);
 	else if (note->target_count || insn.place.has_address)
-		spot = spot_at(catalogue, from.entry, slice_of(from.entry->section), address);
+		spot = spot_at(catalog, from.entry, function_section(function), address);
 	else
-		spot = relocated_target(catalogue, from.entry, &insn);
-	if (!spot.entry && (callee.length || insn.place.symbol.length))
+		spot = relocated_target(catalog, from.entry, &insn);
+	if (spot.entry || terminal_was_stopped())
+		return spot;
+	if (callee.length || insn.place.symbol.length)
 		complain("%.*s is not in this file",
 			 SLICE_ARGS(callee.length ? callee : insn.place.symbol));
-	else if (!spot.entry)
+	else
 		complain("0x%" PRIx64 " is not in this file", address);
-	return spot;
-}
-
-struct spot spot_target(struct catalogue *catalogue, struct spot from, size_t nth)
-{
-	struct function copy = { 0 };
-
-	function_copy(&copy, &from.entry->function);
-
-	const struct spot spot = target_in(catalogue, &copy, from, nth);
-
-	function_free(&copy);
 	return spot;
 }

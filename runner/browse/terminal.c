@@ -1,5 +1,6 @@
 #include "runner/browse/terminal.h"
 
+#include "core/base/clean.h"
 #include "core/render/colour.h"
 #include "runner/os/cleanup.h"
 #include "runner/os/file.h"
@@ -13,7 +14,7 @@
 #include <locale.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/mman.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 #include <wchar.h>
 
@@ -30,16 +31,26 @@ static struct {
 	bool is_utf8;
 	bool has_colour;
 	bool holds_messages;
+	bool shows_progress; /* on the shell's screen */
+	int stopping_key;    /* or 0 */
 	int real_stderr;
 	off_t messages_taken;
 	struct sigaction earlier[ARRAY_SIZE(endings)];
 } terminal;
+
+static void erase_progress(void)
+{
+	if (terminal.shows_progress)
+		fd_write_all(STDOUT_FILENO, slice_of("\r\033[K"));
+	terminal.shows_progress = false;
+}
 
 static void print_messages(void)
 {
 	char text[1024];
 	off_t at = terminal.messages_taken;
 
+	erase_progress();
 	for (ssize_t count; (count = pread(STDERR_FILENO, text, sizeof(text), at)) > 0; at += count)
 		fd_write_all(terminal.real_stderr, (struct slice){ text, (size_t)count });
 }
@@ -123,12 +134,8 @@ void terminal_take_message(struct buffer *message)
 	for (struct slice rest = slice_skip(buffer_slice(&text), (size_t)terminal.messages_taken);
 	     rest.length;) {
 		struct slice line = take_line(&rest);
-		const bool is_repeated =
-			memmem(text.text, text.length, line.text, line.length) != line.text;
 
 		slice_take(&line, "xanno: ");
-		if (is_repeated && slice_find(line, ": warning: "))
-			continue;
 		if (count++)
 			buffer_add_string(message, "  ");
 		else
@@ -255,10 +262,50 @@ void terminal_refresh(void)
 
 void terminal_show_progress(const char *text)
 {
-	if (!terminal.screen)
-		return;
-	terminal_put(terminal_height() - 1, slice_of(text), 0, false);
-	refresh();
+	struct buffer line = { 0 };
+	struct winsize size = { 0 };
+
+	clean_add_name(&line, slice_of(text));
+	buffer_add_string(&line, "...");
+	if (terminal.screen) {
+		terminal_put(terminal_height() - 1, buffer_slice(&line), 0, false);
+		refresh();
+	} else if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col) {
+		erase_progress();
+		/* A line that wrapped could not be erased. */
+		fd_write_all(STDOUT_FILENO, slice_cut(buffer_slice(&line), size.ws_col - 1U));
+		terminal.shows_progress = true;
+	}
+	buffer_free(&line);
+}
+
+bool terminal_is_stopped(void)
+{
+	if (!terminal.screen || terminal.stopping_key)
+		return terminal_was_stopped();
+	nodelay(stdscr, true);
+
+	const int key = getch();
+
+	nodelay(stdscr, false);
+	if (key == 'q' || key == 'Q' || key == ESCAPE)
+		terminal.stopping_key = key;
+	else if (key != ERR)
+		ungetch(key);
+	return terminal_was_stopped();
+}
+
+bool terminal_was_stopped(void)
+{
+	return terminal.stopping_key != 0;
+}
+
+int terminal_take_stopping_key(void)
+{
+	const int key = terminal.stopping_key;
+
+	terminal.stopping_key = 0;
+	return key ? key : PRESSED_NOTHING;
 }
 
 int terminal_key(void)

@@ -32,10 +32,7 @@ void terminal_open(bool has_colour);
 /* Prints the messages that were not taken. */
 void terminal_close(void);
 
-/*
- * Replaces `message` with those that were printed since the previous call, if any was. A file is
- * read many times, so a warning counts only once.
- */
+/* Replaces `message` with those that were printed since the previous call, if any was. */
 void terminal_take_message(struct buffer *message);
 
 size_t terminal_width(void);
@@ -50,9 +47,18 @@ void terminal_put(size_t line, struct slice text, size_t shift, bool is_reversed
 
 void terminal_refresh(void);
 
-/* Shows the text on the last line at once, if the terminal is open. */
+/* Shows what is being done at once: on the last line, or before terminal_open() on the shell's. */
 void terminal_show_progress(const char *text);
 
 int terminal_key(void);
+
+/* Whether the next key, if one is waiting, is q, Q or Esc. It then stays so until it is taken. */
+bool terminal_is_stopped(void);
+
+/* The same without a look at the keyboard. */
+bool terminal_was_stopped(void);
+
+/* That key, or PRESSED_NOTHING. */
+int terminal_take_stopping_key(void);
 
 #endif

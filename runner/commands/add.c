@@ -13,6 +13,7 @@
 #include "runner/input/oops_filter.h"
 #include "runner/os/file.h"
 #include "runner/os/stdin.h"
+#include "runner/view/selection.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -89,28 +90,19 @@ static void add_function(struct new_case *new_case, struct objdump objdump, bool
 
 static void add_functions(struct new_case *new_case, struct objdump objdump, bool relocatable)
 {
-	const struct strvec *wanted = &new_case->options->functions;
-	const struct listing_request request = { .path = new_case->path,
-						 .objdump = objdump.program,
-						 .functions = wanted };
-	struct listing_file *file = listing_file_open(&request);
-	struct strvec found = { 0 };
+	const struct view view = { .functions = new_case->options->functions };
+	struct catalog catalog = { .name = new_case->path };
 
-	for (const struct function *function; file && (function = listing_file_next(file));) {
-		const size_t before = found.count;
+	catalog_add(&catalog,
+		    &(struct listing_request){ new_case->path, .objdump = objdump.program });
 
-		for (size_t i = 0; i < wanted->count; i++)
-			if (function_is_named(function, slice_of(wanted->items[i])))
-				strvec_add(&found, wanted->items[i]);
-		if (found.count > before)
-			add_function(new_case, objdump, relocatable, function);
-	}
-	if (!file || !listing_file_close(file))
+	struct selection *selection = selection_open(&catalog, &view);
+
+	for (const struct entry *entry; (entry = selection_next(selection));)
+		add_function(new_case, objdump, relocatable, entry->function);
+	if (!selection_close(selection))
 		give_up();
-	for (size_t i = 0; i < wanted->count; i++)
-		if (!strvec_contains(&found, wanted->items[i]))
-			die("%s: no function is named '%s'", new_case->path, wanted->items[i]);
-	strvec_free(&found);
+	catalog_free(&catalog);
 }
 
 static void remove_paths(const struct new_case *new_case, struct capture *capture)

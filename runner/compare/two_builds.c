@@ -2,46 +2,40 @@
 
 #include "core/base/memory.h"
 #include "runner/compare/normalize.h"
-#include "runner/judge/listing_visit.h"
 #include "runner/os/stdin.h"
 #include "runner/os/text.h"
 #include "runner/report/unified.h"
+#include "runner/view/catalog_index.h"
 
 struct side {
 	const char *path;
-	const char *name;
 	const struct arch *arch;
-	size_t found;
 	struct normalized normalized;
 	size_t *labels; /* for each row, its label's number; NULL while labels are all alike */
 	size_t next;	/* the first line that has not been numbered */
 };
 
-static void take_function(void *context, const struct function *function, const struct image *image)
-{
-	struct side *side = context;
-
-	if (function_is_named(function, slice_of(side->name)) && !side->found++) {
-		normalize_function(&side->normalized, function, image);
-		side->arch = function->machine.arch;
-	}
-}
-
 static void read_side(struct side *side, struct listing_request request, const char *name)
 {
-	struct strvec names = { 0 };
+	struct catalog catalog = { .name = path_label(request.path) };
 
-	*side = (struct side){ path_label(request.path), .name = name };
-	strvec_add(&names, name);
-	request.functions = &names;
-	if (!listing_visit(&request, take_function, side, NULL))
+	catalog_add(&catalog, &request);
+
+	const struct entries found = catalog_find(&catalog, name);
+
+	if (!found.count)
 		give_up();
-	strvec_free(&names);
-	if (!side->found)
-		die("%s: no function is named '%s'", side->path, name);
-	if (side->found > 1)
+	if (found.count > 1)
 		die("%s: %zu functions are named '%s'; give its parameters or version, or compare the object files",
-		    side->path, side->found, name);
+		    catalog.name, found.count, name);
+
+	const struct entry *entry = found.items[0];
+
+	*side = (struct side){ catalog.name, .arch = entry->function->machine.arch };
+	normalize_function(&side->normalized, entry->function,
+			   listing_file_image(entry->file->listing));
+	free(found.items);
+	catalog_free(&catalog);
 }
 
 static void add_label(struct buffer *out, const struct side *side, size_t row)

@@ -8,13 +8,19 @@
 #include "core/read/oops.h"
 #include "runner/input/input_file.h"
 #include "runner/input/listing_request.h"
+#include "runner/input/parts.h"
 
 struct disassembly {
 	struct stream stream; /* a failure of objdump's is a failed read */
 	/* Where the reader found no instructions, replaces its error by one about objdump. */
 	void (*explain_empty)(const struct disassembly *disassembly, struct error *error);
-	/* Gives a function that was read from the stream what the request wants of its source. */
-	void (*add_source)(struct disassembly *disassembly, struct function *function);
+	/* Gives a function that was read from the stream what `wanted` asks for of its source. */
+	void (*add_source)(struct disassembly *disassembly, struct function *function,
+			   const struct listing_request *wanted);
+	/* Makes the next function's source text independent of what those before it showed. */
+	void (*forget_source)(struct disassembly *disassembly);
+	/* Starts the stream anew. If there are parts, objdump may skip all else. */
+	void (*restart)(struct disassembly *disassembly, const struct parts *parts);
 	void (*close)(struct disassembly *disassembly); /* stops objdump */
 };
 

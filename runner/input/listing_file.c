@@ -16,21 +16,20 @@
 #include <unistd.h>
 
 struct listing_file {
+	struct listing_request request;
 	const char *name;
 	struct input_file input;
 	struct image image;
-	const char *image_path; /* as in the request */
-	struct buffer tables;	/* what the image borrows from, if it came in that form */
+	struct buffer tables; /* what the image borrows from, if it came in that form */
 	struct oops_filter oops;
 	struct stream stream;
 	struct disassembly *disassembly; /* NULL for a listing */
-	struct reader *reader;
+	struct listing_options options;
+	struct reader *reader; /* NULL once its reading has been reported on */
 	struct analyzer analyzer;
 	struct error error;
 	struct error image_warning;
-	struct error *quiet_error; /* as in the request */
 	bool has_function;
-	bool is_judged;
 };
 
 static bool read_symbols(struct symbols *symbols, const char *path)
@@ -120,9 +119,9 @@ static bool start_reading(struct listing_file *file, const struct listing_reques
 		if (error_is_set(&file->error))
 			return false;
 	}
-	file->is_judged = request->row_scan != NULL;
 	if (request->row_scan)
 		file->stream = row_scan_watch(request->row_scan, file->stream);
+	file->options = options;
 	file->reader = reader_open(file->stream, &options);
 	return true;
 }
@@ -132,8 +131,7 @@ struct listing_file *listing_file_open(const struct listing_request *request)
 	struct listing_file *file = xcalloc(1, sizeof(*file));
 
 	file->name = path_label(request->path);
-	file->image_path = request->image_path;
-	file->quiet_error = request->error;
+	file->request = *request;
 	if ((!request->symbols_path || read_symbols(&file->image.symbols, request->symbols_path)) &&
 	    start_reading(file, request))
 		return file;
@@ -182,13 +180,13 @@ struct function *listing_file_read(struct listing_file *file, struct error *erro
 	if (!function && !file->has_function && file->disassembly)
 		file->disassembly->explain_empty(file->disassembly, error);
 	if (function && file->disassembly)
-		file->disassembly->add_source(file->disassembly, function);
+		file->disassembly->add_source(file->disassembly, function, &file->request);
 	file->has_function = true;
-	if (!function || !file->image_path || fits_image(function, &file->image))
+	if (!function || !file->request.image_path || fits_image(function, &file->image))
 		return function;
 	error_set(error, function->input_line,
 		  "%s has other code here; --image takes the file that the listing was made from",
-		  file->image_path);
+		  file->request.image_path);
 	return NULL;
 }
 
@@ -226,24 +224,56 @@ const struct image *listing_file_image(const struct listing_file *file)
 	return &file->image;
 }
 
-bool listing_file_close(struct listing_file *file)
+bool listing_file_is_indexed(const struct listing_file *file)
 {
+	return file->disassembly && !file->image.is_archive && file->image.machine.arch;
+}
+
+void listing_file_restart(struct listing_file *file, const struct parts *parts)
+{
+	if (file->reader)
+		reader_close(file->reader);
+	file->disassembly->restart(file->disassembly, parts);
+	file->reader = reader_open(file->stream, &file->options);
+	file->has_function = false;
+}
+
+void listing_file_replace_source(struct listing_file *file, struct function *function,
+				 const struct listing_request *wanted)
+{
+	function->positions.count = function->inlined_calls.count = 0;
+	file->disassembly->forget_source(file->disassembly);
+	file->disassembly->add_source(file->disassembly, function, wanted);
+}
+
+bool listing_file_report(struct listing_file *file)
+{
+	struct error *quiet = file->request.error;
+
 	/* For a judge, a row that was left out is more than a warning. */
-	if (file->is_judged && file->reader)
+	if (file->request.row_scan && file->reader)
 		reader_drops_rows(file->reader, &file->error);
 
 	const bool fine = !error_is_set(&file->error);
 
-	if (!file->quiet_error && error_is_set(&file->image_warning))
-		complain_about(file->image_path ? file->image_path : file->name,
+	if (!quiet && error_is_set(&file->image_warning))
+		complain_about(file->request.image_path ? file->request.image_path : file->name,
 			       &file->image_warning);
-	if (file->quiet_error && !fine)
-		error_set(file->quiet_error, file->error.line, "%s", file->error.message);
-	else if (!fine ||
-		 (!file->quiet_error && file->reader && reader_warning(file->reader, &file->error)))
+	if (quiet && !fine)
+		error_set(quiet, file->error.line, "%s", file->error.message);
+	else if (!fine || (!quiet && file->reader && reader_warning(file->reader, &file->error)))
 		complain_about(file->name, &file->error);
 	if (file->reader)
 		reader_close(file->reader);
+	file->reader = NULL;
+	file->error = file->image_warning = (struct error){ 0 };
+	return fine;
+}
+
+bool listing_file_close(struct listing_file *file)
+{
+	const bool fine = listing_file_report(file);
+
 	analyzer_free(&file->analyzer);
 	image_free(&file->image);
 	if (file->disassembly)

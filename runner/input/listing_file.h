@@ -4,10 +4,21 @@
 
 #include "core/analyze/listing.h"
 #include "runner/input/listing_request.h"
+#include "runner/input/parts.h"
 #include "runner/os/message.h"
 
 /* Returns NULL after printing why not. */
 struct listing_file *listing_file_open(const struct listing_request *request);
+
+/* Whether it is a single ELF file, whose symbols tell where its functions are. */
+bool listing_file_is_indexed(const struct listing_file *file);
+
+/* Only for such a file: reads it anew. If there are parts, all else may be skipped. */
+void listing_file_restart(struct listing_file *file, const struct parts *parts);
+
+/* Only for such a file: gives a function what `wanted` asks for of its source, and no more. */
+void listing_file_replace_source(struct listing_file *file, struct function *function,
+				 const struct listing_request *wanted);
 
 /* As listing_next(). NULL at the end or on an error, which listing_file_close() tells apart. */
 struct function *listing_file_next(struct listing_file *file);
@@ -26,7 +37,10 @@ const struct image *listing_file_image(const struct listing_file *file);
 /* What the listing of an ELF file calls it. */
 struct slice listing_file_object(const struct listing_file *file);
 
-/* Prints the error or warning, if there was one, and returns false after an error. */
+/* Ends the reading. Prints any new error or warning, and returns false after an error. */
+bool listing_file_report(struct listing_file *file);
+
+/* The same, and frees the file. */
 bool listing_file_close(struct listing_file *file);
 
 /* Adds the tables (image_tables.h) of the request's image. Dies if that cannot be read. */

@@ -26,11 +26,9 @@ struct listing_request {
 	bool inlines;
 	const char *source_path; /* where else to look for source files; or NULL */
 	bool keep_mangled;
-	const struct strvec *functions; /* if any, objdump may skip all others; or NULL */
-	/* If there are any when the first function is read, objdump may skip all else; or NULL. */
-	const struct parts *parts;
-	const char *home_path; /* where the file stood, if this is a copy; or NULL */
-	unsigned int jobs;     /* how many objdumps, and workers, may run at once; 0 for one */
+	const char *home_path;	  /* where the file stood, if this is a copy; or NULL */
+	bool (*is_stopped)(void); /* polled while objdump runs, to end it early; or NULL */
+	unsigned int jobs;	  /* how many objdumps, and workers, may run at once; 0 for one */
 };
 
 #endif

@@ -28,14 +28,14 @@ static const char *separator_of(const struct view *view)
 }
 
 /* A page starts with its first function, so that refused input writes nothing. */
-static void start_page(const struct render *render, const struct match *first)
+static void start_page(const struct render *render, const struct function *function,
+		       const struct heat *heat)
 {
 	const struct view *view = render->view;
-	const struct function *function = first->function;
 	struct function titled = { 0 };
 
 	/* A page is named after its first function's file, and a recording has many. */
-	if (first->heat && first->heat->dso.length) {
+	if (heat && heat->dso.length) {
 		struct buffer name = { 0 };
 
 		clean_add_name(&name, slice_of(render->path));
@@ -46,28 +46,28 @@ static void start_page(const struct render *render, const struct match *first)
 	}
 	if (view->format == FORMAT_HTML)
 		page_write_viewer(render->output);
-	page_write_settings(render->output, function, first->heat, &view->text, &view->margins);
+	page_write_settings(render->output, function, heat, &view->text, &view->margins);
 	function_free(&titled);
 }
 
 /* `number` counts the functions that were written before this one. */
-static void render_function(struct render *render, const struct match *match, size_t number,
-			    struct output *output)
+static void render_function(struct render *render, const struct function *function,
+			    const struct heat *heat, size_t number, struct output *output)
 {
 	const struct view *view = render->view;
 
 	if (view_is_page(view) && !number)
-		start_page(render, match);
+		start_page(render, function, heat);
 	if (number && !view->samples_path)
 		buffer_add_string(&output->buffer, separator_of(view));
 	if (view->summary)
-		summary_add(&render->summary, match->function, match->heat);
+		summary_add(&render->summary, function, heat);
 	else if (view_is_page(view))
-		page_write_function(output, match->function, match->heat);
+		page_write_function(output, function, heat);
 	else if (view->format == FORMAT_JSON)
-		json_write(output, match->function, match->heat);
+		json_write(output, function, heat);
 	else
-		text_write_view(output, match->function, match->heat, &view->text, &view->margins);
+		text_write_view(output, function, heat, &view->text, &view->margins);
 }
 
 static void see_function(void *context, const struct function *function)
@@ -82,7 +82,7 @@ static void visit_function(void *context, const struct work_item *item)
 {
 	struct render *render = context;
 
-	render_function(render, &(struct match){ .function = item->function }, item->number,
+	render_function(render, item->function, NULL, item->number,
 			item->held ? item->held : render->output);
 }
 
@@ -96,19 +96,19 @@ static void join_output(void *context, void *held, bool is_wanted)
 	buffer_free(&output->buffer);
 }
 
-static void render_all(struct render *render, unsigned int jobs)
+static void render_all(struct render *render, struct ranking ranking, unsigned int jobs)
 {
 	const struct view *view = render->view;
 	struct listing_file *file = selection_take_file(render->selection);
 
-	render->spool = view->samples_path && !view->summary ? spool_open() : NULL;
+	render->spool = view->samples_path && !view->summary ? spool_open(ranking) : NULL;
 	if (file)
 		workers_run(file, jobs,
 			    &(struct work){ render, sizeof(struct output), see_function,
 					    visit_function, .join = join_output });
-	for (struct match match; selection_next(render->selection, &match);)
-		render_function(render, &match, render->count++,
-				render->spool ? spool_add(render->spool, &match) : render->output);
+	for (const struct entry *entry; (entry = selection_next(render->selection));)
+		render_function(render, entry->function, entry->heat, render->count++,
+				render->spool ? spool_add(render->spool, entry) : render->output);
 	if (render->spool)
 		spool_copy(render->spool, render->output, separator_of(view));
 	else if (view->summary && view->format == FORMAT_JSON)
@@ -124,7 +124,7 @@ static void render_all(struct render *render, unsigned int jobs)
 static void end_page(const struct render *render)
 {
 	if (!render->count)
-		start_page(render, &(struct match){ 0 });
+		start_page(render, NULL, NULL);
 	page_write_end(render->output);
 	output_flush(render->output);
 }
@@ -132,20 +132,20 @@ static void end_page(const struct render *render)
 enum status annotate(struct view view, struct listing_request request, const char *perf,
 		     struct output *output)
 {
-	struct selection *selection = selection_open(&view, &request, perf);
-	struct render render = { &view, request.path, selection, .output = output };
+	struct catalog catalog = { 0 };
+	struct render render = { &view, request.path, .output = output };
+	bool fine = catalog_open(&catalog, &view, &request, perf);
 
-	if (!selection)
-		return STATUS_TROUBLE;
-	view.margins.style.colour = view.colour == COLOUR_MODE_AUTO ?
-					    wants_colour(stdout) :
-					    view.colour == COLOUR_MODE_ALWAYS;
-	render_all(&render, request.jobs);
-	if (!selection_close(selection))
-		return STATUS_TROUBLE;
-	if (view_is_page(&view))
+	view.margins.style.colour = view_has_colour(&view);
+	if (fine) {
+		render.selection = selection_open(&catalog, &view);
+		render_all(&render, catalog.ranking, request.jobs);
+		fine = selection_close(render.selection);
+	}
+	if (fine && view_is_page(&view))
 		end_page(&render);
-	return STATUS_OK;
+	catalog_free(&catalog);
+	return fine ? STATUS_OK : STATUS_TROUBLE;
 }
 
 void annotate_parse_argv(const struct strvec *argv, struct view *view,

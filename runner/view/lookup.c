@@ -132,30 +132,51 @@ static void consider_name(struct lookup *lookup, struct search *search, struct s
 	free(nearest[NEAREST_SHOWN].name);
 }
 
-static bool is_code(const struct image *image, const struct symbol *symbol)
+static void add_named(struct parts *parts, const struct image *image, const struct wanted *wanted)
 {
-	const uint32_t section =
-		symbol->section ? symbol->section : image_section_at(image, symbol->address);
+	for (size_t i = 0; i < image->symbols.count; i++) {
+		const struct symbol *symbol = &image->symbols.items[i];
+		const uint32_t section = wanted_names_symbol(wanted, symbol) ?
+						 image_code_section_of(image, symbol) :
+						 0;
 
-	return section && image_section(image, section)->is_code;
+		if (section)
+			*LIST_ADD(parts) = image_function_at(image, section, symbol->address);
+	}
 }
 
-bool lookup_in_image(struct lookup *lookup, const struct image *image)
+/* In an object file, each section may have the address. */
+static void add_addressed(struct parts *parts, const struct image *image, uint64_t address)
+{
+	for (uint32_t section = 1; section <= image->sections.count; section++)
+		if (image_section(image, section)->is_code &&
+		    image_bytes(image, section, address, 1))
+			*LIST_ADD(parts) = image_function_at(image, section, address);
+}
+
+bool lookup_in_image(struct lookup *lookup, const struct image *image, struct parts *parts)
 {
 	const struct symbols *symbols = &image->symbols;
-	bool may_have = false;
+	bool needs_all = false;
 
 	for (struct search *search = lookup->searches; search < lookup->searches + lookup->count;
 	     search++) {
-		if (image_may_have(image, &search->wanted)) {
-			may_have = true;
+		const struct wanted *wanted = &search->wanted;
+		const size_t before = parts->count;
+
+		add_named(parts, image, wanted);
+		if (parts->count == before && wanted->has_address)
+			add_addressed(parts, image, wanted->address);
+		if (parts->count > before || wanted->has_address)
 			continue;
-		}
-		for (size_t i = 0; !search->wanted.has_address && i < symbols->count; i++)
-			if (is_code(image, &symbols->items[i]))
+		needs_all |= wanted_may_be_made_up(wanted);
+		for (size_t i = 0; i < symbols->count; i++)
+			if (image_code_section_of(image, &symbols->items[i]))
 				consider_name(lookup, search, symbols->items[i].shown);
 	}
-	return may_have;
+	if (needs_all)
+		parts->count = 0;
+	return needs_all || parts->count;
 }
 
 static void mark_row(struct search *search, struct function *function, uint64_t address)

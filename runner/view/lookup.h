@@ -2,15 +2,17 @@
 #ifndef RUNNER_VIEW_LOOKUP_H
 #define RUNNER_VIEW_LOOKUP_H
 
-#include "core/model/image.h"
-#include "runner/os/strvec.h"
+#include "runner/input/parts.h"
 
 /* The texts must outlive the lookup. */
 struct lookup *lookup_open(const struct strvec *texts);
 void lookup_close(struct lookup *lookup);
 
-/* Whether an ELF file may have anything that was asked for, so that objdump is worth running. */
-bool lookup_in_image(struct lookup *lookup, const struct image *image);
+/*
+ * Whether an ELF file may have anything that was asked for, so that objdump is worth running. If
+ * so, fills the empty parts with where that is, or with none if only the whole listing can tell.
+ */
+bool lookup_in_image(struct lookup *lookup, const struct image *image, struct parts *parts);
 
 /* Marks the rows that were asked for. Returns whether the function was. */
 bool lookup_in_function(struct lookup *lookup, struct function *function,

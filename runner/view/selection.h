@@ -1,28 +1,17 @@
-/*
- * The functions that a view shows, with their heat and marks: of a listing, an ELF file, or every
- * file of a perf.data recording. Only those that can be shown are disassembled.
- */
+/* The functions of a catalog that a view shows, as it shows them. */
 #ifndef RUNNER_VIEW_SELECTION_H
 #define RUNNER_VIEW_SELECTION_H
 
-#include "core/profile/match.h"
-#include "runner/input/listing_file.h"
-#include "runner/view/view.h"
+#include "runner/view/catalog.h"
+
+/* Both must outlive the selection. Only the functions that can be shown are disassembled. */
+struct selection *selection_open(struct catalog *catalog, const struct view *view);
 
 /*
- * The view supplies the request's symbols, source and functions, and must outlive the selection.
- * A recording becomes its `samples_path`. `perf` reads one, and may be NULL. Dies on options that
- * conflict, and returns NULL after printing any other error.
+ * The next function, valid until the next call; or NULL at the end and on an error. They come
+ * unsorted, except under --top.
  */
-struct selection *selection_open(struct view *view, const struct listing_request *request,
-				 const char *perf);
-
-/*
- * The next function, valid until the next call; or false at the end and on an error. Without a
- * profile its `heat` is NULL. They come unsorted: counts_compare() on the heat's totals, and then
- * `order`, puts the hottest first.
- */
-bool selection_next(struct selection *selection, struct match *match);
+const struct entry *selection_next(struct selection *selection);
 
 /*
  * If the view shows every function of one file just as it is, the caller may read that file in
@@ -31,7 +20,7 @@ bool selection_next(struct selection *selection, struct match *match);
 struct listing_file *selection_take_file(struct selection *selection);
 void selection_note(struct selection *selection, const struct function *function);
 
-/* Prints the warnings, and returns false after printing an error. It may be called at any point. */
+/* After the last function: prints the warnings, and returns false after printing an error. */
 bool selection_close(struct selection *selection);
 
 #endif

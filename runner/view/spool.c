@@ -8,9 +8,8 @@
 #include <unistd.h>
 
 struct piece {
-	const struct spool *spool;
-	struct count *totals; /* NULL without samples */
-	uint32_t order;
+	struct entry
+		entry; /* without its function; it comes first, so that it points to the piece */
 	uint64_t start;
 	uint64_t end;
 };
@@ -19,13 +18,8 @@ struct spool {
 	int fd; /* -1 until there is more than the output's buffer holds */
 	uint64_t written;
 	struct output output;
-	size_t event_count;
-	enum percent_type percent_type;
-	struct {
-		struct piece *items;
-		size_t count;
-		size_t capacity;
-	} pieces;
+	struct ranking ranking;
+	struct entries pieces;
 };
 
 static _Noreturn void die_of_spool(void)
@@ -45,13 +39,19 @@ static void write_spool(void *context, struct slice text)
 	spool->written += text.length;
 }
 
-struct spool *spool_open(void)
+struct spool *spool_open(struct ranking ranking)
 {
 	struct spool *spool = xcalloc(1, sizeof(*spool));
 
 	spool->fd = -1;
+	spool->ranking = ranking;
 	spool->output = (struct output){ .write = write_spool, .context = spool };
 	return spool;
+}
+
+static struct piece *piece_at(const struct spool *spool, size_t index)
+{
+	return (struct piece *)spool->pieces.items[index];
 }
 
 /* Ends the last piece, and returns where. */
@@ -60,36 +60,21 @@ static uint64_t end_piece(struct spool *spool)
 	const uint64_t end = spool->written + spool->output.buffer.length;
 
 	if (spool->pieces.count)
-		spool->pieces.items[spool->pieces.count - 1].end = end;
+		piece_at(spool, spool->pieces.count - 1)->end = end;
 	return end;
 }
 
-struct output *spool_add(struct spool *spool, const struct match *match)
+struct output *spool_add(struct spool *spool, const struct entry *entry)
 {
-	const struct heat *heat = match->heat;
-	const uint64_t start = end_piece(spool);
-	struct piece *piece = LIST_ADD(&spool->pieces);
+	struct piece *piece = xcalloc(1, sizeof(*piece));
+	struct entry bare = *entry;
 
-	*piece = (struct piece){ .spool = spool, .order = match->order, .start = start };
-	spool->event_count = heat->event_count;
-	spool->percent_type = heat->percent_type;
-	if (heat->sampled) {
-		piece->totals = xcalloc(heat->event_count, sizeof(*piece->totals));
-		memcpy(piece->totals, heat->totals, heat->event_count * sizeof(*piece->totals));
-	}
+	bare.function = NULL;
+	bare.heat = NULL;
+	entry_copy(&piece->entry, &bare, spool->ranking.event_count);
+	piece->start = end_piece(spool);
+	entries_add(&spool->pieces, &piece->entry);
 	return &spool->output;
-}
-
-static int compare_pieces(const void *left, const void *right)
-{
-	const struct piece *a = left;
-	const struct piece *b = right;
-	int order = !a->totals - !b->totals;
-
-	if (a->totals && b->totals)
-		order = counts_compare(a->totals, b->totals, a->spool->event_count,
-				       a->spool->percent_type);
-	return order ? order : (a->order > b->order) - (a->order < b->order);
 }
 
 /* A piece starts in the file or the buffer, and may go on from the one into the other. */
@@ -118,14 +103,12 @@ static void copy_piece(const struct spool *spool, const struct piece *piece, str
 
 void spool_copy(struct spool *spool, struct output *output, const char *separator)
 {
-	if (!spool->pieces.count)
-		return;
 	end_piece(spool);
-	qsort(spool->pieces.items, spool->pieces.count, sizeof(struct piece), compare_pieces);
+	entries_sort(&spool->pieces, spool->ranking);
 	for (size_t i = 0; i < spool->pieces.count; i++) {
 		if (i)
 			buffer_add_string(&output->buffer, separator);
-		copy_piece(spool, &spool->pieces.items[i], output);
+		copy_piece(spool, piece_at(spool, i), output);
 	}
 }
 
@@ -133,9 +116,7 @@ void spool_close(struct spool *spool)
 {
 	if (!spool)
 		return;
-	for (size_t i = 0; i < spool->pieces.count; i++)
-		free(spool->pieces.items[i].totals);
-	free(spool->pieces.items);
+	entries_free(&spool->pieces);
 	buffer_free(&spool->output.buffer);
 	if (spool->fd >= 0)
 		close(spool->fd);

@@ -3,14 +3,14 @@
 #define RUNNER_VIEW_SPOOL_H
 
 #include "core/base/output.h"
-#include "core/profile/match.h"
+#include "runner/view/entry.h"
 
 /* These die if the file cannot be made, written or read. */
-struct spool *spool_open(void);
+struct spool *spool_open(struct ranking ranking);
 void spool_close(struct spool *spool);
 
 /* Starts a function's piece, and returns where to write it. */
-struct output *spool_add(struct spool *spool, const struct match *match);
+struct output *spool_add(struct spool *spool, const struct entry *entry);
 
 /* Functions that are equally hot keep the listing's order. */
 void spool_copy(struct spool *spool, struct output *output, const char *separator);

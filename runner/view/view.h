@@ -3,6 +3,7 @@
 #define RUNNER_VIEW_VIEW_H
 
 #include "core/render/text.h"
+#include "runner/os/message.h"
 #include "runner/os/options.h"
 
 /* In the order of --format's choices. */
@@ -45,6 +46,17 @@ struct view {
 static inline bool view_is_page(const struct view *view)
 {
 	return view->format == FORMAT_HTML || view->format == FORMAT_HTML_DATA;
+}
+
+static inline bool view_has_colour(const struct view *view)
+{
+	return view->colour == COLOUR_MODE_AUTO ? wants_colour(stdout) :
+						  view->colour == COLOUR_MODE_ALWAYS;
+}
+
+static inline bool view_wants_positions(const struct view *view)
+{
+	return view->margins.line_numbers || view->summary;
 }
 
 /* Entries for a table of options. One whose argument is "FILE" reads it; none may run a program. */

@@ -2,7 +2,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "runner/input/elf/elf_read.h"
-#include "runner/input/elf/parts.h"
+#include "runner/input/parts.h"
 #include "runner/os/file.h"
 
 #include <unistd.h>
@@ -12,16 +12,21 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	const int fd = memory_file((struct slice){ (const char *)data, size });
 	struct image image = { 0 };
 	struct parts parts = { 0 };
-	struct strvec names = { 0 };
 	struct error error = { 0 };
 	struct error warning = { 0 };
 
 	if (elf_read_image(&image,
 			   &(struct elf_request){ fd, .demangle = true, .warning = &warning },
 			   &error)) {
-		strvec_add(&names, "pump");
 		parts_split(&parts, &image, 4);
-		parts_of_functions(&parts, &image, &names);
+		for (size_t i = 0; i < image.symbols.count; i++) {
+			const struct symbol *symbol = &image.symbols.items[i];
+			const uint32_t section = image_code_section_of(&image, symbol);
+
+			require(!section ||
+				bounds_contain(image_function_at(&image, section, symbol->address),
+					       symbol->address));
+		}
 	}
 	for (size_t i = 0; i < image.symbols.count; i++)
 		require_clean(image.symbols.items[i].shown);
@@ -30,7 +35,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	for (size_t i = 0; i < image.sections.count; i++)
 		require_clean(image.sections.items[i].name);
 	free(parts.items);
-	strvec_free(&names);
 	image_free(&image);
 	close(fd);
 	return 0;

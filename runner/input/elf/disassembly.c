@@ -4,7 +4,6 @@
 #include "runner/input/elf/debug_file.h"
 #include "runner/input/elf/elf_read.h"
 #include "runner/input/elf/objdump.h"
-#include "runner/input/elf/parts.h"
 #include "runner/input/elf/positions.h"
 #include "runner/input/elf/sparse_copy.h"
 #include "runner/os/file.h"
@@ -55,16 +54,18 @@ static void start_next(struct runs *runs)
 
 /* `command` lacks only the file. At most `jobs` run at once. */
 static struct runs *runs_start(const struct strvec *command, const char *path,
-			       const struct parts *parts, unsigned int jobs)
+			       const struct image *image, const struct parts *parts,
+			       unsigned int jobs)
 {
 	struct runs *runs = xcalloc(1, sizeof(*runs));
 
+	runs->has_other_members = image->has_other_members;
 	runs->count = parts->count ? parts->count : 1;
 	runs->items = xcalloc(runs->count, sizeof(*runs->items));
 	for (size_t i = 0; i < runs->count; i++) {
 		strvec_add_all(&runs->items[i].argv, command);
 		if (parts->count)
-			part_add_options(&parts->items[i], &runs->items[i].argv);
+			part_add_options(&parts->items[i], image, &runs->items[i].argv);
 		objdump_add_file(&runs->items[i].argv, path);
 	}
 	do
@@ -166,11 +167,11 @@ struct elf_disassembly {
 	const struct image *image;
 	const struct arch *arch;
 
+	struct parts wanted;	    /* none for the whole file */
 	struct runs *runs;	    /* NULL until the first read */
 	struct sparse_copy *sparse; /* or NULL */
 	struct stream text;
 	struct positions *positions; /* NULL until they are first needed */
-	bool is_partial;	     /* only some functions were asked for */
 };
 
 static bool check_image(const struct image *image, const struct listing_request *request,
@@ -210,21 +211,22 @@ static void add_options(struct strvec *argv, const struct listing_request *reque
 }
 
 /* Leaves no parts where one run is to read the whole file, or a sparse copy of it. */
-static void take_given_parts(struct elf_disassembly *disassembly, struct parts *parts)
+static void take_wanted_parts(struct elf_disassembly *disassembly, struct parts *parts)
 {
 	const size_t few = 2, most = 8;
-	const struct parts *given = disassembly->request.parts;
+	const struct parts *wanted = &disassembly->wanted;
 	const struct image *image = disassembly->image;
 
-	if (given->count > few && sparse_copy_is_possible(image) && !disassembly->objdump.is_llvm &&
+	if (wanted->count > few && !disassembly->request.symbols_path &&
+	    sparse_copy_is_possible(image) && !disassembly->objdump.is_llvm &&
 	    !objdump_gives_source(&disassembly->request, image)) {
-		disassembly->sparse = sparse_copy_open(disassembly->path, given);
+		disassembly->sparse = sparse_copy_open(disassembly->path, wanted);
 		return;
 	}
-	if (image->is_relocatable && given->count > most)
+	if ((image->is_relocatable && wanted->count > most) || !parts_can_be_named(wanted, image))
 		return;
-	for (size_t i = 0; i < given->count; i++)
-		*LIST_ADD(parts) = given->items[i];
+	for (size_t i = 0; i < wanted->count; i++)
+		*LIST_ADD(parts) = wanted->items[i];
 	if (!image->is_relocatable)
 		parts_join(parts, most);
 }
@@ -234,22 +236,18 @@ static void choose_parts(struct elf_disassembly *disassembly, struct parts *part
 	const struct listing_request *request = &disassembly->request;
 	const struct image *image = disassembly->image;
 
-	/*
-	 * An unknown program may ignore the options for a part, and --symbols may name places where
-	 * objdump does not start afresh.
-	 */
-	if ((request->objdump && !disassembly->objdump.name[0]) || request->symbols_path ||
-	    image->is_archive)
+	/* An unknown program may ignore the options for a part. */
+	if ((request->objdump && !disassembly->objdump.name[0]) || image->is_archive)
 		return;
-	if (request->parts && request->parts->count) {
-		take_given_parts(disassembly, parts);
+	if (disassembly->wanted.count) {
+		take_wanted_parts(disassembly, parts);
 		return;
 	}
-	if (request->functions && request->functions->count)
-		disassembly->is_partial = parts_of_functions(parts, image, request->functions);
-	/* What objdump shows of the source depends on what it has shown before. */
-	if (!disassembly->is_partial &&
-	    !(request->source && objdump_gives_source(request, image)) &&
+	/*
+	 * --symbols may name places where objdump does not start afresh, and what objdump shows of
+	 * the source depends on what it has shown before.
+	 */
+	if (!request->symbols_path && !(request->source && objdump_gives_source(request, image)) &&
 	    !disassembly->arch->tools.objdump_remembers)
 		parts_split(parts, image, request->jobs);
 }
@@ -266,8 +264,7 @@ static void start_objdump(struct elf_disassembly *disassembly)
 	disassembly->runs = runs_start(&command,
 				       disassembly->sparse ? sparse_copy_path(disassembly->sparse) :
 							     disassembly->path,
-				       &parts, request->jobs);
-	disassembly->runs->has_other_members = disassembly->image->has_other_members;
+				       disassembly->image, &parts, request->jobs);
 	disassembly->text = (struct stream){ read_runs, disassembly->runs };
 	if (disassembly->sparse)
 		disassembly->text = sparse_copy_filter(disassembly->sparse, disassembly->text);
@@ -279,6 +276,8 @@ static size_t read_text(void *context, char *into, size_t size, struct error *er
 {
 	struct elf_disassembly *disassembly = context;
 
+	if (disassembly->request.is_stopped && disassembly->request.is_stopped())
+		return error_set(error, 0, "stopped before objdump was done");
 	if (!disassembly->runs)
 		start_objdump(disassembly);
 	return disassembly->text.read(disassembly->text.context, into, size, error);
@@ -292,8 +291,8 @@ static void explain_empty(const struct disassembly *public, struct error *error)
 	if (!runs || runs->current < runs->count || error->line)
 		return;
 	*error = (struct error){ 0 };
-	if (disassembly->is_partial)
-		error_set(error, 0, "%s found no instructions under that name; is it a function?",
+	if (disassembly->wanted.count)
+		error_set(error, 0, "%s found no instructions there; is it all zeros?",
 			  disassembly->objdump.program);
 	else
 		objdump_explain(disassembly->objdump.program, &runs->outcome, error);
@@ -308,31 +307,53 @@ static struct elf_request elf_request_of(const struct listing_request *request, 
 	};
 }
 
-static void add_source(struct disassembly *public, struct function *function)
+static void add_source(struct disassembly *public, struct function *function,
+		       const struct listing_request *wanted)
 {
 	struct elf_disassembly *disassembly = (struct elf_disassembly *)public;
 	const struct listing_request *request = &disassembly->request;
 
-	if (!(request->positions || request->source) ||
-	    objdump_gives_source(request, disassembly->image) || function->positions.count)
+	if (!(wanted->positions || wanted->source) ||
+	    objdump_gives_source(wanted, disassembly->image) || function->positions.count)
 		return;
 	if (!disassembly->positions) {
 		const struct elf_request file = elf_request_of(
 			request, path_is_stdin(request->path) ? disassembly->path : request->path);
 
-		disassembly->positions = positions_open(disassembly->path, &file, request);
+		disassembly->positions =
+			positions_open(disassembly->path, &file, request->source_path);
 	}
-	positions_add(disassembly->positions, function);
+	positions_add(disassembly->positions, function, wanted);
 }
 
-static void close_disassembly(struct disassembly *public)
+static void forget_source(struct disassembly *public)
+{
+	positions_forget(((struct elf_disassembly *)public)->positions);
+}
+
+static void restart(struct disassembly *public, const struct parts *parts)
 {
 	struct elf_disassembly *disassembly = (struct elf_disassembly *)public;
 
 	if (disassembly->runs)
 		runs_end(disassembly->runs);
 	sparse_copy_close(disassembly->sparse);
+	disassembly->runs = NULL;
+	disassembly->sparse = NULL;
+	disassembly->wanted.count = 0;
+	for (size_t i = 0; i < parts->count; i++)
+		*LIST_ADD(&disassembly->wanted) = parts->items[i];
+	parts_sort(&disassembly->wanted, disassembly->image);
+	forget_source(public);
+}
+
+static void close_disassembly(struct disassembly *public)
+{
+	struct elf_disassembly *disassembly = (struct elf_disassembly *)public;
+
+	restart(public, &(struct parts){ 0 });
 	positions_close(disassembly->positions);
+	free(disassembly->wanted.items);
 	free(disassembly);
 }
 
@@ -385,6 +406,8 @@ struct disassembly *disassembly_start(const struct listing_request *request, con
 		.public = { { read_text, disassembly },
 			    explain_empty,
 			    add_source,
+			    forget_source,
+			    restart,
 			    close_disassembly },
 		.objdump = request->objdump ? objdump_identify(program) :
 					      (struct objdump){ .program = program },

@@ -10,7 +10,6 @@
 #include <dwarf.h>
 
 struct positions {
-	const struct listing_request *wanted;
 	struct dwarf_units *units; /* or NULL */
 	struct source_files files;
 	struct buffer text;
@@ -21,6 +20,7 @@ struct positions {
 struct filling {
 	struct positions *positions;
 	struct function *function;
+	const struct listing_request *wanted;
 	struct dwarf_unit *unit;
 	uint64_t bias;
 	struct table paths; /* by a source file's number: its path in the function's text */
@@ -28,13 +28,12 @@ struct filling {
 };
 
 struct positions *positions_open(const char *path, const struct elf_request *file,
-				 const struct listing_request *wanted)
+				 const char *source_path)
 {
 	struct positions *positions = xcalloc(1, sizeof(*positions));
 
-	positions->wanted = wanted;
 	positions->units = dwarf_units_open(path, file);
-	positions->files.root = wanted->source_path;
+	positions->files.root = source_path;
 	return positions;
 }
 
@@ -46,6 +45,14 @@ void positions_close(struct positions *positions)
 	source_files_free(&positions->files);
 	buffer_free(&positions->text);
 	free(positions);
+}
+
+void positions_forget(struct positions *positions)
+{
+	if (!positions)
+		return;
+	positions->last_file = positions->last_line = 0;
+	source_files_forget(&positions->files);
 }
 
 static void *item_for(struct table *table, uint64_t key)
@@ -93,7 +100,7 @@ static struct span keep_callee(const struct filling *filling, Dwarf_Die *die)
 {
 	const char *mangled = text_of(die, DW_AT_linkage_name);
 	char *plain = mangled ? demangle(slice_of(mangled)) : NULL;
-	const char *name = plain && filling->positions->wanted->keep_mangled ? mangled : plain;
+	const char *name = plain && filling->wanted->keep_mangled ? mangled : plain;
 
 	if (!name)
 		name = text_of(die, DW_AT_name);
@@ -116,7 +123,7 @@ static void add_call(struct filling *filling, Dwarf_Die *die)
 		dwarf_filesrc(names, number_of(die, DW_AT_call_file), NULL, NULL));
 
 	call.file = keep_path(filling, file);
-	if (positions->wanted->source)
+	if (filling->wanted->source)
 		source_file_add_line(&positions->text, &positions->files, file, call.line);
 	call.source = flush_text(filling);
 	*LIST_ADD(&filling->function->inlined_calls) = call;
@@ -195,7 +202,7 @@ static void add_position(struct filling *filling, uint32_t row, size_t call)
 
 	positions->last_file = file;
 	positions->last_line = position.line;
-	if (is_new_line && !is_padding && positions->wanted->source) {
+	if (is_new_line && !is_padding && filling->wanted->source) {
 		source_file_add_passage(&positions->text, &positions->files, file, position.line);
 		position.source = flush_text(filling);
 	}
@@ -203,7 +210,8 @@ static void add_position(struct filling *filling, uint32_t row, size_t call)
 		*LIST_ADD(&function->positions) = position;
 }
 
-void positions_add(struct positions *positions, struct function *function)
+void positions_add(struct positions *positions, struct function *function,
+		   const struct listing_request *wanted)
 {
 	if (!positions->units)
 		return;
@@ -211,6 +219,7 @@ void positions_add(struct positions *positions, struct function *function)
 	struct filling filling = {
 		positions,
 		function,
+		wanted,
 		.bias = dwarf_units_bias(positions->units, function->section_index),
 		.paths = { .item_size = sizeof(struct span) },
 		.calls = { .item_size = sizeof(uint32_t) },
@@ -218,7 +227,7 @@ void positions_add(struct positions *positions, struct function *function)
 	size_t *calls = xcalloc(function->count, sizeof(*calls));
 
 	filling.unit = dwarf_unit_at(positions->units, function->start + filling.bias);
-	if (filling.unit && positions->wanted->inlines)
+	if (filling.unit && wanted->inlines)
 		find_calls(&filling, calls);
 	for (uint32_t row = 0; row < function->count; row++)
 		add_position(&filling, row, calls[row]);

@@ -5,12 +5,16 @@
 #include "runner/input/elf/elf_request.h"
 #include "runner/input/listing_request.h"
 
-/* As dwarf_units_open(). `wanted` says what to add, and must outlive the result. */
+/* As dwarf_units_open(). `source_path` is that of a listing_request. */
 struct positions *positions_open(const char *path, const struct elf_request *file,
-				 const struct listing_request *wanted);
+				 const char *source_path);
 void positions_close(struct positions *positions);
 
-/* The function has none yet. */
-void positions_add(struct positions *positions, struct function *function);
+/* The function has none yet. `wanted` says what to add. */
+void positions_add(struct positions *positions, struct function *function,
+		   const struct listing_request *wanted);
+
+/* Forgets which source lines have been added, so that they may lead up to another. Takes NULL. */
+void positions_forget(struct positions *positions);
 
 #endif

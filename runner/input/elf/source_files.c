@@ -100,6 +100,12 @@ void source_file_add_passage(struct buffer *out, struct source_files *files, uin
 		file->last_added = line;
 }
 
+void source_files_forget(struct source_files *files)
+{
+	for (uint32_t number = 1; number <= files->table.count; number++)
+		((struct source_file *)table_item(&files->table, number))->last_added = 0;
+}
+
 void source_files_free(struct source_files *files)
 {
 	for (uint32_t number = 1; number <= files->table.count; number++) {

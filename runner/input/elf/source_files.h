@@ -25,6 +25,8 @@ void source_file_add_line(struct buffer *out, struct source_files *files, uint32
 void source_file_add_passage(struct buffer *out, struct source_files *files, uint32_t number,
 			     uint32_t line);
 
+/* Forgets which passages have been added. */
+void source_files_forget(struct source_files *files);
 void source_files_free(struct source_files *files);
 
 #endif

@@ -22,8 +22,8 @@ struct sparse_copy {
 	struct input input;
 	struct buffer section; /* the heading of the one that is being listed */
 	struct buffer ready;
-	size_t given;		 /* of `ready` */
-	const struct part *part; /* of the last line, or NULL */
+	size_t given;		   /* of `ready` */
+	const struct bounds *part; /* of the last line, or NULL */
 	bool has_format;
 };
 
@@ -60,7 +60,7 @@ static void keep_code(struct writer *writer, const GElf_Shdr *section, const str
 	uint64_t kept = 0;
 
 	memset(nops, 0x90, sizeof(nops));
-	for (const struct part *part = parts->items; part < parts->items + parts->count; part++) {
+	for (const struct bounds *part = parts->items; part < parts->items + parts->count; part++) {
 		uint64_t start = part->start - section->sh_addr;
 		uint64_t end = part->end - section->sh_addr + MARGIN;
 
@@ -157,7 +157,7 @@ const char *sparse_copy_path(const struct sparse_copy *sparse)
 	return sparse->path;
 }
 
-static const struct part *part_at(const struct parts *parts, uint64_t address)
+static const struct bounds *part_at(const struct parts *parts, uint64_t address)
 {
 	size_t count = 0;
 
@@ -166,7 +166,7 @@ static const struct part *part_at(const struct parts *parts, uint64_t address)
 }
 
 /* A part with no heading of its own gets the one that objdump has for code without a symbol. */
-static void start_part(struct sparse_copy *sparse, const struct part *part, bool has_heading)
+static void start_part(struct sparse_copy *sparse, const struct bounds *part, bool has_heading)
 {
 	buffer_printf(&sparse->ready, "\n%s\n\n", buffer_string(&sparse->section));
 	if (has_heading)
@@ -188,7 +188,7 @@ static void filter_line(struct sparse_copy *sparse, struct slice line)
 		buffer_set(&sparse->section, line);
 		sparse->part = NULL;
 	} else if (slice_take_hex(&rest, &address)) {
-		const struct part *part = part_at(sparse->parts, address);
+		const struct bounds *part = part_at(sparse->parts, address);
 
 		if (part && part != sparse->part)
 			start_part(sparse, part, slice_starts_with(rest, " <"));

@@ -7,7 +7,7 @@
 #define RUNNER_INPUT_ELF_SPARSE_COPY_H
 
 #include "core/base/input.h"
-#include "runner/input/elf/parts.h"
+#include "runner/input/parts.h"
 
 /* Whether GNU objdump lists a part of this file alike in such a copy. */
 bool sparse_copy_is_possible(const struct image *image);

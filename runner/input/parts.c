@@ -1,7 +1,6 @@
-#include "runner/input/elf/parts.h"
+#include "runner/input/parts.h"
 
 #include "core/base/memory.h"
-#include "core/model/wanted.h"
 
 #include <inttypes.h>
 
@@ -64,84 +63,45 @@ void parts_split(struct parts *parts, const struct image *image, unsigned int jo
 		const uint64_t cut = find_cut(image, size / count * i);
 
 		if (cut > start) {
-			*LIST_ADD(parts) = (struct part){ .start = start, .end = cut };
+			*LIST_ADD(parts) = (struct bounds){ .start = start, .end = cut };
 			start = cut;
 		}
 	}
 	if (start)
-		*LIST_ADD(parts) = (struct part){ .start = start };
+		*LIST_ADD(parts) = (struct bounds){ .start = start };
 }
 
-static bool mark_by_name(const struct symbols *symbols, const struct wanted *wanted, bool *marks)
+static int compare_parts(const void *left, const void *right, void *is_relocatable)
 {
-	bool found = false;
+	const struct bounds *a = left;
+	const struct bounds *b = right;
 
-	for (size_t i = 0; i < symbols->count; i++)
-		if (wanted_names_symbol(wanted, &symbols->items[i]))
-			found = marks[symbols->items[i].outer - symbols->items] = true;
-	return found;
+	if (*(bool *)is_relocatable && a->section != b->section)
+		return compare_numbers(a->section, b->section);
+	return a->start != b->start ? compare_numbers(a->start, b->start) :
+				      compare_numbers(b->end, a->end);
 }
 
-/* Returns false if only the whole listing can tell which functions are meant. */
-static bool mark_wanted(const struct image *image, const char *text, bool *marks)
+void parts_sort(struct parts *parts, const struct image *image)
 {
-	const struct wanted wanted = wanted_parse(text);
+	struct bounds *items = parts->items;
+	const size_t count = parts->count;
 
-	if (mark_by_name(&image->symbols, &wanted, marks) || !image_may_have(image, &wanted))
-		return true;
-
-	const struct symbol *symbol =
-		wanted.has_address && !image->is_relocatable ?
-			symbols_covering(image_symbols(image, 0), wanted.address) :
-			NULL;
-
-	if (symbol)
-		marks[symbol->outer - image->symbols.items] = true;
-	return symbol != NULL;
-}
-
-static struct part part_of(const struct image *image, const struct symbol *symbol)
-{
-	const struct symbol *next =
-		symbols_above(image_symbols(image, symbol->section), symbol->address);
-	struct part part = { .start = symbol->address };
-
-	if (symbol->section)
-		part.section = image_section(image, symbol->section)->name;
-	if (symbol->size)
-		part.end = symbol->last + 1;
-	else if (next)
-		part.end = next->address;
-	return part;
-}
-
-bool parts_of_functions(struct parts *parts, const struct image *image, const struct strvec *names)
-{
-	const struct symbols *symbols = &image->symbols;
-	bool *marks = xcalloc(symbols->count, sizeof(*marks));
-	bool found = true;
-
-	for (size_t i = 0; found && i < names->count; i++)
-		found = mark_wanted(image, names->items[i], marks);
-	for (size_t i = 0; found && i < symbols->count; i++) {
-		const uint32_t section = symbols->items[i].section;
-
-		if (!marks[i] || (section && !image_section(image, section)->is_code))
-			continue;
-		found = !section || !image_section_has_namesake(image, section);
-		*LIST_ADD(parts) = part_of(image, &symbols->items[i]);
-	}
-	if (!found)
-		parts->count = 0;
-	free(marks);
-	return parts->count != 0;
+	if (!count)
+		return;
+	qsort_r(items, count, sizeof(*items), compare_parts, &(bool){ image->is_relocatable });
+	parts->count = 1;
+	for (size_t i = 1; i < count; i++)
+		if (items[i].section != items[parts->count - 1].section ||
+		    !bounds_contain(items[parts->count - 1], items[i].start))
+			items[parts->count++] = items[i];
 }
 
 void parts_join(struct parts *parts, size_t most)
 {
 	const size_t count = parts->count;
 	uint64_t *gaps = xcalloc(count, sizeof(*gaps));
-	struct part *items = parts->items;
+	struct bounds *items = parts->items;
 
 	for (size_t i = 1; i < count; i++)
 		gaps[i] = items[i].start - items[i - 1].end;
@@ -151,7 +111,7 @@ void parts_join(struct parts *parts, size_t most)
 
 	parts->count = count != 0;
 	for (size_t i = 1; i < count; i++) {
-		struct part *last = &items[parts->count - 1];
+		struct bounds *last = &items[parts->count - 1];
 
 		if (items[i].start - last->end <= widest)
 			last->end = items[i].end;
@@ -161,10 +121,19 @@ void parts_join(struct parts *parts, size_t most)
 	free(gaps);
 }
 
-void part_add_options(const struct part *part, struct strvec *argv)
+bool parts_can_be_named(const struct parts *parts, const struct image *image)
 {
-	if (part->section.length)
-		strvec_addf(argv, "--section=%.*s", SLICE_ARGS(part->section));
+	for (size_t i = 0; image->is_relocatable && i < parts->count; i++)
+		if (image_section_has_namesake(image, parts->items[i].section))
+			return false;
+	return true;
+}
+
+void part_add_options(const struct bounds *part, const struct image *image, struct strvec *argv)
+{
+	if (image->is_relocatable)
+		strvec_addf(argv, "--section=%.*s",
+			    SLICE_ARGS(image_section(image, part->section)->name));
 	if (part->start)
 		strvec_addf(argv, "--start-address=0x%" PRIx64, part->start);
 	if (part->end)

@@ -1,0 +1,337 @@
+#include "runner/view/catalog.h"
+
+#include "core/base/memory.h"
+#include "core/profile/names.h"
+#include "runner/input/samples_file.h"
+#include "runner/os/stdin.h"
+
+struct catalog_file *catalog_add(struct catalog *catalog, const struct listing_request *request)
+{
+	struct catalog_file *file = xcalloc(1, sizeof(*file));
+
+	file->number = (uint32_t)catalog->files.count;
+	file->request = *request;
+	*LIST_ADD(&catalog->files) = file; /* NOLINT(bugprone-sizeof-expression) */
+	return file;
+}
+
+void catalog_announce(const struct catalog *catalog, const char *format, ...)
+{
+	va_list arguments;
+
+	if (!catalog->announce)
+		return;
+	va_start(arguments, format);
+
+	char *text = xvasprintf(format, arguments);
+
+	va_end(arguments);
+	catalog->announce(text);
+	free(text);
+}
+
+static struct slice short_name_of(const struct catalog_file *file)
+{
+	return path_base(file->recorded ? file->dso : slice_of(path_label(file->request.path)));
+}
+
+bool catalog_open_file(struct catalog *catalog, struct catalog_file *file)
+{
+	if (file->listing || file->is_unreadable)
+		return !file->is_unreadable;
+	catalog_announce(catalog, "Reading %.*s", SLICE_ARGS(short_name_of(file)));
+	file->listing = listing_file_open(&file->request);
+	file->is_unreadable = !file->listing;
+	catalog->has_failed |= file->is_unreadable;
+	if (file->listing && file->recorded)
+		file_samples_open(&file->samples, &catalog->profile, file->listing, file->recorded);
+	return !file->is_unreadable;
+}
+
+static bool open_one_file(struct catalog *catalog, const struct listing_request *request)
+{
+	const struct view *view = catalog->profile.view;
+	struct catalog_file *file = catalog_add(catalog, request);
+
+	if (!catalog_open_file(catalog, file))
+		return false;
+	if (view->samples_path) {
+		catalog_announce(catalog, "Reading the samples of %s",
+				 path_label(view->samples_path));
+		if (!catalog_profile_read_for(&catalog->profile, file->listing))
+			return false;
+		file_samples_open(&file->samples, &catalog->profile, file->listing, NULL);
+	}
+	if (view->margins.inlines && !listing_file_is_indexed(file->listing))
+		complain(
+			"%s: warning: --inlines takes an ELF file, and not a listing or an archive",
+			catalog->name);
+	return true;
+}
+
+static bool open_recording(struct catalog *catalog, struct listing_request request)
+{
+	const struct catalog_profile *profile = &catalog->profile;
+	const char *dso = profile->view->dso;
+
+	catalog_announce(catalog, "Reading the samples of %s", catalog->name);
+	if (!catalog_profile_read_whole(&catalog->profile, request.debug_dir))
+		return false;
+	for (size_t i = 0; i < profile->recorded.count; i++) {
+		const struct recorded_file *recorded = &profile->recorded.items[i];
+		const struct slice name = table_key(&profile->profile.dsos, recorded->dso);
+
+		if (!recorded->path || (dso && !dso_fit(slice_of(dso), name)))
+			continue;
+		request.path = recorded->path;
+		request.home_path = recorded->home_path;
+
+		struct catalog_file *file = catalog_add(catalog, &request);
+
+		file->recorded = recorded;
+		file->dso = name;
+	}
+	if (!catalog->files.count)
+		complain("%s: no file with samples was found%s; annotate each by its name, "
+			 "with --samples",
+			 catalog->name, dso ? " that fits --dso" : "");
+	return catalog->files.count != 0;
+}
+
+static void check_options(const struct view *view, const char *path, bool is_whole)
+{
+	if (is_whole && (view->samples_path || view->symbols_path || view->image_path))
+		usage_error("--samples, --symbols and --image are for one file, and not for a "
+			    "perf.data file as FILE");
+	if (view->needs_samples && !view->samples_path && !is_whole)
+		usage_error("--%s needs a profile from --samples", view->needs_samples);
+	if ((view->summary || view->hot) && view_is_page(view))
+		usage_error("--%s is written as text or JSON, not as a page",
+			    view->summary ? "summary" : "hot");
+	if (view->samples_path && path_is_stdin(view->samples_path) && path_is_stdin(path))
+		usage_error("the samples and the listing cannot both come from stdin");
+}
+
+bool catalog_open(struct catalog *catalog, struct view *view, const struct listing_request *request,
+		  const char *perf)
+{
+	const bool is_whole = is_recording(request->path);
+	struct listing_request filled = *request;
+
+	check_options(view, request->path, is_whole);
+	if (is_whole)
+		view->samples_path = request->path;
+	view->margins.line_numbers |= view->margins.inlines;
+	filled.reads_dwarf = true;
+	filled.inlines = view->margins.inlines;
+	filled.source_path = view->source_path;
+	filled.symbols_path = view->symbols_path;
+	filled.image_path = view->image_path;
+	filled.source = view->margins.source;
+	filled.any_source |= view_is_page(view);
+	filled.positions |= view_wants_positions(view);
+	catalog->name = path_label(request->path);
+	catalog->has_profile = view->samples_path != NULL;
+	catalog->profile = (struct catalog_profile){ view, .perf = perf };
+
+	const bool is_open =
+		is_whole ? open_recording(catalog, filled) : open_one_file(catalog, &filled);
+
+	catalog->ranking =
+		(struct ranking){ 0, catalog->profile.profile.event_count, view->percent_type };
+	return is_open;
+}
+
+bool catalog_report(struct catalog *catalog)
+{
+	bool fine = !catalog->has_failed;
+
+	for (size_t i = 0; i < catalog->files.count; i++)
+		if (catalog->files.items[i]->listing)
+			fine &= listing_file_report(catalog->files.items[i]->listing);
+	catalog->has_failed = false;
+	return fine;
+}
+
+void catalog_warn_of_samples(const struct catalog *catalog)
+{
+	for (size_t i = 0; i < catalog->files.count; i++)
+		file_samples_warn(&catalog->files.items[i]->samples, &catalog->profile);
+}
+
+void catalog_free(struct catalog *catalog)
+{
+	for (size_t i = 0; i < catalog->files.count; i++) {
+		struct catalog_file *file = catalog->files.items[i];
+
+		if (file->listing)
+			listing_file_close(file->listing);
+		file_samples_close(&file->samples);
+		free(file->parts.items);
+		free(file);
+	}
+	free(catalog->files.items);
+	function_free(&catalog->function);
+	entries_free(&catalog->entries);
+	table_free(&catalog->entry_by_start);
+	catalog_profile_free(&catalog->profile);
+}
+
+void catalog_want_all(struct catalog *catalog)
+{
+	for (size_t i = 0; i < catalog->files.count; i++)
+		catalog->files.items[i]->is_wanted =
+			catalog_open_file(catalog, catalog->files.items[i]);
+}
+
+void catalog_want_named(struct catalog *catalog, struct catalog_file *file, struct lookup *lookup)
+{
+	if (!catalog_open_file(catalog, file))
+		return;
+
+	const struct image *image = listing_file_image(file->listing);
+
+	file->is_wanted = !image->sections.count || file->request.image_path ||
+			  lookup_in_image(lookup, image, &file->parts);
+}
+
+/* Leaves those that may be among the hottest. Returns the coldest that counts, or NULL if all do.
+ */
+static const struct entry *keep_hottest(struct entries *entries, struct ranking ranking, size_t top)
+{
+	size_t functions = 0, kept = 0;
+
+	entries_sort(entries, ranking);
+	/* Stubs share an entry, so none of them need be as hot as it is. */
+	while (kept < entries->count && functions < top)
+		functions += !entries->items[kept++]->has_stubs;
+	entries->count = kept;
+	return functions == top ? entries->items[kept - 1] : NULL;
+}
+
+void catalog_want_sampled(struct catalog *catalog, size_t top)
+{
+	const struct ranking by = catalog->ranking;
+	const struct entry *coldest = NULL;
+	struct entries wanted = { 0 };
+
+	for (size_t i = 0; i < catalog->files.count; i++) {
+		struct catalog_file *file = catalog->files.items[i];
+
+		if ((coldest && counts_compare(coldest->totals, file->recorded->totals,
+					       by.event_count, by.percent_type) < 0) ||
+		    !catalog_open_file(catalog, file))
+			continue;
+		file->is_wanted = !listing_file_is_indexed(file->listing);
+		for (size_t at = 0; at < file->samples.sampled.count; at++) {
+			struct entry *entry = file->samples.sampled.items[at];
+
+			entry->file = file;
+			entry->file_number = file->number;
+			entry->order = entry->bounds.section;
+			entries_add(&wanted, entry);
+		}
+		if (top)
+			coldest = keep_hottest(&wanted, by, top);
+	}
+	for (size_t i = 0; i < wanted.count; i++) {
+		wanted.items[i]->file->is_wanted = true;
+		*LIST_ADD(&wanted.items[i]->file->parts) = wanted.items[i]->bounds;
+	}
+	free(wanted.items);
+}
+
+static void start_file(struct catalog *catalog, struct catalog_file *file)
+{
+	const struct image *image = listing_file_image(file->listing);
+	const struct slice name = short_name_of(file);
+
+	catalog->has_started = true;
+	if (!listing_file_is_indexed(file->listing))
+		return;
+	listing_file_restart(file->listing, &file->parts);
+
+	const struct bounds *part = file->parts.items;
+	const struct symbol *symbol =
+		file->parts.count == 1 ?
+			symbols_covering(image_symbols(image, part->section), part->start) :
+			NULL;
+
+	if (symbol && symbol->shown.length)
+		catalog_announce(catalog, "Disassembling %.*s in %.*s",
+				 SLICE_ARGS(slice_cut(symbol->shown, 40)), SLICE_ARGS(name));
+	else if (file->parts.count > 1)
+		catalog_announce(catalog, "Disassembling %zu functions of %.*s", file->parts.count,
+				 SLICE_ARGS(name));
+	else
+		catalog_announce(catalog, "Disassembling %s%.*s",
+				 file->parts.count ? "nameless code in " : "all of ",
+				 SLICE_ARGS(name));
+}
+
+/* Sets the catalog's entry. `function` is the match's, as one that may be changed. */
+static struct entry *describe(struct catalog *catalog, struct catalog_file *file,
+			      struct function *function, const struct match *match)
+{
+	struct entry *entry = &catalog->entry;
+
+	*entry = (struct entry){
+		file,
+		file->number,
+		listing_file_is_indexed(file->listing) ? function->section_index : match->order,
+		{ function->section_index, function->start, function->end },
+		.function = function,
+	};
+	if (match->heat) {
+		catalog->heat = *match->heat;
+		catalog->heat.dso = file->dso;
+		catalog->heat.percent_type = catalog->ranking.percent_type;
+		entry->heat = &catalog->heat;
+		entry->totals = catalog->heat.sampled ? catalog->heat.totals : NULL;
+	}
+	/* A recording's files share their addresses, and a copy in the cache has no telling name.
+	 */
+	if (file->recorded) {
+		function->object = function_keep(function, file->dso);
+		function->addresses_repeat = true;
+	}
+	return entry;
+}
+
+static struct entry *next_in_file(struct catalog *catalog, struct catalog_file *file)
+{
+	struct matcher *matcher = file->samples.matcher;
+	struct match match = { .order = (uint32_t)catalog->entry.order + 1 };
+
+	if (!catalog->has_started)
+		start_file(catalog, file);
+	while (!catalog->has_ended) {
+		struct function *function = listing_file_next(file->listing);
+
+		catalog->has_ended = !function;
+		if (function && (!matcher || matcher_offer(matcher, function, &match)))
+			return describe(catalog, file, function, &match);
+	}
+	if (!matcher || !matcher_release(matcher, &match))
+		return NULL;
+	function_free(&catalog->function);
+	function_copy(&catalog->function, match.function);
+	return describe(catalog, file, &catalog->function, &match);
+}
+
+struct entry *catalog_next(struct catalog *catalog)
+{
+	for (; catalog->current < catalog->files.count; catalog->current++) {
+		struct catalog_file *file = catalog->files.items[catalog->current];
+		struct entry *entry =
+			file->is_wanted && !file->is_spent ? next_in_file(catalog, file) : NULL;
+
+		if (entry)
+			return entry;
+		file->is_spent |= file->is_wanted && !listing_file_is_indexed(file->listing);
+		file->is_wanted = catalog->has_started = catalog->has_ended = false;
+		file->parts.count = 0;
+	}
+	catalog->current = 0;
+	return NULL;
+}

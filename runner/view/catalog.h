@@ -1,0 +1,94 @@
+/*
+ * The files that a command has open, their profile, and their functions. An ELF file is indexed by
+ * its symbols, so that any of its functions can be disassembled alone, at any time. A listing or an
+ * archive is read once, from its start to its end.
+ *
+ * This header has the files, and a pass over the functions that are wanted of them, which keeps
+ * none. catalog_index.h finds, loads and keeps single functions.
+ */
+#ifndef RUNNER_VIEW_CATALOG_H
+#define RUNNER_VIEW_CATALOG_H
+
+#include "runner/view/catalog_profile.h"
+#include "runner/view/lookup.h"
+
+struct catalog_file {
+	uint32_t number;
+	struct listing_request request;
+	const struct recorded_file *recorded; /* NULL unless it is one of a recording's files */
+	struct slice dso;		      /* the recording's name for it, or empty */
+
+	struct listing_file *listing; /* NULL until it is first needed, and if it is unreadable */
+	bool is_unreadable;
+	struct file_samples samples;
+
+	/* For the next pass. If it is wanted and has no parts, it is read whole. */
+	bool is_wanted;
+	struct parts parts;
+	bool is_listed; /* by catalog_list() */
+	bool is_spent;	/* it is not indexed, and has been read */
+};
+
+/* Start one with its name for messages, or with catalog_open(). */
+struct catalog {
+	const char *name;
+	/* Optional. It is told what is being read, before anything that may take long. */
+	void (*announce)(const char *text);
+
+	ARRAY_OF(struct catalog_file *) files;
+	bool has_profile;
+	struct catalog_profile profile;
+	struct ranking ranking;
+	bool has_failed; /* since the last report */
+
+	/* The state of a pass. */
+	size_t current;
+	bool has_started, has_ended; /* reading the current file */
+	struct entry entry;
+	struct function function;
+	struct heat heat;
+
+	/* What catalog_index.h keeps. */
+	struct entries entries;
+	struct table entry_by_start;
+};
+
+/*
+ * Opens what a view of the request's file takes: that file and any profile, or a recording, which
+ * becomes the view's `samples_path`. `perf` may be NULL. The view must outlive the catalog. Dies on
+ * options that conflict, and returns false after printing any other error.
+ */
+bool catalog_open(struct catalog *catalog, struct view *view, const struct listing_request *request,
+		  const char *perf);
+
+/* Adds a file, which is opened when it is first needed. */
+struct catalog_file *catalog_add(struct catalog *catalog, const struct listing_request *request);
+
+/* Returns false if it is unreadable. The first call prints why. */
+bool catalog_open_file(struct catalog *catalog, struct catalog_file *file);
+
+/* Tells the catalog's `announce`, if it has one. */
+PRINTF_LIKE(2, 3) void catalog_announce(const struct catalog *catalog, const char *format, ...);
+
+/* Prints what went wrong in reading since the last call, and returns false after any error. */
+bool catalog_report(struct catalog *catalog);
+
+/* After a pass over the sampled functions: tells of the samples that none of them took. */
+void catalog_warn_of_samples(const struct catalog *catalog);
+void catalog_free(struct catalog *catalog);
+
+/* These choose what the next pass reads. It may give other functions too. */
+void catalog_want_all(struct catalog *catalog);
+void catalog_want_named(struct catalog *catalog, struct catalog_file *file, struct lookup *lookup);
+
+/* The functions with samples; unless `top` is 0, only those that may be among the so many hottest.
+ */
+void catalog_want_sampled(struct catalog *catalog, size_t top);
+
+/*
+ * The pass's next function, analysed and with its heat; or NULL at its end. The caller may change
+ * it, and it is valid until the next call.
+ */
+struct entry *catalog_next(struct catalog *catalog);
+
+#endif
