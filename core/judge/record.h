@@ -61,7 +61,8 @@ struct record {
 	bool indirect;
 	bool local;
 	bool marked;
-	unsigned int fields; /* a mask of enum field; 0 if the subject left the row out */
+	bool is_call_or_jump; /* the kind comes from an arrow, which does not tell which */
+	unsigned int fields;  /* a mask of enum field; 0 if the subject left the row out */
 
 	/* The judge fills these from the listing, and never from the subject. */
 	const struct arch *arch;

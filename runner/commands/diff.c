@@ -1,9 +1,9 @@
 /* xanno diff: compares two listings of the same code, or two subjects, by cause. */
 #include "core/base/memory.h"
 #include "runner/commands/subject_options.h"
-#include "runner/compare/align.h"
 #include "runner/compare/compare.h"
 #include "runner/compare/outputs.h"
+#include "runner/compare/pairs.h"
 #include "runner/compare/two_builds.h"
 #include "runner/os/stdin.h"
 #include "runner/os/text.h"
@@ -133,7 +133,7 @@ static enum status report(const struct diff_options *options, struct comparison 
 static void expect_same_code(char *const *names, const struct records *old,
 			     const struct records *new, const struct changes *changes)
 {
-	const struct pairs pairs = align_records(old, new);
+	const struct pairs pairs = pair_records(old, new);
 	uint64_t shared = 0;
 
 	for (size_t i = 0; i < pairs.count; i++)

@@ -236,33 +236,51 @@ static void add_lines(struct changes *changes, const char *what, const char *cas
 	buffer_free(&quotes);
 }
 
+struct lines {
+	struct slice *items;
+	size_t count;
+	size_t capacity;
+};
+
+static bool are_same_line(const void *context, size_t old, size_t new)
+{
+	const struct lines *texts = context;
+
+	return slice_equal(texts[0].items[old], texts[1].items[new]);
+}
+
 void changes_add_texts(struct changes *changes, const char *what, const char *case_name,
 		       struct slice old, struct slice new)
 {
 	const struct slice none = { 0 };
-	size_t old_left = count_lines(old), new_left = count_lines(new);
-	const size_t old_count = old_left;
-	bool noted = slice_equal(old, new);
+	struct lines texts[2] = { { 0 } };
+	bool is_noted = slice_equal(old, new);
 
-	/* Where lines differ, the longer side gives up its spare ones first. */
-	while (old_left || new_left) {
-		struct slice old_rest = old, new_rest = new;
-		const struct slice a = take_line(&old_rest), b = take_line(&new_rest);
-		const bool same = old_left && new_left && slice_equal(a, b);
-		const bool takes_old = same || old_left >= new_left;
-		const bool takes_new = same || new_left >= old_left;
+	while (old.length)
+		*LIST_ADD(&texts[0]) = take_line(&old);
+	while (new.length)
+		*LIST_ADD(&texts[1]) = take_line(&new);
 
-		if (!same)
-			add_lines(changes, what, case_name, takes_old ? a : none,
-				  takes_new ? b : none, old_count - old_left + 1);
-		noted |= !same;
-		old = takes_old ? old_rest : old;
-		new = takes_new ? new_rest : new;
-		old_left -= takes_old;
-		new_left -= takes_new;
+	const struct alignment alignment =
+		align_by_text(texts[0].count, texts[1].count, are_same_line, texts);
+
+	for (size_t i = 0, line = 1; i < alignment.count; i++) {
+		const struct index_pair at = alignment.items[i];
+
+		if (at.old == UNPAIRED || at.new == UNPAIRED ||
+		    !are_same_line(texts, at.old, at.new)) {
+			add_lines(changes, what, case_name,
+				  at.old == UNPAIRED ? none : texts[0].items[at.old],
+				  at.new == UNPAIRED ? none : texts[1].items[at.new], line);
+			is_noted = true;
+		}
+		line += at.old != UNPAIRED;
 	}
-	if (!noted)
-		add_lines(changes, "the last newline", case_name, none, none, old_count + 1);
+	if (!is_noted)
+		add_lines(changes, "the last newline", case_name, none, none, texts[0].count + 1);
+	free(alignment.items);
+	free(texts[0].items);
+	free(texts[1].items);
 }
 
 static void free_group(void *item)

@@ -428,18 +428,31 @@ static uint64_t compare_each(struct row_pair *row, const struct pairs *pairs,
 	return differing;
 }
 
+static uint64_t compare_pairs(struct row_pair row, const struct pairs *pairs)
+{
+	uint64_t differing = compare_each(&row, pairs, compare_pair);
+
+	if (!differing)
+		differing = compare_each(&row, pairs, compare_side_effects);
+	buffer_free(&row.what);
+	return differing;
+}
+
 uint64_t compare_records(struct changes *changes, const char *case_name, const struct records *old,
 			 const struct records *new)
 {
-	const struct pairs pairs = align_records(old, new);
-	struct row_pair row = {
-		.changes = changes, .case_name = case_name, .old = old, .new = new
-	};
-	uint64_t differing = compare_each(&row, &pairs, compare_pair);
+	const struct pairs pairs = pair_records(old, new);
+	const uint64_t differing = compare_pairs(
+		(struct row_pair){ changes, case_name, .old = old, .new = new }, &pairs);
 
-	if (!differing)
-		differing = compare_each(&row, &pairs, compare_side_effects);
-	buffer_free(&row.what);
 	free(pairs.items);
 	return differing;
+}
+
+bool compare_row(struct changes *changes, const char *case_name, struct pair pair)
+{
+	const struct records none = { 0 }; /* for the relocations */
+
+	return compare_pairs((struct row_pair){ changes, case_name, .old = &none, .new = &none },
+			     &(struct pairs){ &pair, .count = 1 });
 }

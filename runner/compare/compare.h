@@ -3,6 +3,7 @@
 #define RUNNER_COMPARE_COMPARE_H
 
 #include "runner/compare/changes.h"
+#include "runner/compare/pairs.h"
 
 /*
  * Adds the differences between two lists of judged records, and returns how many rows have one.
@@ -10,5 +11,8 @@
  */
 uint64_t compare_records(struct changes *changes, const char *case_name, const struct records *old,
 			 const struct records *new);
+
+/* The same for one pair. */
+bool compare_row(struct changes *changes, const char *case_name, struct pair pair);
 
 #endif

@@ -1,10 +1,12 @@
 /*
  * A golden is only text, so what the parser once thought is gone. But each row of it either is
- * still true of today's record or is not, and if all are then only the formatter moved.
+ * still true of today's record, or tells how that record must have differed. If all are still true,
+ * only the formatter moved.
  */
 #include "runner/compare/golden_summary.h"
 
 #include "core/base/memory.h"
+#include "core/judge/text_format.h"
 #include "core/render/cells.h"
 #include "runner/compare/compare.h"
 #include "runner/os/file.h"
@@ -24,81 +26,38 @@ static const char *const conclusions[] = {
 	[STAGE_PARSER] = "The parser moved, or its input did: rows are read differently.",
 };
 
-/* One row of a golden, and today's record of it. */
-struct golden_row {
-	struct changes *changes;
-	const char *case_name;
-	const struct text_row *was;
-	const struct record *record;
-	struct buffer scratch;
-};
-
-static bool note(struct golden_row *row, enum cause cause, enum trend trend, const char *what)
+/* Where a golden's row can have been right, it gets the benefit of the doubt. */
+static void take_meaning(struct record *was)
 {
-	struct record was = *row->record;
-
-	was.text_row = *row->was;
-	changes_add_pair(row->changes, &(struct change){ cause, trend, what, false },
-			 row->case_name, &was, row->record, QUOTE_ROW);
-	return true;
+	was->kind = was->meaning.kind;
+	was->conditional = was->meaning.conditional;
+	was->indirect = was->meaning.indirect;
+	was->local = judge_is_local(was, &was->meaning);
+	was->target = meaning_is_direct(&was->meaning) ? place_at(was->meaning.target) :
+							 (struct place){ 0 };
 }
 
-static bool has_bytes(const struct golden_row *row)
+static void take_arrow(struct record *was, bool is_nop)
 {
-	return row->record->evidence == EVIDENCE_FOUND;
-}
+	const enum arrow arrow = was->text_row.arrow;
+	struct record right = *was;
 
-static bool arrow_was_right(const struct golden_row *row)
-{
-	const struct record *record = row->record;
-	const struct meaning *meaning = &record->meaning;
-
-	return has_bytes(row) &&
-	       row->was->arrow == arrow_for(meaning->kind, judge_is_local(record, meaning),
-					    record->address, meaning->target);
-}
-
-static enum trend trend_of(const struct golden_row *row, bool was_right)
-{
-	if (!has_bytes(row) || was_right == (row->record->fault == FAULT_NONE))
-		return TREND_UNKNOWN;
-	return was_right ? TREND_REGRESSED : TREND_FIXED;
-}
-
-static const char *kind_shown(const struct golden_row *row)
-{
-	const struct text_row *was = row->was;
-
-	if (!was->arrow)
-		return slice_is(text_row_instruction(was), "nop") ? "nop" : "no branch";
-	if (arrow_was_right(row))
-		return kind_name(row->record->meaning.kind);
-	if (was->arrow == ARROW_OUT)
-		return "call or jump";
-	return was->arrow == ARROW_BACK ? "ret" : "jump";
-}
-
-static bool note_kind(struct golden_row *row, bool was_right)
-{
-	row->scratch.length = 0;
-	buffer_printf(&row->scratch, "%s → %s", kind_shown(row), kind_name(row->record->kind));
-	return note(row, CAUSE_KIND, trend_of(row, was_right), buffer_string(&row->scratch));
-}
-
-static bool arrow_disagrees(struct golden_row *row)
-{
-	const struct record *record = row->record;
-	const enum arrow was = row->was->arrow;
-	const bool was_right = arrow_was_right(row);
-
-	if (was == record_arrow(record))
-		return false;
-	if (record->kind != KIND_JUMP || record->indirect || !was || was == ARROW_BACK)
-		return note_kind(row, was_right);
-	if (record->local && was != ARROW_OUT)
-		return note(row, CAUSE_TARGET, trend_of(row, was_right), "moved");
-	return note(row, CAUSE_TARGET, trend_of(row, was_right),
-		    record->local ? "outside → local" : "local → outside");
+	take_meaning(&right);
+	if (was->evidence == EVIDENCE_FOUND && record_arrow(&right) == arrow &&
+	    (right.kind == KIND_NOP) == is_nop) {
+		*was = right;
+	} else if (arrow && arrow != ARROW_BACK && was->kind == KIND_JUMP && !was->indirect) {
+		if (arrow_is_local(arrow) && was->local)
+			was->target.address = was->address + (arrow == ARROW_DOWN);
+		was->local = arrow_is_local(arrow);
+	} else {
+		was->kind = arrow == ARROW_BACK ? KIND_RET :
+			    arrow		? KIND_JUMP :
+			    is_nop		? KIND_NOP :
+						  KIND_OTHER;
+		was->is_call_or_jump = arrow == ARROW_OUT;
+		was->conditional = was->indirect = false;
+	}
 }
 
 static bool is_name_character(char c)
@@ -119,124 +78,107 @@ static bool mentions(struct slice text, const char *name)
 	return false;
 }
 
-static bool local_target_disagrees(struct golden_row *row, struct slice operands)
+static void take_operands(struct record *was, struct slice operands)
 {
-	const uint64_t origin = row->record->address - row->record->offset;
+	struct place *place = place_is_known(&was->ref) ? &was->ref : &was->target;
+	const uint64_t origin = was->address - was->offset;
+	struct buffer name = { 0 };
 
-	if (text_ends_in_offset(operands, row->record->target.address - origin))
-		return false;
+	cell_add_place(&name, place);
+	if (was->local && !text_ends_in_offset(operands, place->address - origin)) {
+		const bool was_right = text_ends_in_offset(operands, was->meaning.target - origin);
 
-	const bool was_right = text_ends_in_offset(operands, row->record->meaning.target - origin);
-
-	return note(row, CAUSE_TARGET, trend_of(row, was_right), "moved");
-}
-
-static bool operands_disagree(struct golden_row *row, struct slice operands)
-{
-	const struct record *record = row->record;
-	const struct place *place = record_place(record);
-	const char *false_name = slice_find(record->operands, " <");
-
-	if (record->local)
-		return local_target_disagrees(row, operands);
-	row->scratch.length = 0;
-	cell_add_place(&row->scratch, place);
-	if (place_is_known(place) && mentions(operands, buffer_string(&row->scratch)))
-		return false;
-	if (!place_is_known(place) && equal_but_for_blanks(operands, record->operands))
-		return false;
-	/* A name does not tell its address, so the golden gets the benefit of the doubt. */
-	if (row->record->fault == FAULT_TARGET || row->record->fault == FAULT_INDIRECT)
-		return note(row, CAUSE_TARGET, TREND_REGRESSED,
-			    place_is_known(place) ? "moved" : "lost");
-	if (place_is_known(place) || false_name)
-		return note(row, CAUSE_SYMBOL, TREND_UNKNOWN, "another name");
-	return note(row, CAUSE_SPELLING, TREND_UNKNOWN, "operands");
-}
-
-static bool instruction_disagrees(struct golden_row *row)
-{
-	const struct record *record = row->record;
-	const bool is_truly_nop = has_bytes(row) && record->meaning.kind == KIND_NOP;
-	struct slice was = text_row_instruction(row->was), mnemonic = record->mnemonic;
-
-	if (slice_is(was, "nop"))
-		return record->kind != KIND_NOP && note_kind(row, is_truly_nop);
-	row->scratch.length = 0;
-	while (slice_take_word(&mnemonic).length) {
-		if (row->scratch.length)
-			buffer_add_char(&row->scratch, ' ');
-		buffer_add(&row->scratch, slice_take_word(&was));
+		place->address = was_right ? was->meaning.target : ~place->address;
+	} else if (!was->local &&
+		   !(place_is_known(place) ? mentions(operands, buffer_string(&name)) :
+					     equal_but_for_blanks(operands, was->operands))) {
+		if (was->fault == FAULT_TARGET || was->fault == FAULT_INDIRECT)
+			take_meaning(was);
+		else if (place_is_known(place))
+			place->symbol = operands;
+		else if (slice_find(was->operands, " <"))
+			was->ref.symbol = operands;
+		else
+			was->operands = operands;
 	}
-	if (!slice_equal(buffer_slice(&row->scratch), record->mnemonic)) {
-		buffer_printf(&row->scratch, " → %.*s", SLICE_ARGS(record->mnemonic));
-		return note(row, CAUSE_SPELLING, TREND_UNKNOWN, buffer_string(&row->scratch));
-	}
-	if (record->kind == KIND_NOP)
-		return note_kind(row, !is_truly_nop);
-	return operands_disagree(row, slice_trim_start(was));
+	buffer_free(&name);
 }
 
-/* `before` is the record above, or NULL. */
-static bool title_disagrees(struct golden_row *row, const struct record *before)
+static void take_instruction(struct record *was)
 {
-	const struct record *record = row->record;
-	const struct slice title = row->was->title;
-	const bool continues = before && slice_equal(before->function, record->function) &&
-			       before->address < record->address && before->offset < record->offset;
+	const struct slice text = text_row_instruction(&was->text_row);
+	const bool is_nop = slice_is(text, "nop");
+	struct slice operands = text;
+	const bool has_mnemonic = is_nop || take_words(&operands, was->mnemonic);
 
-	if (continues != !title.length)
-		return note(row, CAUSE_SYMBOL, TREND_UNKNOWN, "the function starts elsewhere");
-	if (continues || (record->function.length ? slice_equal(slice_head(title, title.length - 1),
-								record->function) :
-						    slice_starts_with(title, "0x")))
-		return false;
-	return note(row, CAUSE_SYMBOL, TREND_UNKNOWN, "in a function of another name");
+	if (was->text_row.arrow != record_arrow(was) ||
+	    (has_mnemonic && is_nop != (was->kind == KIND_NOP))) {
+		take_arrow(was, is_nop);
+	} else if (!has_mnemonic) {
+		operands = text;
+		while (slice_take_word(&was->mnemonic).length)
+			slice_take_word(&operands);
+		was->mnemonic = slice_between(text.text, operands.text);
+	} else if (!is_nop) {
+		take_operands(was, operands);
+	}
 }
 
-static uint64_t note_row_count(struct changes *changes, const char *case_name, size_t was,
-			       size_t now)
+/* A title is "pump:", or "0x401000:" above code without a name. */
+static void take_title(struct record *was, bool starts_function)
 {
-	const struct change change = { CAUSE_LAYOUT, TREND_UNKNOWN,
-				       now > was ? "rows added" : "rows dropped", false };
-	const size_t count = now > was ? now - was : was - now;
+	const struct slice title = was->text_row.title;
 
-	for (size_t i = 0; i < count; i++) {
-		struct change_group *group = changes_add(changes, &change, case_name);
+	if (starts_function == !title.length)
+		was->offset = ~was->offset;
+	else if (title.length && (was->function.length || !slice_starts_with(title, "0x")))
+		was->function = slice_head(title, title.length - 1);
+}
 
-		if (!group->example.length)
-			buffer_printf(&group->example, "%s: %zu rows are now %zu", case_name, was,
-				      now);
-	}
-	return count;
+/* Today's record, changed in whatever the golden's row contradicts. */
+static struct record record_of_golden(const struct records *today, size_t index,
+				      const struct text_row *row)
+{
+	const struct record *now = &today->items[index];
+	struct record was = *now;
+
+	was.text_row = *row;
+	if (!equal_but_for_blanks(row->text, now->text_row.text))
+		take_instruction(&was);
+	if (!slice_equal(row->title, now->text_row.title))
+		take_title(&was, records_start_function(today, index));
+	return was;
 }
 
 /* Notes the rows of a golden that today's records contradict, and returns how many there are. */
 static uint64_t compare_with_golden(struct changes *changes, const struct job *job,
 				    struct slice golden, struct records *today)
 {
+	const struct text_rows rows = text_rows_parse(golden, &today->text, &(struct error){ 0 });
+	const struct alignment alignment = text_rows_align(&rows, today);
 	const size_t count = today->count;
-	struct text_rows was = text_rows_parse(golden, &today->text, &(struct error){ 0 });
-	struct text_rows now = text_rows_parse(buffer_slice(&job->outcome.out), &today->text,
-					       &(struct error){ 0 });
-	struct golden_row row = { .changes = changes, .case_name = job->case_name };
-	uint64_t contradicted = note_row_count(changes, job->case_name, was.count, count);
+	struct record above = count ? today->items[0] : (struct record){ 0 };
+	uint64_t contradicted = 0;
 
-	for (size_t i = 0; was.count == count && i < count; i++) {
-		const struct text_row *is = now.count == count ? &now.items[i] : NULL;
+	/* Today's text is only quoted. If it differs by itself, that is the formatter's doing. */
+	records_add_text(today, buffer_slice(&job->outcome.out), &(struct error){ 0 });
+	for (size_t i = 0; i < count; i++)
+		today->items[i].fields &= ~(unsigned int)FIELD_TEXT;
+	for (size_t i = 0; i < alignment.count; i++) {
+		const struct index_pair at = alignment.items[i];
+		struct pair pair = { at.old == UNPAIRED ? NULL : &above,
+				     .new = at.new == UNPAIRED ? NULL : &today->items[at.new] };
 
-		row.was = &was.items[i];
-		row.record = &today->items[i];
-		if (is)
-			today->items[i].text_row = *is;
-		if (!is || !equal_but_for_blanks(is->text, row.was->text))
-			contradicted += arrow_disagrees(&row) || instruction_disagrees(&row);
-		if (!is || !slice_equal(is->title, row.was->title))
-			contradicted += title_disagrees(&row, i ? &today->items[i - 1] : NULL);
+		if (pair.old && pair.new) {
+			above = record_of_golden(today, at.new, &rows.items[at.old]);
+		} else if (pair.old) {
+			above.operands = text_row_instruction(&rows.items[at.old]);
+			above.mnemonic = slice_take_word(&above.operands);
+		}
+		contradicted += compare_row(changes, job->case_name, pair);
 	}
-	buffer_free(&row.scratch);
-	free(was.items);
-	free(now.items);
+	free(alignment.items);
+	free(rows.items);
 	return contradicted;
 }
 

@@ -2,8 +2,8 @@
 #ifndef RUNNER_COMPARE_RELOCATIONS_H
 #define RUNNER_COMPARE_RELOCATIONS_H
 
-#include "runner/compare/align.h"
 #include "runner/compare/changes.h"
+#include "runner/compare/pairs.h"
 
 /* A listing that was made without -r has none at all, which says nothing of where a row points. */
 static inline bool both_have_relocations(const struct records *old, const struct records *new)

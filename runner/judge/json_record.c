@@ -3,10 +3,10 @@
  * trees. So this walks the members itself, and gives jansson only the values that are not plain.
  */
 #include "runner/judge/json_record.h"
-#include "runner/os/message.h"
 
 #include "core/judge/notes.h"
-#include "runner/judge/records.h"
+#include "runner/os/message.h"
+#include "runner/os/text.h"
 
 #include <inttypes.h>
 #include <jansson.h>

@@ -55,6 +55,7 @@ struct judging {
 	const struct record_sink *sink;
 	uint32_t keys;
 	uint32_t bits[ARRAY_SIZE(judged_keys)]; /* 0 for a key that is not among those */
+	struct records answers;
 	struct records own;
 	struct records merged; /* the same rows; `fields` is 0 in one that the parser left out */
 	ARRAY_OF(struct stray) strays;
@@ -88,32 +89,13 @@ uint32_t keys_parse(const char *list)
 	return keys;
 }
 
-/* In an object file, the addresses start again with each section. */
-static bool starts_again(const struct records *own, size_t row)
-{
-	return row && row < own->count && own->items[row].address <= own->items[row - 1].address;
-}
-
-/* The first row from `next` on that has the address, or SIZE_MAX. `last` is the parser's before. */
-static size_t find_row(const struct records *own, size_t next, uint64_t address, uint64_t last)
-{
-	if (address < last && own->items[own->count - 1].section.length)
-		while (next < own->count && !starts_again(own, next))
-			next++;
-	else if (address > last && starts_again(own, next))
-		return SIZE_MAX;
-	while (next + 1 < own->count && own->items[next].address < address &&
-	       !starts_again(own, next + 1))
-		next++;
-	return next < own->count && own->items[next].address == address ? next : SIZE_MAX;
-}
-
 static void add_stray(struct judging *judging, const struct record *answer)
 {
-	const struct record *near = &judging->own.items[judging->next - (judging->next > 0)];
+	const size_t before = judging->merged.count;
+	const struct record *near = &judging->own.items[before - (before > 0)];
 	struct stray *stray = LIST_ADD(&judging->strays);
 
-	*stray = (struct stray){ judging->next, *answer };
+	*stray = (struct stray){ before, *answer };
 	stray->record.function = near->function;
 	stray->record.offset = near->offset + answer->address - near->address;
 	stray->record.mnemonic = stray->record.words = slice_of("(none)");
@@ -153,39 +135,62 @@ static bool refuse_line(struct error *error, uint64_t number, struct slice line,
 	return false;
 }
 
-static bool merge(struct judging *judging, struct slice output, struct error *error)
+static bool parse_answers(struct records *answers, struct slice output, uint32_t keys,
+			  struct error *error)
 {
-	struct records *merged = &judging->merged;
-	uint64_t last = 0;
-
-	for (size_t i = 0; i < judging->own.count; i++) {
-		*LIST_ADD(merged) = judging->own.items[i];
-		merged->items[i].fields = 0;
-		merged->items[i].text_row = (struct text_row){ 0 };
-	}
-	output = keep_lines(&merged->text, output, error);
+	output = keep_lines(&answers->text, output, error);
 	for (uint64_t number = 1; output.length; number++) {
-		struct record answer = { .text_row.line = take_line(&output) };
+		const struct slice line = take_line(&output);
+		struct record answer = { .text_row.line = line };
 		struct slice key;
 
-		if (!slice_trim(answer.text_row.line).length)
+		if (!slice_trim(line).length)
 			continue;
-		if (!json_record_parse_keys(&answer, answer.text_row.line, judging->keys,
-					    &merged->text, &key))
-			return refuse_line(error, number, answer.text_row.line, key);
+		if (!json_record_parse_keys(&answer, line, keys, &answers->text, &key))
+			return refuse_line(error, number, line, key);
+		*LIST_ADD(answers) = answer;
+	}
+	return !error_is_set(error);
+}
 
-		const size_t row = find_row(&judging->own, judging->next, answer.address, last);
+static bool is_in_section(const void *context, size_t row, size_t answer)
+{
+	const struct judging *judging = context;
 
-		if (row == SIZE_MAX) {
-			add_stray(judging, &answer);
+	return agree_if_both_say(judging->own.items[row].section,
+				 judging->answers.items[answer].section);
+}
+
+static bool merge(struct judging *judging, struct slice output, struct error *error)
+{
+	const struct records *own = &judging->own, *answers = &judging->answers;
+
+	if (!parse_answers(&judging->answers, output, judging->keys, error))
+		return false;
+
+	const struct alignment alignment =
+		align_by_address(ADDRESSES_OF(struct record, own->items, own->count),
+				 ADDRESSES_OF(struct record, answers->items, answers->count),
+				 is_in_section, judging);
+
+	for (size_t i = 0; i < alignment.count; i++) {
+		const struct index_pair at = alignment.items[i];
+
+		if (at.old == UNPAIRED) {
+			add_stray(judging, &answers->items[at.new]);
 			continue;
 		}
-		merge_row(judging, &merged->items[row], &answer);
-		judging->next = row + 1;
-		last = answer.address;
+
+		struct record *row = LIST_ADD(&judging->merged);
+
+		*row = own->items[at.old];
+		row->fields = 0;
+		row->text_row = (struct text_row){ 0 };
+		if (at.new != UNPAIRED)
+			merge_row(judging, row, &answers->items[at.new]);
 	}
-	judging->next = 0;
-	return !error_is_set(error);
+	free(alignment.items);
+	return true;
 }
 
 static struct slice describe(struct buffer *text, const struct record *record, uint32_t keys)
@@ -290,6 +295,7 @@ bool verify_partial_json(const struct record_sink *sink, const struct listing_re
 	    verify_listing(&(struct record_sink){ .observe = pass_on, .context = &judging },
 			   request, &judging.merged, error))
 		pass_strays_on(&judging, SIZE_MAX);
+	records_free(&judging.answers);
 	records_free(&judging.own);
 	records_free(&judging.merged);
 	free(judging.strays.items);

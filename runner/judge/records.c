@@ -1,6 +1,5 @@
 #include "runner/judge/records.h"
 
-#include "core/base/clean.h"
 #include "core/base/input.h"
 #include "core/base/memory.h"
 #include "core/judge/text_format.h"
@@ -8,18 +7,6 @@
 #include "runner/os/text.h"
 
 #include <inttypes.h>
-
-struct slice keep_clean(struct arena *arena, struct slice text)
-{
-	struct buffer cleaned = { 0 };
-
-	if (clean_is_plain(text))
-		return arena_copy(arena, text);
-	clean_add(&cleaned, text);
-	text = arena_copy(arena, buffer_slice(&cleaned));
-	buffer_free(&cleaned);
-	return text;
-}
 
 void record_keep(struct record *record, struct arena *arena)
 {
@@ -41,7 +28,8 @@ void record_keep(struct record *record, struct arena *arena)
 void record_add_kind(struct buffer *out, const struct record *record)
 {
 	buffer_printf(out, "%s%s%s", record->conditional ? "conditional " : "",
-		      record->indirect ? "indirect " : "", kind_name(record->kind));
+		      record->indirect ? "indirect " : "",
+		      record->is_call_or_jump ? "call or jump" : kind_name(record->kind));
 }
 
 void record_add_title(struct buffer *out, const struct record *record, size_t limit)
@@ -204,21 +192,36 @@ struct text_rows text_rows_parse(struct slice text, struct arena *arena, struct 
 	return read_rows(keep_lines(arena, text, error), &(struct text_style){ 0 });
 }
 
-static bool starts_function(const struct record *record, const struct record *before)
+bool records_start_function(const struct records *records, size_t index)
 {
-	return !slice_equal(record->function, before->function) ||
-	       record->address <= before->address ||
-	       record->address - record->offset != before->address - before->offset;
+	const struct record *record = &records->items[index];
+
+	return !index || !slice_equal(record->function, record[-1].function) ||
+	       record->address <= record[-1].address ||
+	       record->address - record->offset != record[-1].address - record[-1].offset;
 }
 
-static bool fits(const struct text_row *row, const struct record *record, bool starts)
+struct text_and_records {
+	const struct text_rows *rows;
+	const struct records *records;
+};
+
+static bool shows_record(const void *context, size_t row_index, size_t index)
 {
+	const struct text_and_records *lists = context;
+	const struct text_row *row = &lists->rows->items[row_index];
+	const struct record *record = &lists->records->items[index];
 	struct slice words = text_row_instruction(row);
 
-	return (!row->title.length || starts) &&
-	       take_words(&words, record->kind == KIND_NOP && slice_starts_with(words, "nop") ?
-					  words :
-					  record->mnemonic);
+	return (!row->title.length || records_start_function(lists->records, index)) &&
+	       ((record->kind == KIND_NOP && slice_starts_with(words, "nop")) ||
+		take_words(&words, record->mnemonic));
+}
+
+struct alignment text_rows_align(const struct text_rows *rows, const struct records *records)
+{
+	return align_by_text(rows->count, records->count, shows_record,
+			     &(struct text_and_records){ rows, records });
 }
 
 static void add_stray_text(struct records *records, const struct text_row *row)
@@ -234,25 +237,19 @@ void records_borrow_text(struct records *records, struct slice text)
 {
 	const struct text_style style = style_of_view(records->view);
 	const struct text_rows rows = read_rows(text, &style);
-	const size_t count = records->count;
-	size_t next = 0;
+	const struct alignment alignment = text_rows_align(&rows, records);
 
-	for (size_t i = 0; i < count; i++) {
-		const bool starts =
-			rows.count != count &&
-			(!i || starts_function(&records->items[i], &records->items[i - 1]));
-
-		/* Where the counts differ, a row that does not fit its record is extra. */
-		while (rows.count - next > count - i &&
-		       !fits(&rows.items[next], &records->items[i], starts))
-			add_stray_text(records, &rows.items[next++]);
+	for (size_t i = 0; i < records->count; i++)
 		records->items[i].fields |= FIELD_TEXT;
-		if (next < rows.count && (rows.count - next >= count - i ||
-					  fits(&rows.items[next], &records->items[i], starts)))
-			records->items[i].text_row = rows.items[next++];
+	for (size_t i = 0; i < alignment.count; i++) {
+		const struct index_pair at = alignment.items[i];
+
+		if (at.new == UNPAIRED)
+			add_stray_text(records, &rows.items[at.old]);
+		else if (at.old != UNPAIRED)
+			records->items[at.new].text_row = rows.items[at.old];
 	}
-	for (; next < rows.count; next++)
-		add_stray_text(records, &rows.items[next]);
+	free(alignment.items);
 	free(rows.items);
 }
 

@@ -5,6 +5,7 @@
 #include "core/base/arena.h"
 #include "core/base/buffer.h"
 #include "core/judge/record.h"
+#include "runner/judge/align.h"
 #include "runner/view/view.h"
 
 /* A relocation that the listing shows under a row. */
@@ -27,6 +28,9 @@ struct records {
 
 void records_add_copy(struct records *records, const struct record *record);
 void records_free(struct records *records);
+
+/* Whether the record at this index is its function's first, by what the records say. */
+bool records_start_function(const struct records *records, size_t index);
 
 void records_add_relocations(struct records *records, const struct function *function);
 
@@ -59,8 +63,10 @@ struct text_rows {
 /* Reads the default view, and keeps its text in the arena. The caller frees the items. */
 struct text_rows text_rows_parse(struct slice text, struct arena *arena, struct error *error);
 
-/* These copy text into an arena. */
-struct slice keep_clean(struct arena *arena, struct slice text);
+/* The rows are the old side, and the records the new. */
+struct alignment text_rows_align(const struct text_rows *rows, const struct records *records);
+
+/* Copies the record's texts into the arena. */
 void record_keep(struct record *record, struct arena *arena);
 
 /* Copies a subject's output, as clean lines that end in LF. */

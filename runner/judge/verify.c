@@ -9,7 +9,7 @@
 #include "runner/view/annotate.h"
 
 enum {
-	LOOKAHEAD = 16 /* how many records in a run may have no row */
+	LOOKAHEAD = 64 /* a function's records are sought among this many, and two for each row */
 };
 
 void sink_add(const struct record_sink *sink, const struct record *record)
@@ -70,23 +70,53 @@ static bool is_of_row(const struct record *record, const struct function *functi
 	       agree_if_both_say(record->section, function_section(function));
 }
 
-/* Gives each row the next record with its address, or an empty one. */
+struct function_pairing {
+	const struct pairing *pairing;
+	const struct record *records; /* from `next` on */
+	const struct function *function;
+};
+
+static bool may_pair(const void *context, size_t row, size_t index)
+{
+	const struct function_pairing *lists = context;
+	const struct pairing *pairing = lists->pairing;
+
+	return is_of_row(&lists->records[index], lists->function, row) &&
+	       !(pairing->is_paired && pairing->is_paired[pairing->next + index]);
+}
+
+/* Gives each row the record with its address, or an empty one. */
 static void pair_rows(struct pairing *pairing, const struct records *records,
 		      const struct function *function)
 {
-	pairing->paired.count = pairing->sources.count = 0;
-	for (size_t row = 0, next = pairing->next; row < function->count; row++) {
-		size_t source = 0;
+	const size_t left = records->count - pairing->next, most = 2 * function->count + LOOKAHEAD;
+	const struct function_pairing lists = { pairing,
+						left ? &records->items[pairing->next] : NULL,
+						function };
+	size_t count = left < most ? left : most;
 
-		for (size_t i = next; !source && i < records->count && i - next < LOOKAHEAD; i++)
-			if (is_of_row(&records->items[i], function, row) &&
-			    !(pairing->is_paired && pairing->is_paired[i]))
-				source = next = i + 1;
-		*LIST_ADD(&pairing->sources) = source;
+	while (count &&
+	       !may_pair(&lists, function_row_at(function, lists.records[count - 1].address),
+			 count - 1))
+		count--;
+
+	const struct alignment alignment = align_by_address(
+		ADDRESSES_OF(struct row, function->rows, function->count),
+		ADDRESSES_OF(struct record, lists.records, count), may_pair, &lists);
+
+	pairing->paired.count = pairing->sources.count = 0;
+	for (size_t i = 0; i < alignment.count; i++) {
+		const struct index_pair at = alignment.items[i];
+
+		if (at.old == UNPAIRED)
+			continue;
+		*LIST_ADD(&pairing->sources) = at.new == UNPAIRED ? 0 : pairing->next + at.new + 1;
 		*LIST_ADD(&pairing->paired) =
-			source ? records->items[source - 1] :
-				 (struct record){ .address = function->rows[row].address };
+			at.new == UNPAIRED ?
+				(struct record){ .address = function->rows[at.old].address } :
+				lists.records[at.new];
 	}
+	free(alignment.items);
 }
 
 static void fill_gaps(struct pairing *pairing, const struct function *function)

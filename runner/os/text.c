@@ -1,5 +1,7 @@
 #include "runner/os/text.h"
 
+#include "core/base/clean.h"
+
 struct slice take_line(struct slice *text)
 {
 	const char *end = text->length ? memchr(text->text, '\n', text->length) : NULL;
@@ -59,4 +61,16 @@ void text_add_brief(struct buffer *out, struct slice text, size_t limit)
 		else if (!is_blank(text.text[i - 1]))
 			buffer_add_char(out, ' ');
 	}
+}
+
+struct slice keep_clean(struct arena *arena, struct slice text)
+{
+	struct buffer cleaned = { 0 };
+
+	if (clean_is_plain(text))
+		return arena_copy(arena, text);
+	clean_add(&cleaned, text);
+	text = arena_copy(arena, buffer_slice(&cleaned));
+	buffer_free(&cleaned);
+	return text;
 }

@@ -2,6 +2,7 @@
 #ifndef RUNNER_OS_TEXT_H
 #define RUNNER_OS_TEXT_H
 
+#include "core/base/arena.h"
 #include "core/base/buffer.h"
 
 /* Removes and returns the first line of a program's output, without its LF. */
@@ -17,5 +18,8 @@ bool is_made_of(const char *string, const char *others);
 
 /* Adds the text with single blanks. Past `limit` bytes it is cut between characters, with "...". */
 void text_add_brief(struct buffer *out, struct slice text, size_t limit);
+
+/* Copies outside text into the arena, cleaned. */
+struct slice keep_clean(struct arena *arena, struct slice text);
 
 #endif

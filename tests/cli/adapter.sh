@@ -118,6 +118,9 @@ test_lost_and_stray_rows_are_faults() {
 	run 1 xanno check --subject json:./noisy --baseline known
 	has out '+ pump+0x1  stray-row'
 	has out '2 new faults, 0 fixed'
+	run 1 xanno diff json:./right json:./noisy
+	has out 'layout: rows added: 2 rows'
+	lacks out 'dropped'
 	run 1 xanno diff json:./right json:./lossy
 	has out 'layout: rows dropped: 1 row'
 	run 0 xanno diff json:./lossy json:./lossy

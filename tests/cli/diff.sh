@@ -122,7 +122,7 @@ test_check_blames_the_parser() {
 	run 1 xanno check --subject xanno:./broken
 	head -n 3 out >opening
 	is opening <<-'END'
-		kind, regressed: jump → other (jne): 1 row in 1 case
+		kind, regressed: conditional jump → other (jne): 1 row in 1 case
 		    x86_64/pump pump+0x8: '↑ jne 0' is now 'jne 401000 <pump>'
 		The parser moved, or its input did: rows are read differently.
 	END
@@ -131,6 +131,17 @@ test_check_blames_the_parser() {
 	has out 'target, fixed: moved (je): 1 row'
 	has out 'symbol: another name: 1 row'
 	has out 'spelling: lock inc → lock incl: 1 row'
+}
+
+test_check_reads_on_past_a_row_that_a_golden_lacks() {
+	pump_corpus
+	run 0 xanno bless
+	sed -i '/lock incl/d; s/je  /jz  /; s/^drain:/sink:/; /nop/a\       hlt' golden/x86_64/pump/*
+	run 1 xanno check
+	has out 'layout: rows added: 1 row'
+	has out "drain+0x0: 'hlt'"
+	has out 'spelling: jz → je: 1 row'
+	has out 'symbol: in a function of another name: 1 row'
 }
 
 test_check_knows_the_arrow_of_a_return_thunk() {

@@ -1,7 +1,7 @@
 /* Checks regen's new listings against their bytes and the old listings, before any is written. */
 #include "core/base/memory.h"
-#include "runner/compare/align.h"
 #include "runner/compare/compare.h"
+#include "runner/compare/pairs.h"
 #include "runner/corpus/update/regen.h"
 #include "runner/judge/verify.h"
 
@@ -89,7 +89,7 @@ static bool is_lost(const struct record *row, const struct record *last, const s
 static void check_rows(struct regen *regen, const struct capture *capture,
 		       const struct records *old, const struct records *new)
 {
-	const struct pairs pairs = align_records(old, new);
+	const struct pairs pairs = pair_records(old, new);
 	const struct arch *arch = capture->machine.arch;
 	const struct record *lost = NULL;
 	const struct record *last = NULL;

@@ -1,6 +1,7 @@
 #include "runner/subject/perf/join.h"
 
 #include "core/base/memory.h"
+#include "runner/judge/align.h"
 #include "runner/os/text.h"
 #include "runner/subject/perf/output.h"
 #include "runner/subject/perf/workdir.h"
@@ -83,35 +84,41 @@ static bool fits(const struct expected_line *want, const struct printed_line *li
 	       slice_equal(slice_take_word(&words), slice_take_word(&wanted));
 }
 
-/* Lines come in order. Only while some are lacking or surplus does the text decide. */
+struct view_lines {
+	const struct expected_lines *expected;
+	const struct printed_lines *printed;
+	enum perf_view view;
+};
+
+static bool lines_fit(const void *context, size_t expected, size_t printed)
+{
+	const struct view_lines *lines = context;
+
+	return fits(&lines->expected->items[expected], &lines->printed->items[printed],
+		    lines->view);
+}
+
+/* Sets `got` and `extra`. A surplus line after the last that is expected goes to that one. */
 static void align(struct expected_lines *expected, const struct printed_lines *lines,
 		  enum perf_view view)
 {
-	size_t next = 0;
+	const struct alignment alignment =
+		align_by_text(expected->count, lines->count, lines_fit,
+			      &(struct view_lines){ expected, lines, view });
 
 	for (size_t i = 0; i < expected->count; i++)
 		expected->items[i].got = expected->items[i].extra = NULL;
-	for (size_t i = 0; i < expected->count && next < lines->count;) {
-		const struct printed_line *line = &lines->items[next];
-		const size_t expected_left = expected->count - i, lines_left = lines->count - next;
-		struct expected_line *want = &expected->items[i];
-		const bool is_only_changed =
-			expected_left > 1 && lines_left > 1 && fits(want + 1, line + 1, view) &&
-			!fits(want + 1, line, view) && !fits(want, line + 1, view);
+	for (size_t i = 0, next = 0; expected->count && i < alignment.count; i++) {
+		const struct index_pair at = alignment.items[i];
 
-		if (expected_left == lines_left || is_only_changed || fits(want, line, view)) {
-			want->got = line;
-			i++;
-			next++;
-		} else if (expected_left > lines_left) {
-			i++;
-		} else {
-			want->extra = line;
-			next++;
-		}
+		if (at.old == UNPAIRED)
+			expected->items[next - (next == expected->count)].extra =
+				&lines->items[at.new];
+		else if (at.new != UNPAIRED)
+			expected->items[at.old].got = &lines->items[at.new];
+		next += at.old != UNPAIRED;
 	}
-	if (next < lines->count && expected->count)
-		expected->items[expected->count - 1].extra = &lines->items[next];
+	free(alignment.items);
 }
 
 /* Of a row's faults, the one that is first in enum fault counts. */

@@ -1,6 +1,6 @@
 /* Pairs the rows of two readings of the same code. */
-#ifndef RUNNER_COMPARE_ALIGN_H
-#define RUNNER_COMPARE_ALIGN_H
+#ifndef RUNNER_COMPARE_PAIRS_H
+#define RUNNER_COMPARE_PAIRS_H
 
 #include "runner/judge/records.h"
 
@@ -18,6 +18,6 @@ struct pairs {
 };
 
 /* By address, and where addresses repeat by section. The caller frees the items. */
-struct pairs align_records(const struct records *old, const struct records *new);
+struct pairs pair_records(const struct records *old, const struct records *new);
 
 #endif
