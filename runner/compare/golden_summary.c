@@ -166,15 +166,18 @@ static uint64_t compare_with_golden(struct changes *changes, const struct job *j
 		today->items[i].fields &= ~(unsigned int)FIELD_TEXT;
 	for (size_t i = 0; i < alignment.count; i++) {
 		const struct index_pair at = alignment.items[i];
-		struct pair pair = { at.old == UNPAIRED ? NULL : &above,
+		struct record was = above;
+		struct pair pair = { at.old == UNPAIRED ? NULL : &was,
 				     .new = at.new == UNPAIRED ? NULL : &today->items[at.new] };
 
 		if (pair.old && pair.new) {
-			above = record_of_golden(today, at.new, &rows.items[at.old]);
+			was = record_of_golden(today, at.new, &rows.items[at.old]);
 		} else if (pair.old) {
-			above.operands = text_row_instruction(&rows.items[at.old]);
-			above.mnemonic = slice_take_word(&above.operands);
+			was.operands = text_row_instruction(&rows.items[at.old]);
+			was.mnemonic = slice_take_word(&was.operands);
 		}
+		if (pair.new)
+			above = *pair.new;
 		contradicted += compare_row(changes, job->case_name, pair);
 	}
 	free(alignment.items);

@@ -139,7 +139,7 @@ test_check_reads_on_past_a_row_that_a_golden_lacks() {
 	sed -i '/lock incl/d; s/je  /jz  /; s/^drain:/sink:/; /nop/a\       hlt' golden/x86_64/pump/*
 	run 1 xanno check
 	has out 'layout: rows added: 1 row'
-	has out "drain+0x0: 'hlt'"
+	has out "drain: 'hlt'"
 	has out 'spelling: jz → je: 1 row'
 	has out 'symbol: in a function of another name: 1 row'
 }
