@@ -140,6 +140,7 @@ check-sanitized: ## run the tests under ASan and UBSan
 check-real: $(XANNO) ## verify Debian's libraries for each architecture
 	scripts/check-real
 	scripts/check-references
+	scripts/check-notes
 
 check-native: $(XANNO) host-s390x host-aarch64 ## compare with the foreign hosts' own objdump
 	scripts/check-native
@@ -163,7 +164,7 @@ fuzz: ## run libFuzzer on each reader, for FUZZ_SECONDS in all
 bench: $(XANNO) $(BUILD)/tests/tools/stopwatch ## time the program beside objdump
 	scripts/bench
 
-lint: $(EMBEDDED) ## run clang-format, clang-tidy, shellcheck and Biome
+lint: $(EMBEDDED) ## run clang-format, clang-tidy, shellcheck, mypy and Biome
 	scripts/lint $(LANGUAGE) $(SYSTEM) $(LIBRARY_CFLAGS) $(CHECK_CFLAGS)
 
 # Keeping the corpus

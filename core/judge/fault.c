@@ -13,6 +13,8 @@ static const struct {
 	[FAULT_JUMP_COUNT] = { "wrong-jump-count", "wrong jump count" },
 	[FAULT_FUNCTION] = { "wrong-function", "wrong function or offset" },
 	[FAULT_POSITION] = { "wrong-position", "wrong source position" },
+	[FAULT_RUN] = { "false-note", "the run contradicts a note" },
+	[FAULT_FIGURE] = { "wrong-figure", "wrong IPC or order" },
 	[FAULT_ARROW_OR_OFFSET] = { "wrong-arrow-or-offset", "wrong arrow or offset" },
 	[FAULT_NO_ARROW] = { "no-arrow", "a branch has no arrow" },
 	[FAULT_FALSE_ARROW] = { "false-arrow", "what does not branch has an arrow" },

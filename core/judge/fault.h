@@ -17,6 +17,8 @@ enum fault {
 	FAULT_JUMP_COUNT,
 	FAULT_FUNCTION,
 	FAULT_POSITION,
+	FAULT_RUN,    /* a trace of the program contradicts a note */
+	FAULT_FIGURE, /* an IPC, or a summary's order; its record is of no row */
 
 	/* In the text that it shows. */
 	FAULT_ARROW_OR_OFFSET,

@@ -11,6 +11,14 @@ static bool add_counts(struct buffer *out, const struct job *job)
 
 	buffer_printf(out, "%s: ", job->name);
 	score_print(score, out);
+	if (job->trace.trace && trace_check_objection(&job->trace)) {
+		complain("%s: %s", job->name, trace_check_objection(&job->trace));
+		return false;
+	}
+	if (job->trace.trace) {
+		buffer_printf(out, "%s: ", job->name);
+		trace_check_print(&job->trace, out);
+	}
 	if (score->placeholders)
 		complain(
 			"%s: warning: this listing of an object was made without -r; placeholders, which are not judged: %zu",
@@ -39,6 +47,8 @@ static void print_json(const struct subject *subject, const struct jobs *jobs,
 		report_string(report, "name", job->name);
 		report_flag(report, "judged", job->is_judged);
 		report_score(report, &job->score);
+		if (job->trace.trace)
+			trace_check_report(&job->trace, report);
 		report_close(report, '}');
 	}
 	report_close(report, ']');
@@ -51,22 +61,35 @@ static enum status run(int argc, char **argv)
 	struct subject_options options = { 0 };
 	struct input_options input = { 0 };
 	unsigned int format = REPORT_TEXT;
+	const char *trace_path = NULL;
 	const struct opt table[] = {
-		FORMAT_OPTION(&format), INPUT_OPTIONS(&input),	    SUBJECT_OPTIONS(&options),
-		KEEP_OPTION(&options),	JOBS_OPTION(&options.jobs), { 0 },
+		{ "trace", 0, "FILE", "also hold the notes against this record of a run",
+		  .string = &trace_path },
+		FORMAT_OPTION(&format),
+		INPUT_OPTIONS(&input),
+		SUBJECT_OPTIONS(&options),
+		KEEP_OPTION(&options),
+		JOBS_OPTION(&options.jobs),
+		{ 0 },
 	};
 	const struct operands files = parse_options(&verify_command, argc, argv, table);
 	struct subject subject = subject_of(&options);
 	struct verdict verdict = { 0 };
 	struct buffer counts = { 0 };
 	struct jobs jobs = { 0 };
+	struct trace trace = { 0 };
 	bool troubled = false;
 
+	if (trace_path && subject.ops->is_scored)
+		usage_error("--trace needs an xanno as the subject, since only that writes notes");
+	if (trace_path)
+		trace_load(&trace, trace_path);
 	for (size_t i = 0; i < files.count; i++) {
 		*LIST_ADD(&jobs) = (struct job){ .file = input_request(&input, files.items[i]),
 						 .name = path_label(files.items[i]),
 						 .verdict = &verdict };
 		jobs.items[i].file.jobs = options.jobs;
+		jobs.items[i].trace.trace = trace_path ? &trace : NULL;
 	}
 	subject_read(&subject, &jobs, 0);
 	for (size_t i = 0; i < jobs.count; i++)
@@ -82,6 +105,7 @@ static enum status run(int argc, char **argv)
 
 	buffer_free(&counts);
 	jobs_free(&jobs);
+	trace_free(&trace);
 	verdict_free(&verdict);
 	subject_free(&subject);
 	return status;
@@ -98,6 +122,7 @@ const struct command verify_command = {
 		"locality and formatted row with what was read from objdump's words. FILE is a\n"
 		"listing with raw bytes, an ELF file, or - for stdin. The exit status is 1 for a\n"
 		"disagreement, and otherwise 2 if a file had nothing to judge.\n"
+		"--trace takes what scripts/record-trace wrote of a run of FILE, an ELF file.\n"
 		"It judges the rows of a perf or a json:CMD too, and prints a scorecard.\n",
 	.main = run,
 };

@@ -45,12 +45,18 @@ char *golden_objection(const struct corpus_run *run, const struct golden *golden
 
 	if (error_is_set(&job->error))
 		return xasprintf("its listing could not be verified: %s", job->error.message);
+	if (job->trace.fit == TRACE_OF_OTHER_FILE)
+		return xstrdup(trace_check_objection(&job->trace));
 	if (!count)
 		return NULL;
 	/* A listing's views stand together, and most often share their faults. */
 	if (!golden->view || job[-1].score.wrong != count)
 		verdict_print_findings(job->verdict, detail);
-	return xasprintf("the bytes disagree in %" PRIu64 " row%s", count, plural(count));
+	return xasprintf("%s in %" PRIu64 " row%s",
+			 job->score.faults[FAULT_RUN] == count	  ? "the trace disagrees" :
+			 job->score.faults[FAULT_FIGURE] == count ? "the samples disagree" :
+								    "the bytes disagree",
+			 count, plural(count));
 }
 
 /* "ROOT/golden/perf/6.1.txt" for perf 6.1.187, and "6.12+llvm.txt" with a disassembler. */

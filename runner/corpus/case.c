@@ -285,6 +285,19 @@ static void find_listings(struct corpus_case *target)
 		    target->folder);
 }
 
+/* Only such a view has notes for a trace to check. */
+static bool has_image_view(const struct corpus_case *corpus_case)
+{
+	for (size_t i = 0; i < corpus_case->views.count; i++) {
+		const struct strvec *flags = &corpus_case->views.items[i].flags;
+
+		for (size_t j = 0; j < flags->count; j++)
+			if (slice_starts_with(slice_of(flags->items[j]), "--image"))
+				return true;
+	}
+	return false;
+}
+
 void case_load(struct corpus_case *corpus_case, const char *root, const char *name)
 {
 	char *path = xasprintf("%s/corpus/%s/case.ini", root, name);
@@ -301,6 +314,10 @@ void case_load(struct corpus_case *corpus_case, const char *root, const char *na
 	if (!case_parse_settings(corpus_case, buffer_slice(&corpus_case->ini), &error))
 		die_about(path, &error);
 	free(path);
+	path = xasprintf("%s/" TRACE_NAME, corpus_case->folder);
+	if (has_image_view(corpus_case) && file_exists(path))
+		trace_load(&corpus_case->trace, path);
+	free(path);
 }
 
 bool case_uses_file(const struct corpus_case *corpus_case, const char *name)
@@ -310,6 +327,7 @@ bool case_uses_file(const struct corpus_case *corpus_case, const char *name)
 	return slice_ends_with(file, LISTING_SUFFIX) || slice_is(file, "case.ini") ||
 	       slice_is(file, OBJECT_NAME) || slice_is(file, SYMBOLS_NAME) ||
 	       slice_starts_with(file, "source.") ||
+	       (slice_is(file, TRACE_NAME) && corpus_case->trace.facts.count) ||
 	       strvec_contains(&corpus_case->named_files, name);
 }
 
@@ -338,5 +356,6 @@ void case_free(struct corpus_case *corpus_case)
 	free(corpus_case->arch);
 	free(corpus_case->folder);
 	buffer_free(&corpus_case->ini);
+	trace_free(&corpus_case->trace);
 	strvec_free(&corpus_case->named_files);
 }

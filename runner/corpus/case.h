@@ -3,6 +3,7 @@
 #define RUNNER_CORPUS_CASE_H
 
 #include "runner/input/case_files.h"
+#include "runner/judge/trace.h"
 #include "runner/os/strvec.h"
 
 #define DEFAULT_VIEW "default"
@@ -36,8 +37,9 @@ struct case_view {
 struct corpus_case {
 	char *name; /* "arm64/cbz-tbz" */
 	char *arch;
-	char *folder;		   /* absolute */
-	struct buffer ini;	   /* the text of case.ini */
+	char *folder;	    /* absolute */
+	struct buffer ini;  /* the text of case.ini */
+	struct trace trace; /* of a run of its object; it has no facts if the case has none */
 	struct strvec named_files; /* its views' files, and each word of its build lines */
 	struct {
 		struct case_listing *items;

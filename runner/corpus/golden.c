@@ -46,7 +46,10 @@ void goldens_free(struct goldens *goldens)
 
 struct job golden_job(const struct golden *golden)
 {
+	const struct trace *trace = &golden->corpus_case->trace;
+
 	return (struct job){
+		.trace.trace = trace->facts.count ? trace : NULL,
 		.arch = golden->corpus_case->arch,
 		.flags = golden->view ? &golden->view->flags : NULL,
 		.path = golden->listing->path,

@@ -5,5 +5,6 @@
 #define LISTING_SUFFIX ".objdump"
 #define OBJECT_NAME "object"
 #define SYMBOLS_NAME "symbols"
+#define TRACE_NAME "trace"
 
 #endif

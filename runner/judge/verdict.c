@@ -181,9 +181,16 @@ static void print_finding(const struct finding *finding, struct buffer *out)
 	if (record->input_line)
 		buffer_printf(out, ":%" PRIu64, record->input_line);
 	buffer_add_string(out, ": ");
+	if (record->fault == FAULT_FIGURE) {
+		buffer_printf(out, "%.*s\n", SLICE_ARGS(record->detail));
+		return;
+	}
 	finding_add_row(out, record);
 	if (fault_is_of_function(record->fault)) {
 		buffer_printf(out, "\n  the subject %.*s", SLICE_ARGS(record->detail));
+	} else if (record->fault == FAULT_RUN) {
+		buffer_printf(out, "\n  in %.*s, %.*s", SLICE_ARGS(record->function),
+			      SLICE_ARGS(record->detail));
 	} else if (record->fault == FAULT_UNKNOWN_ADDRESS) {
 		buffer_add_string(out, "\n  it needs an entry in the mnemonic table, "
 				       "and a format in the byte decoder if it branches");

@@ -4,6 +4,7 @@
 #include "core/model/wanted.h"
 #include "core/render/json.h"
 #include "core/render/text.h"
+#include "runner/judge/figures.h"
 #include "runner/judge/gaps.h"
 #include "runner/judge/page_text.h"
 #include "runner/view/annotate.h"
@@ -14,6 +15,8 @@ enum {
 
 void sink_add(const struct record_sink *sink, const struct record *record)
 {
+	if (sink->trace)
+		record = trace_check_record(sink->trace, record);
 	if (sink->score)
 		score_add(sink->score, record);
 	if (sink->verdict)
@@ -329,6 +332,8 @@ static void visit_function(void *context, const struct work_item *item)
 
 	pairing->sink = item->held ? &holding : verification->sink;
 	pairing->arch = function->machine.arch;
+	if (pairing->sink->trace)
+		trace_check_image(pairing->sink->trace, item->image);
 	if (!pairing->records && pairing->sink->records)
 		records_add_relocations(pairing->sink->records, function);
 	if (!pairing->records)
@@ -355,7 +360,8 @@ bool verify_listing(const struct record_sink *sink, const struct listing_request
 	watched.row_scan = &verification.row_scan;
 
 	const bool is_read = listing_work(
-		&watched, records || sink->records || sink->observe ? 1 : request->jobs, work,
+		&watched,
+		records || sink->records || sink->observe || sink->trace ? 1 : request->jobs, work,
 		error);
 
 	if (is_read)
@@ -368,6 +374,23 @@ bool verify_listing(const struct record_sink *sink, const struct listing_request
 	row_scan_free(&verification.row_scan);
 	free(verification.unread.items);
 	return is_read;
+}
+
+static void judge_figures(const struct record_sink *sink, const struct arch *arch,
+			  const struct records *records, struct slice json, struct slice output)
+{
+	struct buffer wrong = { 0 };
+
+	figures_check(records, json, output, &wrong);
+	for (struct slice rest = buffer_slice(&wrong), line; rest.length;
+	     rest = slice_skip(rest, line.length + 1)) {
+		line = slice_before(rest, "\n");
+		sink_add(sink, &(struct record){ .arch = arch,
+						 .name = slice_of("(profile)"),
+						 .fault = FAULT_FIGURE,
+						 .detail = line });
+	}
+	buffer_free(&wrong);
 }
 
 bool verify_view(const struct record_sink *sink, const struct strvec *argv, struct slice output,
@@ -387,10 +410,12 @@ bool verify_view(const struct record_sink *sink, const struct strvec *argv, stru
 		page_as_text(&page, output, &view, error);
 		output = buffer_slice(&page);
 	}
-	if (!view.summary &&
-	    records_add_json(&records, view.format == FORMAT_JSON ? output : json, error) &&
+	json = view.format == FORMAT_JSON ? output : json;
+	if (!view.summary && records_add_json(&records, json, error) &&
 	    (view.format == FORMAT_JSON || records_add_text(&records, output, error)))
 		verify_listing(sink, &request, &records, error);
+	if (!error_is_set(error))
+		judge_figures(sink, request.machine.arch, &records, json, output);
 	records_free(&records);
 	buffer_free(&page);
 	strvec_free(&view.functions);

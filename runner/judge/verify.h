@@ -5,6 +5,7 @@
 #include "core/judge/free_text.h"
 #include "core/judge/judge.h"
 #include "runner/judge/listing_visit.h"
+#include "runner/judge/trace_check.h"
 #include "runner/judge/verdict.h"
 
 /* Where judged records go. Any of these may be NULL. */
@@ -17,6 +18,8 @@ struct record_sink {
 	/* Optional. Sees each record. */
 	void (*observe)(void *context, const struct record *record);
 	void *context;
+
+	struct trace_check *trace; /* each record is first held against it */
 };
 
 void sink_add(const struct record_sink *sink, const struct record *record);
@@ -35,7 +38,7 @@ bool verify_listing(const struct record_sink *sink, const struct listing_request
 /*
  * Judges the output of `annotate` with these arguments, which end in the listing. `json` is that of
  * the same with --format=json. Returns false if either is not in its format, or the listing cannot
- * be read. A summary has no rows, and passes.
+ * be read. A summary has no rows, so only its order is judged.
  */
 bool verify_view(const struct record_sink *sink, const struct strvec *argv, struct slice output,
 		 struct slice json, struct error *error);

@@ -195,6 +195,12 @@ void job_count_failure(struct job *job, unsigned int flags)
 	job->is_judged = verify_failure(&sink, &request, fault, job->failure, &job->error);
 }
 
+/* A program is given a plain listing, and needs the ELF file too if it is to write any note. */
+static const char *image_for_trace(const struct job *job)
+{
+	return job->trace.trace ? job->file.path : NULL;
+}
+
 void job_add_argv(const struct job *job, struct strvec *argv)
 {
 	strvec_add(argv, "annotate");
@@ -204,6 +210,10 @@ void job_add_argv(const struct job *job, struct strvec *argv)
 	}
 	if (job->flags)
 		strvec_add_all(argv, job->flags);
+	if (image_for_trace(job)) {
+		strvec_add(argv, "--image");
+		strvec_add(argv, image_for_trace(job));
+	}
 	if (job->as_json)
 		strvec_add(argv, "--format=json");
 	strvec_add(argv, job->path);
@@ -221,19 +231,26 @@ struct listing_request job_request(const struct job *job)
 
 struct listing_request job_plain_request(const struct job *job)
 {
-	return (struct listing_request){ .path = job->path, .machine = job_request(job).machine };
+	return (struct listing_request){ .path = job->path,
+					 .machine = job_request(job).machine,
+					 .image_path = image_for_trace(job) };
 }
 
 struct job job_as_json(const struct job *job)
 {
-	return (struct job){ job->path, job->arch, job->flags, .as_json = true };
+	return (struct job){ job->path,	      job->arch,	 job->flags,
+			     .as_json = true, .file = job->file, .trace.trace = job->trace.trace };
 }
 
 struct record_sink job_sink(struct job *job, unsigned int flags)
 {
-	return (struct record_sink){ job->name,	   job->verdict,
-				     &job->score,  flags & READ_AND_KEEP ? &job->records : NULL,
-				     job->observe, job->context };
+	return (struct record_sink){ job->name,
+				     job->verdict,
+				     &job->score,
+				     flags & READ_AND_KEEP ? &job->records : NULL,
+				     job->observe,
+				     job->context,
+				     job->trace.trace ? &job->trace : NULL };
 }
 
 bool job_complain(const struct job *job)
@@ -254,6 +271,7 @@ void job_free(struct job *job)
 {
 	free(job->failure);
 	outcome_free(&job->outcome);
+	trace_check_free(&job->trace);
 	records_free(&job->records);
 }
 

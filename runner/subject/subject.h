@@ -34,6 +34,7 @@ struct job {
 	struct verdict *verdict;     /* adds up the records; or NULL */
 	record_observer *observe;    /* sees each of them; or NULL */
 	void *context;
+	struct trace_check trace; /* if it has a trace, the records are held against that */
 
 	enum job_state state;
 	char *failure; /* "crashed: Segmentation fault"; NULL if it is done or not run */
