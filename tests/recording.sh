@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# A made-up recording of several files, with a script that stands in for perf.
-# shellcheck disable=SC2016 # the stand-ins expand their own arguments
+# A made-up recording of several files.
+# shellcheck disable=SC2016 # the stand-in expands its own arguments
 . tests/samples.sh
 
 # link NAME BUILD-ID [FLAG...]: f0 to f9, each a loop of 16 bytes, 4 KiB apart from 0x1000 on.
@@ -14,31 +14,37 @@ link() {
 	x86_64-linux-gnu-ld -e 0 --build-id="0x$2" "${@:3}" -o "$1" code.o
 }
 
-mapping() {
-	echo "p 8 1.5: PERF_RECORD_MMAP2 8/8: [0x$1(0xb000) @ 0x1000 fe:00 9 0]: r-xp $2"
+# write [LINE...]: adds the lines to the description in ./events, and writes ./data from that.
+write() {
+	printf '%s\n' "$@" >>events
+	"$top/scripts/write-recording" <events >data
 }
 
 # A program, a stripped library, a kernel that has moved, and a file that is gone.
 record() {
 	export HOME=$PWD
-	unset PERF_BUILDID_DIR
+	unset PERF_BUILDID_DIR PERF_CONFIG
 	link pump aa01cafe -pie
 	link libspin.so bb02cafe -shared -s
 	link vmlinux cc03cafe -Ttext=0xffffffff81001000
-	{
-		mapping 550000001000 "$PWD/pump"
-		mapping 7f0000001000 "$PWD/libspin.so"
-		sample 550000002002 "f1+0x2 ($PWD/pump)" 10
-		sample 550000004004 "f3+0x4 ($PWD/pump)" 40
-		sample 55000000800d "[unknown] ($PWD/pump)" 5
-		sample 7f0000003002 "[unknown] ($PWD/libspin.so)" 25
-		sample ffffffff9a206004 'f5+0x4 ([kernel.kallsyms])' 15
-		sample 7f1000000000 'spin+0x0 (/gone/libgone.so)' 5
-	} >script
-	printf '%s\n' "aa01cafe $PWD/pump" "bb02cafe $PWD/libspin.so" 'cc03cafe0000 [kernel.kallsyms]' >buildid-list
-	{ printf 'PERFILE2\x68' && head -c 63 /dev/zero && printf '\x44'; } >data
+	cat >events <<-END
+		event cycles
+		id $PWD/pump aa01cafe
+		id $PWD/libspin.so bb02cafe
+		id [kernel.kallsyms] cc03cafe0000
+		map kernel ffffffff9a201000 b000 ffffffff9a201000 [kernel.kallsyms]_text
+		map 8 550000001000 b000 1000 $PWD/pump
+		map 8 7f0000001000 b000 1000 $PWD/libspin.so
+		map 8 7f1000000000 1000 0 /gone/libgone.so
+		sample 8 550000002002 10
+		sample 8 550000004004 40
+		sample 8 55000000800d 5
+		sample 8 7f0000003002 25
+		sample kernel ffffffff9a206004 15
+		sample 8 7f1000000000 5
+	END
+	write
 	mkdir bin
-	printf '%s\n' '#!/bin/sh' 'cat "$1"' >bin/perf
 	printf '%s\n' '#!/bin/sh' 'echo "$@" >>runs' "exec $(command -v objdump) \"\$@\"" >bin/objdump
 	chmod +x bin/*
 	PATH=$PWD/bin:$PATH

@@ -14,6 +14,8 @@ struct section {
 	uint32_t member;   /* which ELF file of an archive, from 0 */
 	uint64_t address;
 	uint64_t size;
+	uint64_t alignment;
+	uint64_t file_offset;
 	const uint8_t *bytes; /* borrowed from the open file; NULL if that holds none */
 	bool is_code;	      /* it is executable, and has bytes */
 	bool is_read_only;

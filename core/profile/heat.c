@@ -1,12 +1,13 @@
 /* From the sites that a function owns to its rows' counts, cycles and IPC. */
-#include "core/profile/matcher.h"
+#include "core/profile/heat.h"
 
-#include <stdlib.h>
+#include "core/profile/profile.h"
 
 /* The blocks that end at one row. */
 struct ending {
 	uint64_t runs;
 	uint64_t cycles;
+	uint32_t earliest_start; /* no block that ends here can have started above this row */
 
 	/* The longest of them. */
 	uint32_t start_row;
@@ -56,20 +57,46 @@ static void keep_longest(struct ending *ending, const struct block *block, uint3
 	}
 }
 
-/* As in perf, a block that starts in another function, or at its own branch, has no IPC. */
-static void add_blocks(struct matcher *matcher, uint32_t site, struct ending *endings)
+struct timed_function {
+	const struct profile *profile;
+	struct timing *timings;
+	struct ending *endings;
+	struct table rows; /* of the function's sites */
+};
+
+static const uint32_t *row_of_site(const struct timed_function *timed, uint32_t site)
 {
-	const struct placement *end = &matcher->placements[site];
+	const uint32_t key[] = { site };
+	const uint32_t number = table_find(&timed->rows, NUMBERS_KEY(key));
 
-	for (uint32_t number = profile_site(matcher->profile, site)->first_block; number;) {
-		const struct block *block = table_item(&matcher->profile->blocks, number);
-		const struct placement *start = &matcher->placements[block->start];
+	return number ? table_item(&timed->rows, number) : NULL;
+}
 
-		add_cycles(&matcher->heat.timings[end->row], &endings[end->row], block);
-		if (start->owner == end->owner && start->row < end->row)
-			keep_longest(&endings[end->row], block, start->row);
+/*
+ * Real branch records have gaps, which give blocks that run backwards or through a jump. As in
+ * perf, a block that starts in another function, or at its own branch, has no IPC.
+ */
+static void add_blocks(const struct timed_function *timed, uint32_t site)
+{
+	const uint32_t end = *row_of_site(timed, site);
+	struct ending *ending = &timed->endings[end];
+
+	for (uint32_t number = profile_site(timed->profile, site)->first_block; number;) {
+		const struct block *block = table_item(&timed->profile->blocks, number);
+		const uint32_t *start = row_of_site(timed, block->start);
+
 		number = block->next;
+		if (start && (*start > end || *start < ending->earliest_start))
+			continue;
+		add_cycles(&timed->timings[end], ending, block);
+		if (start && *start < end)
+			keep_longest(ending, block, *start);
 	}
+}
+
+static bool always_branches(const struct row *row)
+{
+	return kind_is_branch(row->kind) && !row->conditional;
 }
 
 /* Where blocks overlap, a row shows the one that ends last. One that shows nowhere is left out. */
@@ -102,40 +129,53 @@ static void spread_ipc(struct heat *heat, const struct ending *endings, size_t c
 	heat->coverage = (uint32_t)scaled_ratio(covered, 1000, count);
 }
 
-static void fill_timings(struct matcher *matcher, const struct candidate *candidate)
+static void fill_timings(struct heat *heat, const struct profile *profile,
+			 const struct function *function, const struct placed_site *sites,
+			 size_t count)
 {
-	const size_t count = candidate->function->count;
-	struct ending *endings = xcalloc(count, sizeof(*endings));
+	struct timed_function timed = {
+		.profile = profile,
+		.timings = xcalloc(function->count, sizeof(*timed.timings)),
+		.endings = xcalloc(function->count, sizeof(*timed.endings)),
+		.rows = { .item_size = sizeof(uint32_t) },
+	};
 
-	matcher->heat.timings = xcalloc(count, sizeof(*matcher->heat.timings));
-	for (uint32_t site = candidate->first_site; site;
-	     site = matcher->placements[site].next_owned)
-		add_blocks(matcher, site, endings);
-	spread_ipc(&matcher->heat, endings, count);
-	free(endings);
+	for (uint32_t row = 1; row < function->count; row++)
+		timed.endings[row].earliest_start = always_branches(&function->rows[row - 1]) ?
+							    row :
+							    timed.endings[row - 1].earliest_start;
+	for (size_t i = 0; i < count; i++) {
+		const uint32_t key[] = { sites[i].site };
+		uint32_t *row = table_item(&timed.rows, table_add(&timed.rows, NUMBERS_KEY(key)));
+
+		*row = (uint32_t)function_row_at(function, sites[i].address);
+	}
+	for (size_t i = 0; i < count; i++)
+		add_blocks(&timed, sites[i].site);
+	heat->timings = timed.timings;
+	spread_ipc(heat, timed.endings, function->count);
+	free(timed.endings);
+	table_free(&timed.rows);
 }
 
-void matcher_fill_heat(struct matcher *matcher, const struct candidate *candidate)
+void heat_fill(struct heat *heat, const struct profile *profile, const struct function *function,
+	       const struct placed_site *sites, size_t count)
 {
-	struct heat *heat = &matcher->heat;
 	bool has_blocks = false;
 
 	heat_clear(heat);
-	heat->events = matcher->profile->events;
-	heat->event_count = matcher->profile->event_count;
-	heat->percent_type = matcher->options.percent_type;
-	heat->sampled = candidate->first_site != 0;
-	heat->counts =
-		xcalloc(candidate->function->count, heat->event_count * sizeof(*heat->counts));
-	for (uint32_t number = candidate->first_site; number;
-	     number = matcher->placements[number].next_owned) {
-		const struct site *site = profile_site(matcher->profile, number);
-		const size_t row = matcher->placements[number].row;
+	heat->events = profile->events;
+	heat->event_count = profile->event_count;
+	heat->sampled = count != 0;
+	heat->counts = xcalloc(function->count, heat->event_count * sizeof(*heat->counts));
+	for (size_t i = 0; i < count; i++) {
+		const struct site *site = profile_site(profile, sites[i].site);
+		const size_t row = function_row_at(function, sites[i].address);
 
 		count_add(&heat->counts[row * heat->event_count + site->event], site->count);
 		count_add(&heat->totals[site->event], site->count);
 		has_blocks |= site->first_block != 0;
 	}
 	if (has_blocks)
-		fill_timings(matcher, candidate);
+		fill_timings(heat, profile, function, sites, count);
 }

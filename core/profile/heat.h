@@ -5,6 +5,8 @@
 #include "core/model/insn.h"
 #include "core/profile/count.h"
 
+struct profile;
+
 /* From branch stacks. A block runs from one branch's target to the next branch. */
 struct timing {
 	bool has_ipc;	 /* the row is in a measured block */
@@ -14,7 +16,14 @@ struct timing {
 	uint64_t most_cycles;
 };
 
-/* match.h fills one in, and it is valid as long as its function is. */
+/* Where a site is in a listing. */
+struct placed_site {
+	uint32_t section; /* 0 unless the file is relocatable */
+	uint64_t address;
+	uint32_t site;
+};
+
+/* It is valid as long as its function and its profile are. */
 struct heat {
 	const struct event *events;
 	size_t event_count; /* 1 to EVENT_LIMIT, the same for every function */
@@ -71,6 +80,10 @@ enum {
 	PERCENT_WARM = 50,
 	PERCENT_HOT = 500,
 };
+
+/* Replaces the heat by that of these sites, which must lie in the function. */
+void heat_fill(struct heat *heat, const struct profile *profile, const struct function *function,
+	       const struct placed_site *sites, size_t count);
 
 /* Copies the counts and timings of so many rows, and borrows the rest. */
 void heat_copy(struct heat *to, const struct heat *from, size_t rows);

@@ -1,5 +1,6 @@
 /*
- * Gives each function of a listing its samples.
+ * Gives each function its samples. Those of a recording go by their offsets in the file that ran.
+ * The rest of this is for the text of perf script, and for code that comes without that file.
  *
  * A program is loaded at a whole number of pages, so a sample is surely a function's when the file,
  * the name and the start's place within its page agree; that also tells overloads and static
@@ -16,12 +17,11 @@
 /* All that these point to must outlive the matcher. */
 struct match_options {
 	enum percent_type percent_type;
-	struct slice dso;	/* overrules the listing's name for its file; or empty */
-	struct slice real_path; /* another name for that file; or empty */
-	uint32_t same_build;	/* overrules both: the dso that is this very build; or 0 */
-	bool is_one_of_many;	/* the other files are annotated too, and need no warning */
-	bool has_bias;		/* known for an ELF file: its code's address less its file offset */
-	uint64_t bias;
+	struct slice dso;	   /* overrules the listing's name for its file; or empty */
+	struct slice real_path;	   /* another name for that file; or empty */
+	uint32_t same_build;	   /* overrules both: the dso that is this very build; or 0 */
+	bool is_one_of_many;	   /* the other files are annotated too, and need no warning */
+	const struct image *image; /* of the listing, and may be empty */
 	/* Returns a name demangled, for the matcher to free, or NULL. This may be NULL too. */
 	char *(*demangle)(struct slice name);
 	bool is_partial; /* the listing may leave out functions that were not asked for */
@@ -37,8 +37,8 @@ struct match {
 struct matcher *matcher_open(const struct profile *profile, const struct match_options *options);
 void matcher_close(struct matcher *matcher);
 
-/* A stretch of an image's code that has samples: one function, or a run of PLT stubs. */
-struct stretch {
+/* Code of an image that has samples: one function, or a run of PLT stubs. */
+struct hot_range {
 	uint32_t section;
 	uint64_t start;
 	uint64_t end;
@@ -46,20 +46,24 @@ struct stretch {
 	bool has_stubs;
 };
 
-typedef void stretch_visitor(void *context, const struct stretch *stretch);
+typedef void hot_range_visitor(void *context, const struct hot_range *range);
 
 /*
- * Optional, before the first offer: places the samples by an ELF file's symbols alone. Only the
- * stretches that it tells of then need to be offered. `object` is the listing's name for the file.
+ * Optional, before the first offer: places the samples by an ELF file's symbols alone. After that
+ * any function may be offered, in any order and as often as is needed, and none is held back.
+ * `object` is the listing's name for the file.
  */
-void matcher_survey(struct matcher *matcher, const struct image *image, struct slice object,
-		    stretch_visitor *visit, void *context);
+void matcher_place(struct matcher *matcher, struct slice object, hot_range_visitor *visit,
+		   void *context);
 
 /* Offer every function in turn. Returns false for one that is held back. */
 bool matcher_offer(struct matcher *matcher, const struct function *function, struct match *match);
 
 /* After the last offer: the next function that was held back, or false. */
 bool matcher_release(struct matcher *matcher, struct match *match);
+
+/* After the last release: whether any sample has found its place. */
+bool matcher_has_placed(const struct matcher *matcher);
 
 /* After the last release: the next warning, or false. Start with `*cursor` at 0. */
 bool matcher_warning(const struct matcher *matcher, unsigned int *cursor, struct error *warning);

@@ -7,20 +7,22 @@
 
 static bool is_linked(const struct matcher *matcher, const struct site *site)
 {
-	return site->has_file_offset && matcher->options.has_bias;
+	return site->has_file_offset && matcher->options.image->has_load_bias;
 }
 
-uint64_t matcher_address(const struct matcher *matcher, const struct site *site)
+/* Where a site would be in the listing, if its program ran where it was linked to. */
+static uint64_t matcher_address(const struct matcher *matcher, const struct site *site)
 {
 	/* A position-independent file's bias is a few pages, and any other's is where it loads. */
 	const uint64_t least_load_address = 0x10000;
-	const uint64_t bias = matcher->options.bias;
+	const struct image *image = matcher->options.image;
+	const uint64_t bias = image->has_load_bias ? image->load_bias : 0;
 
 	if (is_linked(matcher, site))
 		return site->file_offset + bias;
 	if (site->in_chain && (bias < least_load_address || site->address < bias) &&
 	    (site->is_inlined ||
-	     slice_starts_with(table_key(&matcher->profile->dsos, site->dso), "/")))
+	     slice_starts_with(profile_dso(matcher->profile, site->dso)->name, "/")))
 		return site->address + bias;
 	return site->address;
 }
@@ -43,14 +45,33 @@ static void add_entry(struct matcher *matcher, struct slice name, uint64_t addre
 	matcher->has_mangled_entry |= name_is_mangled(name);
 }
 
-void matcher_list_entries(struct matcher *matcher, const struct function *function)
+static void list_symbols(struct matcher *matcher, const struct candidate *candidate)
 {
+	const struct symbol_span symbols =
+		image_symbols(matcher->options.image, candidate->section);
+
+	for (const struct symbol *symbol = candidate->symbol;
+	     symbol && symbol < symbols.items + symbols.count && symbol->outer == candidate->symbol;
+	     symbol++) {
+		if (symbol->name.length)
+			add_entry(matcher, symbol->name, symbol->address);
+		if (!slice_equal(symbol->shown, symbol->name))
+			add_entry(matcher, symbol->shown, symbol->address);
+	}
+}
+
+void matcher_list_entries(struct matcher *matcher, const struct candidate *candidate)
+{
+	const struct function *function = candidate->function;
+
 	matcher->entries.count = 0;
 	matcher->has_mangled_entry = false;
-	/* A survey has seen every name but those that objdump makes up for stubs. */
-	if (!matcher->groups.count ||
-	    (matcher->is_surveyed && !slice_ends_with(function_name(function), "plt")))
+	if (!matcher->groups.count)
 		return;
+	if (!function) {
+		list_symbols(matcher, candidate);
+		return;
+	}
 	if (function->name.length)
 		add_entry(matcher, function_name(function), function->origin);
 	for (size_t i = 0; i < function->aliases.count; i++)
@@ -101,8 +122,8 @@ static void add_to_group(struct matcher *matcher, const struct site *site, uint3
 
 static int compare_addressed(const void *left, const void *right)
 {
-	const struct addressed_site *a = left;
-	const struct addressed_site *b = right;
+	const struct placed_site *a = left;
+	const struct placed_site *b = right;
 
 	if (a->section != b->section)
 		return compare_numbers(a->section, b->section);
@@ -113,8 +134,27 @@ static int compare_addressed(const void *left, const void *right)
 
 void matcher_sort_addresses(struct matcher *matcher)
 {
-	qsort(matcher->by_address, matcher->addressed_count, sizeof(*matcher->by_address),
-	      compare_addressed);
+	if (matcher->by_address.count)
+		qsort(matcher->by_address.items, matcher->by_address.count,
+		      sizeof(*matcher->by_address.items), compare_addressed);
+}
+
+size_t matcher_sites_in(const struct matcher *matcher, const struct candidate *candidate,
+			const struct placed_site **first)
+{
+	const struct placed_site *sites = matcher->by_address.items;
+	const uint32_t section = candidate->section;
+	size_t start = 0, end = 0;
+
+	COUNT_LEADING(start, matcher->by_address.count, at,
+		      sites[at].section != section ? sites[at].section < section :
+						     sites[at].address < candidate->start);
+	for (end = start;
+	     end < matcher->by_address.count && sites[end].section == section &&
+	     sites[end].address - candidate->start < candidate->end - candidate->start;)
+		end++;
+	*first = end > start ? &sites[start] : NULL;
+	return end - start;
 }
 
 void matcher_index(struct matcher *matcher)
@@ -126,9 +166,8 @@ void matcher_index(struct matcher *matcher)
 	matcher->stems.item_size = sizeof(struct stem);
 	matcher->shifts.item_size = 1;
 	matcher->placements = xcalloc(count, sizeof(*matcher->placements));
-	matcher->by_address = xcalloc(count, sizeof(*matcher->by_address));
 	matcher->dsos = xcalloc((size_t)profile->dsos.count + 1, sizeof(*matcher->dsos));
-	matcher->dsos[0].fits = matcher->dsos[0].ever_fitted = !matcher->options.is_one_of_many;
+	matcher->dsos[0].fits = matcher->dsos[0].ever_fitted = true;
 	for (uint32_t number = 1; number < count; number++) {
 		const struct site *site = profile_site(profile, number);
 		const uint32_t own = matcher->options.same_build;
@@ -139,9 +178,8 @@ void matcher_index(struct matcher *matcher)
 		if (site->symbol && !(own && is_linked(matcher, site)))
 			add_to_group(matcher, site, number);
 		if (site->has_address)
-			matcher->by_address[matcher->addressed_count++] =
-				(struct addressed_site){ 0, matcher_address(matcher, site),
-							 number };
+			*LIST_ADD(&matcher->by_address) =
+				(struct placed_site){ 0, matcher_address(matcher, site), number };
 	}
 	matcher_sort_addresses(matcher);
 }
@@ -149,7 +187,7 @@ void matcher_index(struct matcher *matcher)
 static size_t fit_of(const struct matcher *matcher, struct slice object, uint32_t number)
 {
 	const struct match_options *options = &matcher->options;
-	const struct slice dso = table_key(&matcher->profile->dsos, number);
+	const struct slice dso = profile_dso(matcher->profile, number)->name;
 
 	if (options->same_build)
 		return number == options->same_build;

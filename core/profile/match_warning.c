@@ -13,11 +13,14 @@ static const struct {
 				 "; is it whole, and of the same build?" },
 	[TROUBLE_NO_SYMBOL] = { "match nothing: they have no symbol, nor an address of the listing",
 				"; add -F +sym,+symoff, or annotate the ELF file with the perf.data" },
+	[TROUBLE_NO_FILE] = { "match nothing: they have no symbol, nor an address of the listing",
+			      "; give the file that ran as --image" },
 	[TROUBLE_NO_OFFSET] = { "match nothing: they have no offset, and their address does not tell",
 				"; run perf script with -F +symoff,+dso" },
 	[TROUBLE_NO_ADDRESS] = { "match nothing: perf printed no place for them", "" },
 	[TROUBLE_OUTSIDE] = { "match nothing: they lie outside their function's rows",
 			      "; is the listing whole, and of the same build?" },
+	[TROUBLE_NO_CODE] = { "match nothing: they lie outside the code of their file", "" },
 	[TROUBLE_SEVERAL_FILES] = { "match nothing: several files have their function",
 				    "; choose one with --dso" },
 	[TROUBLE_SEVERAL_FUNCTIONS] = { "match nothing: several functions have their name",
@@ -41,26 +44,28 @@ static enum trouble trouble_of(const struct matcher *matcher, uint32_t number)
 	const struct site *site = profile_site(matcher->profile, number);
 	const struct placement *placement = &matcher->placements[number];
 
+	if (placement->is_in_stub)
+		return TROUBLE_NONE;
 	if (placement->owner || placement->trouble)
 		return placement->trouble;
 	if (!matcher->dsos[site->dso].ever_fitted)
-		return matcher->options.is_one_of_many ? TROUBLE_NONE : TROUBLE_OTHER_FILE;
+		return TROUBLE_OTHER_FILE;
 	if (!site->symbol && !site->has_address)
 		return TROUBLE_NO_ADDRESS;
 	/* The rest may well be in the functions that were not asked for. */
 	if (matcher->options.is_partial)
 		return TROUBLE_NONE;
 	if (!site->symbol)
-		return TROUBLE_NO_SYMBOL;
+		return matcher->profile->is_recorded ? TROUBLE_NO_FILE : TROUBLE_NO_SYMBOL;
 	return site->has_offset ? TROUBLE_NOT_LISTED : TROUBLE_NO_OFFSET;
 }
 
 static bool some_file_fitted(const struct matcher *matcher)
 {
-	for (uint32_t dso = 1; dso <= matcher->profile->dsos.count; dso++)
+	for (uint32_t dso = 1; matcher->dsos && dso <= matcher->profile->dsos.count; dso++)
 		if (matcher->dsos[dso].ever_fitted)
 			return true;
-	return false;
+	return matcher->options.same_build != 0;
 }
 
 static struct slice shortened(struct slice name)
@@ -71,7 +76,7 @@ static struct slice shortened(struct slice name)
 static void add_example(struct buffer *out, const struct profile *profile, const struct site *site,
 			enum trouble trouble)
 {
-	const struct slice dso = shortened(table_key(&profile->dsos, site->dso));
+	const struct slice dso = shortened(profile_dso(profile, site->dso)->name);
 	const struct slice symbol = shortened(table_key(&profile->symbols, site->symbol));
 
 	if (trouble == TROUBLE_NO_ADDRESS || trouble == TROUBLE_CHAIN)
@@ -90,36 +95,63 @@ static void add_example(struct buffer *out, const struct profile *profile, const
 		buffer_printf(out, " in %.*s", SLICE_ARGS(dso));
 }
 
+struct tally {
+	uint64_t hits;
+	const struct site *hottest;
+};
+
+static void tally_add(struct tally *tally, const struct site *site)
+{
+	tally->hits += site->count.hits;
+	if (!tally->hottest || site->count.hits > tally->hottest->count.hits)
+		tally->hottest = site;
+}
+
+static bool has_trouble(const struct matcher *matcher, uint32_t number, enum trouble trouble)
+{
+	const struct site *site = profile_site(matcher->profile, number);
+
+	if (!matcher->placements)
+		return site->dso != matcher->options.same_build;
+	if (trouble == TROUBLE_CHAIN)
+		return site->in_chain && matcher->placements[number].owner;
+	return trouble_of(matcher, number) == trouble;
+}
+
+static struct tally tally_of(const struct matcher *matcher, enum trouble trouble)
+{
+	const struct profile *profile = matcher->profile;
+	struct tally tally = { 0 };
+
+	for (size_t i = 0; trouble == TROUBLE_NO_CODE && i < matcher->outside_code.count; i++)
+		tally_add(&tally, profile_site(profile, matcher->outside_code.items[i]));
+	if (!matcher->placements &&
+	    (trouble != TROUBLE_OTHER_FILE || matcher->options.is_one_of_many))
+		return tally;
+	for (uint32_t number = 1; number <= profile->sites.count; number++)
+		if (profile_counts(profile, profile_site(profile, number)) &&
+		    has_trouble(matcher, number, trouble))
+			tally_add(&tally, profile_site(profile, number));
+	return tally;
+}
+
 static bool describe(const struct matcher *matcher, enum trouble trouble, struct error *warning)
 {
 	const struct profile *profile = matcher->profile;
-	const struct site *hottest = NULL;
+	const struct tally tally = tally_of(matcher, trouble);
 	struct buffer example = { 0 };
-	uint64_t count = 0;
 	uint64_t all = 0;
 
-	for (uint32_t number = 1; number <= profile->sites.count; number++) {
-		const struct site *site = profile_site(profile, number);
-
-		if (!profile_counts(profile, site))
-			continue;
-		all += site->count.hits;
-		if (trouble == TROUBLE_CHAIN ?
-			    !site->in_chain || !matcher->placements[number].owner :
-			    trouble_of(matcher, number) != trouble)
-			continue;
-		count += site->count.hits;
-		if (!hottest || site->count.hits > hottest->count.hits)
-			hottest = site;
-	}
-	if (!hottest)
+	if (!tally.hottest)
 		return false;
-	add_example(&example, profile, hottest, trouble);
+	for (size_t event = 0; event < profile->event_count; event++)
+		all += profile->events[event].total.hits;
+	add_example(&example, profile, tally.hottest, trouble);
 	if (trouble == TROUBLE_OTHER_FILE && !some_file_fitted(matcher))
 		buffer_add_string(&example,
 				  "; if one is this file by another name, give it as --dso");
 	*warning = (struct error){ 0 };
-	error_set(warning, 0, "warning: %" PRIu64 " of %" PRIu64 " samples %s%s%s", count, all,
+	error_set(warning, 0, "warning: %" PRIu64 " of %" PRIu64 " samples %s%s%s", tally.hits, all,
 		  troubles[trouble].what, buffer_string(&example), troubles[trouble].advice);
 	buffer_free(&example);
 	return true;

@@ -15,9 +15,11 @@ enum trouble {
 	TROUBLE_OTHER_FILE,
 	TROUBLE_NOT_LISTED,
 	TROUBLE_NO_SYMBOL,
+	TROUBLE_NO_FILE,
 	TROUBLE_NO_OFFSET,
 	TROUBLE_NO_ADDRESS,
 	TROUBLE_OUTSIDE,
+	TROUBLE_NO_CODE,
 	TROUBLE_SEVERAL_FILES,
 	TROUBLE_SEVERAL_FUNCTIONS,
 	TROUBLE_MOVED, /* this and the rest have an owner */
@@ -29,15 +31,14 @@ enum trouble {
 	TROUBLE_COUNT,
 };
 
-/* Which function and row a site went to, or why it went to none. */
+/* Which function a site went to, or why it went to none. */
 struct placement {
 	uint32_t group; /* or 0 */
 	uint32_t next_in_group;
 	uint32_t owner; /* a function's order, from 1; or 0 */
 	uint32_t next_owned;
-	uint32_t row;
-	uint32_t section; /* in a relocatable file */
-	uint64_t address;
+	struct placed_site place;
+	bool is_in_stub; /* it was placed by objdump's name for one, and has no owner */
 	enum trouble trouble;
 };
 
@@ -83,15 +84,17 @@ struct dso_state {
 	bool ran_in_place; /* some function ran at the listing's very address */
 };
 
-struct addressed_site {
-	uint32_t section;
-	uint64_t address;
-	uint32_t site;
-};
-
-/* A function, and the sites that it has so far. */
+/* A function that is offered, and the sites that it has so far. */
 struct candidate {
-	const struct function *function;
+	const struct function *function; /* NULL for one that only the image's symbols tell of */
+	const struct symbol *symbol;	 /* of such a one, if it has any */
+	bool is_named;
+	bool is_relocatable;
+	uint32_t section; /* 0 unless it is relocatable */
+	uint64_t origin;
+	uint64_t start;
+	uint64_t end;
+
 	uint32_t order;
 	uint32_t first_site;
 	uint32_t dso;
@@ -100,7 +103,7 @@ struct candidate {
 };
 
 struct held_function {
-	struct function function;
+	struct function *function; /* a copy, or NULL as in the candidate */
 	struct candidate candidate;
 };
 
@@ -108,7 +111,14 @@ struct matcher {
 	const struct profile *profile;
 	struct match_options options;
 
-	struct placement *placements; /* by site */
+	bool is_placed; /* `by_address` then has the sites of all functions, and no others */
+	ARRAY_OF(struct placed_site) by_address;
+	ARRAY_OF(struct placed_site) owned; /* by the function at hand */
+	ARRAY_OF(uint32_t) outside_code; /* the sites whose offsets are in no code of the image */
+	struct heat heat;
+
+	/* The rest is for matching by name. */
+	struct placement *placements; /* by site; NULL where they go by their offsets */
 	struct dso_state *dsos;	      /* by dso; 0 is the unknown one, which fits any file */
 	struct table groups;
 	struct table stems;
@@ -117,33 +127,37 @@ struct matcher {
 	ARRAY_OF(struct entry) entries;
 	bool has_mangled_entry;
 	uint32_t pages[PAGE_BYTES];
-	struct addressed_site *by_address;
-	size_t addressed_count;
 
-	bool is_surveyed; /* `by_address` then has the sites that the survey placed */
 	uint32_t offered;
 	bool has_sure_match;
 	struct buffer object; /* that `dsos` were last fitted to */
 	bool has_object;
 
-	struct held_function *held;
-	size_t held_count;
-	size_t held_capacity;
+	ARRAY_OF(struct held_function) held;
 	size_t released;
-
-	struct heat heat;
 };
+
+static inline struct group *matcher_group(const struct matcher *matcher, uint32_t number)
+{
+	return number ? table_item(&matcher->groups, number) : NULL;
+}
 
 /* match_index.c */
 void matcher_index(struct matcher *matcher);
 void matcher_sort_addresses(struct matcher *matcher);
 void matcher_fit_dsos(struct matcher *matcher, struct slice object);
-void matcher_list_entries(struct matcher *matcher, const struct function *function);
+void matcher_list_entries(struct matcher *matcher, const struct candidate *candidate);
 
-/* Where a site would be in the listing, if its program ran where it was linked to. */
-uint64_t matcher_address(const struct matcher *matcher, const struct site *site);
+/* The sites of `by_address` that lie in the function. Returns how many, and the first. */
+size_t matcher_sites_in(const struct matcher *matcher, const struct candidate *candidate,
+			const struct placed_site **first);
 
-/* heat.c */
-void matcher_fill_heat(struct matcher *matcher, const struct candidate *candidate);
+/* match_names.c. The first returns false if it has held the function back for the second. */
+bool matcher_consider(struct matcher *matcher, struct candidate *candidate);
+const struct candidate *matcher_settle_next(struct matcher *matcher);
+
+/* match_image.c. The second sets `owned`. */
+void matcher_place_offsets(struct matcher *matcher);
+void matcher_collect_placed(struct matcher *matcher, const struct candidate *candidate);
 
 #endif

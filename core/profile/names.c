@@ -156,6 +156,21 @@ static bool file_stems_equal(struct slice a, struct slice b)
 	return a.length == b.length;
 }
 
+bool path_is_of_module(struct slice path)
+{
+	return slice_ends_with(path, ".ko") || slice_find(path_base(path), ".ko.");
+}
+
+void module_add_name(struct buffer *name, struct slice path)
+{
+	const struct slice stem = file_stem(path);
+
+	buffer_add_char(name, '[');
+	for (size_t i = 0; i < stem.length; i++)
+		buffer_add_char(name, (char)(stem.text[i] == '-' ? '_' : stem.text[i]));
+	buffer_add_char(name, ']');
+}
+
 size_t dso_fit(struct slice object, struct slice dso)
 {
 	size_t shared = 0;

@@ -18,6 +18,12 @@ bool build_ids_agree(struct slice recorded, struct slice own);
 /* Without the mark of a file that was replaced while it ran. */
 struct slice dso_path(struct slice dso);
 
+/* "xfs.ko" or "xfs.ko.xz". */
+bool path_is_of_module(struct slice path);
+
+/* Adds perf's name for a module: "[pump_pci]" for "/lib/pump-pci.ko.xz". */
+void module_add_name(struct buffer *name, struct slice path);
+
 /* How well a listing's file name fits one of perf's dsos: 0 not at all, and the more the better. */
 size_t dso_fit(struct slice object, struct slice dso);
 

@@ -1,7 +1,5 @@
 #include "core/profile/profile.h"
 
-#include "core/profile/names.h"
-
 void profile_start(struct profile *profile)
 {
 	*profile = (struct profile){
@@ -10,7 +8,6 @@ void profile_start(struct profile *profile)
 		.symbols = { .item_size = 1 },
 		.sites = { .item_size = sizeof(struct site) },
 		.blocks = { .item_size = sizeof(struct block) },
-		.build_ids = { .item_size = sizeof(struct slice) },
 	};
 }
 
@@ -21,12 +18,36 @@ void profile_free(struct profile *profile)
 	table_free(&profile->symbols);
 	table_free(&profile->sites);
 	table_free(&profile->blocks);
-	table_free(&profile->build_ids);
-	arena_free(&profile->build_id_text);
+	arena_free(&profile->text);
 }
 
-static bool find_event(struct profile *profile, struct slice name, uint8_t *event,
-		       struct error *error)
+uint32_t profile_add_dso(struct profile *profile, const struct dso *dso)
+{
+	const uint64_t numbers[] = { dso->kind, dso->address, dso->shares_path, dso->was_deleted,
+				     dso->path.length };
+	const uint32_t count = profile->dsos.count;
+	struct buffer key = { 0 };
+
+	buffer_add(&key, NUMBERS_KEY(numbers));
+	buffer_add(&key, dso->path);
+	buffer_add(&key, dso->build_id);
+
+	const uint32_t number = table_add(&profile->dsos, buffer_slice(&key));
+	struct dso *kept = table_item(&profile->dsos, number);
+
+	if (number > count) {
+		*kept = *dso;
+		kept->name = arena_copy(&profile->text, dso->name);
+		kept->path = arena_copy(&profile->text, dso->path);
+		kept->build_id = arena_copy(&profile->text, dso->build_id);
+		kept->anchor = arena_copy(&profile->text, dso->anchor);
+	}
+	buffer_free(&key);
+	return number;
+}
+
+bool profile_find_event(struct profile *profile, struct slice name, uint8_t *event,
+			struct error *error)
 {
 	const uint32_t number = table_add(&profile->event_names, name);
 
@@ -40,37 +61,6 @@ static bool find_event(struct profile *profile, struct slice name, uint8_t *even
 	return true;
 }
 
-static uint32_t add_name(struct table *table, struct slice name)
-{
-	return name.length ? table_add(table, name) : 0;
-}
-
-/* The mappings before `index` move down by one, over the one that stood there. */
-static void put_first(struct dso *dso, size_t index, struct mapping mapping)
-{
-	memmove(dso->mappings + 1, dso->mappings, index * sizeof(mapping));
-	dso->mappings[0] = mapping;
-}
-
-static void find_file_offset(struct profile *profile, struct site *site)
-{
-	if (!site->dso || !site->has_address)
-		return;
-
-	struct dso *dso = table_item(&profile->dsos, site->dso);
-
-	for (size_t i = 0; i < dso->mapping_count; i++) {
-		const struct mapping mapping = dso->mappings[i];
-
-		if (site->address - mapping.start < mapping.size) {
-			site->has_file_offset = true;
-			site->file_offset = site->address - mapping.start + mapping.file_offset;
-			put_first(dso, i, mapping);
-			return;
-		}
-	}
-}
-
 static bool check_room(const struct table *table, struct error *error)
 {
 	return table->count <= SITE_LIMIT ||
@@ -80,60 +70,57 @@ static bool check_room(const struct table *table, struct error *error)
 			 SITE_LIMIT);
 }
 
-/* Returns the site's number, or 0 with `error` set. */
-static uint32_t count_at(struct profile *profile, const struct location *location, uint8_t event,
-			 bool is_branch, uint64_t period, struct error *error)
+/* Processes that run one file share its sites, wherever each has it mapped. */
+static uint32_t find_site(struct profile *profile, const struct site *site, uint8_t event,
+			  bool is_branch)
 {
-	struct site site = {
-		.dso = add_name(&profile->dsos, dso_path(location->dso)),
-		.symbol = add_name(&profile->symbols, location->symbol),
-		.address = location->address,
-		.offset = location->offset,
-		.has_address = location->has_address,
-		.has_offset = location->has_offset,
-		.in_chain = location->in_chain,
-		.is_inlined = location->is_inlined,
-		.is_branch = is_branch,
-		.event = event,
-	};
+	const unsigned int flags = site->has_address + 2U * site->has_offset +
+				   4U * site->has_file_offset + 8U * site->in_chain +
+				   16U * is_branch + 32U * site->is_inlined;
+	const bool is_by_file = site->has_file_offset && !site->symbol;
+	const uint64_t key[] = { (uint64_t)site->dso << 32 | flags << 8 | event, site->file_offset,
+				 site->symbol, site->address, site->offset };
+	const uint32_t count = profile->sites.count;
+	const uint32_t number =
+		table_add(&profile->sites, slice_head(NUMBERS_KEY(key),
+						      is_by_file ? 2 * sizeof(*key) : sizeof(key)));
 
-	find_file_offset(profile, &site);
-
-	const unsigned int flags = site.has_address + 2U * site.has_offset +
-				   4U * site.has_file_offset + 8U * site.in_chain +
-				   16U * is_branch + 32U * site.is_inlined;
-	const uint64_t key[] = { (uint64_t)site.dso << 32 | site.symbol, site.address, site.offset,
-				 site.file_offset, flags << 8 | event };
-	const uint32_t number = table_add(&profile->sites, NUMBERS_KEY(key));
-
-	if (!check_room(&profile->dsos, error) || !check_room(&profile->symbols, error) ||
-	    !check_room(&profile->sites, error))
-		return 0;
+	if (number <= count)
+		return number;
 
 	struct site *kept = table_item(&profile->sites, number);
-	struct count *total = &profile->events[event].total;
 
-	if (period > UINT64_MAX - total->period) {
-		error_set(error, 0,
-			  "the periods add up to more than 64 bits hold; "
-			  "leave them out with perf script -F -period");
-		return 0;
+	*kept = *site;
+	kept->event = event;
+	kept->is_branch = is_branch;
+	if (site->dso) {
+		struct dso *dso = table_item(&profile->dsos, site->dso);
+
+		kept->previous_in_dso = dso->last_site;
+		dso->last_site = number;
 	}
-	if (!kept->count.hits)
-		*kept = site;
-	count_add(&kept->count, (struct count){ 1, period });
-	count_add(total, (struct count){ 1, period });
 	return number;
 }
 
-bool profile_add_sample(struct profile *profile, struct slice event, uint64_t period,
-			const struct location *location, struct error *error)
+static bool count_at(struct profile *profile, uint32_t number, uint64_t period, struct error *error)
 {
-	uint8_t index = 0;
+	struct site *site = table_item(&profile->sites, number);
+	struct count *total = &profile->events[site->event].total;
 
-	return find_event(profile, event, &index, error) &&
-	       (profile->has_branches[index] ||
-		count_at(profile, location, index, false, period, error));
+	if (period > UINT64_MAX - total->period)
+		return error_set(error, 0,
+				 "the periods add up to more than 64 bits hold; "
+				 "leave them out with perf script -F -period");
+	count_add(&site->count, (struct count){ 1, period });
+	count_add(total, (struct count){ 1, period });
+	return check_room(&profile->sites, error);
+}
+
+bool profile_add_sample(struct profile *profile, const struct site *site, uint64_t period,
+			struct error *error)
+{
+	return profile->has_branches[site->event] ||
+	       count_at(profile, find_site(profile, site, site->event, false), period, error);
 }
 
 static bool add_block(struct profile *profile, uint32_t start, uint32_t end, uint32_t cycles,
@@ -161,87 +148,52 @@ static bool add_block(struct profile *profile, uint32_t start, uint32_t end, uin
 	return true;
 }
 
-bool profile_add_branches(struct profile *profile, struct slice event,
-			  const struct branch_stack *stack, struct error *error)
+bool profile_add_branches(struct profile *profile, uint8_t event,
+			  const struct taken_branch *branches, size_t count, bool has_every_kind,
+			  struct error *error)
 {
 	/* As in perf, the newest branch tells whether this stack was timed. */
-	const bool is_timed = stack->items[0].cycles != 0;
+	const bool is_timed = has_every_kind && branches[0].cycles;
 	uint32_t start = 0;
-	uint8_t index = 0;
 
-	if (!find_event(profile, event, &index, error))
-		return false;
-	if (!profile->has_branches[index])
-		profile->events[index].total = (struct count){ 0 };
-	profile->has_branches[index] = true;
-	for (size_t i = stack->count; i--;) {
-		const struct branch *branch = &stack->items[i];
-		const uint32_t end = count_at(profile, &branch->from, index, true, 1, error);
+	if (!profile->has_branches[event])
+		profile->events[event].total = (struct count){ 0 };
+	profile->has_branches[event] = true;
+	while (count--) {
+		const struct taken_branch *branch = &branches[count];
+		const uint32_t end = find_site(profile, &branch->from, event, true);
 
-		if (!end || (is_timed && branch->cycles &&
-			     !add_block(profile, start, end, branch->cycles, error)))
+		if (!count_at(profile, end, 1, error) ||
+		    (is_timed && branch->cycles &&
+		     !add_block(profile, start, end, branch->cycles, error)))
 			return false;
-		start = count_at(profile, &branch->to, index, true, 1, error);
-		if (!start)
+		start = find_site(profile, &branch->to, event, true);
+		if (!count_at(profile, start, 1, error))
 			return false;
 	}
 	return true;
 }
 
-bool profile_add_build_id(struct profile *profile, struct slice path, struct slice hex,
-			  struct error *error)
+void profile_move_events(struct profile *profile, const uint8_t *places)
 {
-	for (size_t i = 0; i < hex.length; i++)
-		if (hex_value(hex.text[i]) < 0)
-			return true;
-	if (hex.length <= 2)
-		return true;
+	const struct profile before = *profile;
 
-	const uint32_t number = table_add(&profile->build_ids, dso_path(path));
+	for (size_t event = 0; event < profile->event_count; event++) {
+		profile->events[places[event]] = before.events[event];
+		profile->has_branches[places[event]] = before.has_branches[event];
+	}
+	for (uint32_t number = 1; number <= profile->sites.count; number++) {
+		struct site *site = table_item(&profile->sites, number);
 
-	if (!check_room(&profile->build_ids, error))
-		return false;
-
-	struct slice *kept = table_item(&profile->build_ids, number);
-
-	if (!kept->length)
-		*kept = arena_copy(&profile->build_id_text, hex);
-	return true;
+		site->event = places[site->event];
+	}
 }
 
-struct slice profile_build_id(const struct profile *profile, uint32_t dso, struct slice *path)
+uint32_t profile_next_site(const struct profile *profile, uint32_t dso, uint32_t site)
 {
-	const struct table *ids = &profile->build_ids;
-	const struct slice name = table_key(&profile->dsos, dso);
-	uint32_t number = table_find(ids, name);
-
-	/* A module is "[xfs]" in samples, and has its path among the build ids. */
-	for (uint32_t i = 1; !number && slice_starts_with(name, "[") && i <= ids->count; i++)
-		if (slice_find(table_key(ids, i), ".ko") && dso_fit(table_key(ids, i), name))
-			number = i;
-	*path = number ? table_key(ids, number) : name;
-	return number ? *(const struct slice *)table_item(ids, number) : (struct slice){ 0 };
-}
-
-bool profile_add_mapping(struct profile *profile, const struct mapping_line *mapping,
-			 struct error *error)
-{
-	if (!profile_add_build_id(profile, mapping->dso, mapping->build_id, error))
-		return false;
-	/* For the kernel and its modules, perf prints no offset in a file. */
-	if ((!slice_starts_with(mapping->dso, "/") && !slice_starts_with(mapping->dso, "[vdso")) ||
-	    slice_ends_with(mapping->dso, ".ko") || slice_find(mapping->dso, ".ko."))
-		return true;
-
-	const uint32_t number = table_add(&profile->dsos, dso_path(mapping->dso));
-
-	if (!check_room(&profile->dsos, error))
-		return false;
-
-	struct dso *dso = table_item(&profile->dsos, number);
-
-	dso->mapping_count += dso->mapping_count < MAPPINGS_KEPT;
-	put_first(dso, dso->mapping_count - 1,
-		  (struct mapping){ mapping->start, mapping->size, mapping->file_offset });
-	return true;
+	do
+		site = site ? profile_site(profile, site)->previous_in_dso :
+			      profile_dso(profile, dso)->last_site;
+	while (site && !profile_counts(profile, profile_site(profile, site)));
+	return site;
 }

@@ -1,5 +1,8 @@
 #include "core/profile/script.h"
 
+#include "core/profile/branch_stack.h"
+#include "core/profile/script_sites.h"
+
 #include <inttypes.h>
 
 /*
@@ -10,7 +13,9 @@ struct script {
 	struct profile *profile;
 	struct input input;
 	struct error *error;
+	struct script_sites sites;
 	struct branch_stack stack;
+	ARRAY_OF(struct taken_branch) branches;
 
 	struct buffer header;
 	struct script_line sample; /* `header`, read as a line that stands alone */
@@ -20,8 +25,12 @@ struct script {
 	uint64_t frame_address;
 	bool frame_is_inlined;
 
-	bool has_no_branches; /* by its header */
-	bool has_headers;     /* so a frame without one is the rest of a broken chain */
+	/* What its header says. */
+	bool has_no_branches;
+	bool has_branches;
+	bool filters_branches;
+
+	bool has_headers; /* so a frame without one is the rest of a broken chain */
 	bool has_place;
 	uint64_t skipped;
 	uint64_t first_skipped;
@@ -71,8 +80,11 @@ static bool close_sample(struct script *script)
 	script->has_place |= sample->location.has_address;
 	if (sample->period_guessed && !script->first_guessed)
 		script->first_guessed = line_number;
-	return profile_add_sample(script->profile, sample->event, sample->period, &sample->location,
-				  script->error);
+
+	struct site site = script_site(&script->sites, &sample->location);
+
+	return profile_find_event(script->profile, sample->event, &site.event, script->error) &&
+	       profile_add_sample(script->profile, &site, sample->period, script->error);
 }
 
 /* The first frame counts, or where that is inlined, the function that it was inlined in. */
@@ -101,7 +113,7 @@ static bool continues_sample(const struct script *script, const struct script_li
 
 static bool holds_call_stack(const struct script *script)
 {
-	if (script->profile->was_recorded_with_branches)
+	if (script->has_branches)
 		return false;
 	return script->has_no_branches || branch_stack_is_of_calls(&script->stack);
 }
@@ -123,8 +135,36 @@ static void add_comment(struct script *script, struct slice comment)
 {
 	script->has_no_branches |= slice_starts_with(comment, "# missing features:") &&
 				   slice_find(comment, " BRANCH_STACK");
-	script->profile->was_recorded_with_branches |=
-		slice_is(comment, "# contains samples with branch stack");
+	script->has_branches |= slice_is(comment, "# contains samples with branch stack");
+
+	/* "branch_sample_type = USER|ANY_CALL" */
+	const char *filter = slice_find(comment, "branch_sample_type = ");
+
+	if (filter && slice_starts_with(comment, "# event")) {
+		const struct slice kinds =
+			slice_before(slice_between(filter, slice_end(comment)), ",");
+
+		script->filters_branches |=
+			!slice_ends_with(kinds, "ANY") && !slice_find(kinds, "ANY|");
+	}
+}
+
+static bool count_branches(struct script *script, struct slice event_name)
+{
+	uint8_t event = 0;
+
+	script->branches.count = 0;
+	for (size_t i = 0; i < script->stack.count; i++) {
+		struct taken_branch *taken = LIST_ADD(&script->branches);
+
+		taken->from = script_site(&script->sites, &script->stack.items[i].from);
+		taken->to = script_site(&script->sites, &script->stack.items[i].to);
+		taken->cycles = script->stack.items[i].cycles;
+	}
+	return profile_find_event(script->profile, event_name, &event, script->error) &&
+	       profile_add_branches(script->profile, event, script->branches.items,
+				    script->branches.count, !script->filters_branches,
+				    script->error);
 }
 
 /* Under a call chain, the branches have a line of their own. */
@@ -141,8 +181,7 @@ static bool add_branches(struct script *script)
 	if (script->has_chain && !line.has_time && !line.event.length)
 		script_line_parse(&line, buffer_slice(&script->header), true);
 	script->has_place = true;
-	return close_sample(script) &&
-	       profile_add_branches(script->profile, line.event, &script->stack, script->error);
+	return close_sample(script) && count_branches(script, line.event);
 }
 
 /* "PERF_RECORD_COMM: ..." and the like, which the --show-*-events options add. */
@@ -150,9 +189,11 @@ static bool add_record(struct script *script, struct slice record)
 {
 	struct mapping_line mapping;
 
-	return close_sample(script) &&
-	       (!mapping_line_parse(&mapping, record) ||
-		profile_add_mapping(script->profile, &mapping, script->error));
+	if (!close_sample(script))
+		return false;
+	if (mapping_line_parse(&mapping, record))
+		script_sites_add_mapping(&script->sites, &mapping);
+	return true;
 }
 
 /* What -F srcline adds: "  pump.c:12", or "  my pump[1050]" where it knows no line. */
@@ -181,9 +222,6 @@ static bool add_line(struct script *script, struct slice text)
 			!script->sample.location.has_address) ||
 		       close_sample(script);
 	add_comment(script, content);
-	if (script->input.line_number == 1 && slice_starts_with(text, "PERFILE2"))
-		return error_set(script->error, 0,
-				 "this is a perf.data file, not text; give --samples its name");
 	if (slice_is(content, "#") || slice_starts_with(content, "# ") ||
 	    slice_starts_with(content, "```") || script_line_is_aside(text))
 		return true;
@@ -247,12 +285,15 @@ bool profile_read_script(struct profile *profile, struct stream stream, struct e
 	struct script script = { profile, { .stream = stream }, error, .header_line = 0 };
 	bool fine = true;
 
+	script_sites_start(&script.sites, profile);
 	for (struct slice text; fine && input_next(&script.input, &text, error);)
 		fine = add_line(&script, text);
 	if (!fine || (!error_is_set(error) && !close_sample(&script)))
 		error->line = script.input.line_number;
 	fine = !error_is_set(error) && conclude(&script, warning);
 	input_free(&script.input);
+	script_sites_free(&script.sites);
+	free(script.branches.items);
 	branch_stack_free(&script.stack);
 	buffer_free(&script.header);
 	buffer_free(&script.frame);

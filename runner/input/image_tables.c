@@ -54,6 +54,8 @@ static void transfer_section(struct transfer *transfer, struct section *section)
 	NUMBER(uint32_t, section->member);
 	NUMBER(uint64_t, section->address);
 	NUMBER(uint64_t, section->size);
+	NUMBER(uint64_t, section->alignment);
+	NUMBER(uint64_t, section->file_offset);
 	NUMBER(bool, section->is_code);
 	NUMBER(bool, section->is_read_only);
 	NUMBER(bool, section->is_mapped);
@@ -127,6 +129,7 @@ static void transfer_image(struct transfer *transfer)
 	NUMBER(uint64_t, image->global_pointer);
 	NUMBER(bool, image->has_load_bias);
 	NUMBER(uint64_t, image->load_bias);
+	transfer_name(transfer, &image->build_id);
 	TABLE(image->sections, transfer_section);
 	TABLE(image->symbols, transfer_symbol);
 	TABLE(image->relocations, transfer_relocation);

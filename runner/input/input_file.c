@@ -2,6 +2,7 @@
 
 #include "core/base/choices.h"
 #include "core/base/memory.h"
+#include "core/recording/recording.h"
 #include "runner/os/child.h"
 #include "runner/os/cleanup.h"
 #include "runner/os/file.h"
@@ -30,6 +31,11 @@ static const struct packing {
 bool input_file_is_elf(const struct input_file *file)
 {
 	return choices_match("\177ELF|!<arch>\n|!<thin>\n", input_file_head(file), AT_START);
+}
+
+bool input_file_is_recording(const struct input_file *file)
+{
+	return recording_starts(input_file_head(file));
 }
 
 static size_t read_file(void *context, char *into, size_t size, struct error *error)
@@ -166,7 +172,7 @@ bool input_file_open(struct input_file *file, const char *path, struct error *er
 			file->name[strlen(file->name) - strlen(packing->suffix)] = '\0';
 		return replace(file, NULL, error) && replace(file, packing, error);
 	}
-	if (input_file_is_elf(file) &&
+	if ((input_file_is_elf(file) || input_file_is_recording(file)) &&
 	    (is_stdin || fstat(file->fd, &status) != 0 || !S_ISREG(status.st_mode)))
 		return replace(file, NULL, error);
 	return true;

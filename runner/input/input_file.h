@@ -14,8 +14,8 @@ struct input_file {
 };
 
 /*
- * A compressed file is unpacked, and an ELF file from a pipe is saved, since objdump needs a path.
- * Close the file whether or not this succeeds.
+ * A compressed file is unpacked, and an ELF file or a recording from a pipe is saved, since those
+ * are read more than once. Close the file whether or not this succeeds.
  */
 bool input_file_open(struct input_file *file, const char *path, struct error *error);
 void input_file_close(struct input_file *file);
@@ -27,6 +27,8 @@ static inline struct slice input_file_head(const struct input_file *file)
 
 /* Whether it starts as an ELF file or an archive does. */
 bool input_file_is_elf(const struct input_file *file);
+
+bool input_file_is_recording(const struct input_file *file);
 
 /* All of it, from its first byte. */
 struct stream input_file_stream(struct input_file *file);

@@ -1,193 +1,209 @@
 #include "runner/input/samples_file.h"
 
-#include "core/base/clean.h"
-#include "core/base/memory.h"
 #include "core/profile/script.h"
+#include "core/recording/recording.h"
+#include "runner/input/decompressor.h"
+#include "runner/input/input_file.h"
 #include "runner/os/child.h"
+#include "runner/os/cleanup.h"
 #include "runner/os/file.h"
 #include "runner/os/message.h"
 #include "runner/os/stdin.h"
-#include "runner/os/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-struct perf_script {
-	const char *program;
-	struct child child;
-	struct outcome outcome;
-};
-
-/* What a perf.data file starts with. One that was written to a pipe has no more than its size. */
-struct data_header {
-	uint8_t magic[8];
-	uint8_t size[8];
-	uint8_t sections[56];
-	uint8_t features[32];
-};
-
-enum feature {
-	FEATURE_BUILD_ID = 2,
-	FEATURE_BRANCH_STACK = 15,
-	FEATURE_AUXTRACE = 18,
-};
-
-/* The magic is a number, so a big-endian machine writes it backwards. */
-static bool is_big_endian(const struct data_header *header)
+/* perf record writes a folder with --threads or --kcore. The caller frees the result. */
+static char *main_file_of(const char *path)
 {
-	return memcmp(header->magic, "2ELIFREP", sizeof(header->magic)) == 0;
-}
+	char *inside = xasprintf("%s/data", path);
 
-static bool read_file_header(int fd, struct data_header *header)
-{
-	*header = (struct data_header){ 0 };
-	return pread(fd, header, sizeof(*header), 0) > 0 &&
-	       (memcmp(header->magic, "PERFILE2", sizeof(header->magic)) == 0 ||
-		is_big_endian(header));
-}
-
-/* perf record writes a folder with --threads or --kcore. */
-static bool read_header(int fd, struct data_header *header)
-{
-	const int inside = openat(fd, "data", O_RDONLY | O_CLOEXEC);
-	const bool is_data = read_file_header(inside >= 0 ? inside : fd, header);
-
-	if (inside >= 0)
-		close(inside);
-	return is_data;
-}
-
-static bool lists_features(const struct data_header *header)
-{
-	return header->size[is_big_endian(header) ? 7 : 0] >= sizeof(*header);
-}
-
-static bool has_feature(const struct data_header *header, enum feature feature)
-{
-	/* The bits are in longs. Bit 6 of the first is always set, which shows their width. */
-	const uint8_t *bits = header->features;
-	const unsigned int last = bits[3] & 1 << 6 ? 3 : 7;
-
-	return lists_features(header) &&
-	       (bits[is_big_endian(header) ? last - feature / 8 : feature / 8] >> feature % 8 & 1);
-}
-
-static void blame_perf(const struct perf_script *script, struct error *error)
-{
-	char *ending = outcome_describe(&script->outcome);
-
-	error_set(error, 0, "%s script %s; %s", script->program, ending,
-		  script->outcome.ending == ENDING_NOT_STARTED ?
-			  "install perf, name one with --perf, or give the output of perf script" :
-			  "run perf script where the file was recorded, and give its output");
-	free(ending);
-}
-
-static size_t read_script(void *context, char *into, size_t size, struct error *error)
-{
-	struct perf_script *script = context;
-	const size_t count = child_read(&script->child, into, size, &script->outcome);
-
-	if (!count && !outcome_succeeded(&script->outcome))
-		blame_perf(script, error);
-	return count;
-}
-
-static const char *const perf_environment[] = { "LC_ALL=C", "DEBUGINFOD_URLS=", NULL };
-
-static void read_build_ids(struct profile *profile, const char *program, const char *path,
-			   struct error *error)
-{
-	struct strvec argv = { 0 };
-	struct buffer clean = { 0 };
-	struct outcome outcome;
-
-	strvec_add(&argv, program);
-	strvec_add(&argv, "buildid-list");
-	strvec_addf(&argv, "--input=%s", path);
-	child_run(&(struct task){ .argv = argv.items, .environment = perf_environment }, &outcome);
-	if (!outcome_succeeded(&outcome)) {
-		char *ending = outcome_describe(&outcome);
-
-		error_set(error, 0, "%s buildid-list %s", program, ending);
-		free(ending);
-	}
-	clean_add(&clean, buffer_slice(&outcome.out));
-	for (struct slice rest = buffer_slice(&clean); rest.length;) {
-		struct slice line = take_line(&rest);
-		const struct slice id = slice_take_word(&line);
-
-		profile_add_build_id(profile, slice_trim(line), id, error);
-	}
-	buffer_free(&clean);
-	outcome_free(&outcome);
-	strvec_free(&argv);
-}
-
-static void read_perf_data(struct profile *profile, const struct samples_request *request,
-			   const struct data_header *header, struct error *warning,
-			   struct error *error)
-{
-	struct perf_script script = { .program = request->perf ? request->perf : "perf" };
-	struct strvec argv = { 0 };
-
-	strvec_add(&argv, script.program);
-	strvec_split(&argv, "script --hide-call-graph --show-mmap-events -F");
-	/* Without this feature, branch entries are the call stack of --call-graph lbr. */
-	profile->was_recorded_with_branches = has_feature(header, FEATURE_BRANCH_STACK);
-	strvec_addf(&argv, "+period,+ip,+sym,+symoff,+dso%s",
-		    profile->was_recorded_with_branches || !lists_features(header) ?
-			    ",+brstacksym" :
-			    "");
-	if (has_feature(header, FEATURE_AUXTRACE))
-		strvec_add(&argv, "--itrace=i");
-	if (request->keep_mangled)
-		strvec_add(&argv, "--no-demangle");
-	strvec_addf(&argv, "--input=%s", request->path);
-	child_start_piped(&script.child,
-			  &(struct task){ .argv = argv.items, .environment = perf_environment });
-	profile_read_script(profile, (struct stream){ read_script, &script }, warning, error);
-	if (script.child.pid)
-		child_stop(&script.child, &script.outcome);
-	/* Without this feature, perf would list the ids that the files have today. */
-	if (!error_is_set(error) && has_feature(header, FEATURE_BUILD_ID))
-		read_build_ids(profile, script.program, request->path, error);
-	warning->line = error->line = 0; /* they are lines of no file */
-	outcome_free(&script.outcome);
-	strvec_free(&argv);
+	if (!path_is_stdin(path) && file_is_regular(inside))
+		return inside;
+	free(inside);
+	return xstrdup(path);
 }
 
 bool is_recording(const char *path)
 {
+	char *main_path = main_file_of(path ? path : "-");
+	char head[8] = { 0 };
 	/* Opening a named pipe would take what its writer sends. */
-	const int fd = !path_is_stdin(path) && (file_is_regular(path) || folder_exists(path)) ?
-			       open(path, O_RDONLY | O_CLOEXEC) :
+	const int fd = !path_is_stdin(path) && file_is_regular(main_path) ?
+			       open(main_path, O_RDONLY | O_CLOEXEC) :
 			       -1;
-	const bool is_data = fd >= 0 && read_header(fd, &(struct data_header){ 0 });
+	const bool is_data = fd >= 0 && read(fd, head, sizeof(head)) > 0 &&
+			     recording_starts((struct slice){ head, sizeof(head) });
 
 	if (fd >= 0)
 		close(fd);
+	free(main_path);
 	return is_data;
+}
+
+/* A folder has a file for each processor, so only the one that is being read is open. */
+struct thread_files {
+	struct strvec paths;
+	size_t open_index;
+	int fd;
+};
+
+struct thread_file {
+	struct thread_files *all;
+	size_t index;
+};
+
+static bool read_at(void *context, uint64_t offset, char *into, size_t size, struct error *error)
+{
+	const int *fd = context;
+
+	for (ssize_t count = 0; size;
+	     into += count, offset += (size_t)count, size -= (size_t)count) {
+		count = pread(*fd, into, size, (off_t)offset);
+		if (count <= 0)
+			return error_set(error, 0, "%s",
+					 count ? strerror(errno) : "it shrank while it was read");
+	}
+	return true;
+}
+
+static bool read_thread_file(void *context, uint64_t offset, char *into, size_t size,
+			     struct error *error)
+{
+	const struct thread_file *file = context;
+	struct thread_files *all = file->all;
+
+	if (all->fd < 0 || all->open_index != file->index) {
+		if (all->fd >= 0)
+			close(all->fd);
+		all->open_index = file->index;
+		all->fd = open(all->paths.items[file->index], O_RDONLY | O_CLOEXEC);
+	}
+	if (all->fd < 0)
+		return error_set(error, 0, "%s: %s", all->paths.items[file->index],
+				 strerror(errno));
+	return read_at(&all->fd, offset, into, size, error);
+}
+
+static void list_thread_files(struct strvec *paths, const char *folder)
+{
+	struct strvec names = { 0 };
+
+	if (!path_is_stdin(folder) && folder_exists(folder))
+		folder_list(folder, &names);
+	for (size_t i = 0; i < names.count; i++) {
+		struct slice name = slice_of(names.items[i]);
+
+		if (slice_take(&name, "data.") && slice_take_decimal(&name, &(uint64_t){ 0 }) &&
+		    !name.length)
+			strvec_addf(paths, "%s/%s", folder, names.items[i]);
+	}
+	strvec_free(&names);
+}
+
+/* Returns whether it has a hardware trace. */
+static bool read_recording(struct profile *profile, const char *path, struct input_file *input,
+			   struct error *warning, struct error *error)
+{
+	struct thread_files threads = { .fd = -1 };
+	struct stat status = { 0 };
+
+	list_thread_files(&threads.paths, path);
+
+	struct recording_file *files = xcalloc(1 + threads.paths.count, sizeof(*files));
+	struct thread_file *contexts = xcalloc(threads.paths.count, sizeof(*contexts));
+	struct recording recording = { files, 1 + threads.paths.count, zstd_decompressor(), false };
+
+	if (fstat(input->fd, &status) != 0)
+		error_set(error, 0, "%s", strerror(errno));
+	files[0] = (struct recording_file){ read_at, &input->fd, (uint64_t)status.st_size };
+	for (size_t i = 0; i < threads.paths.count; i++) {
+		if (stat(threads.paths.items[i], &status) != 0)
+			error_set(error, 0, "%s: %s", threads.paths.items[i], strerror(errno));
+		contexts[i] = (struct thread_file){ &threads, i };
+		files[1 + i] = (struct recording_file){ read_thread_file, &contexts[i],
+							(uint64_t)status.st_size };
+	}
+	if (!error_is_set(error))
+		profile_read_recording(profile, &recording, warning, error);
+	if (threads.fd >= 0)
+		close(threads.fd);
+	strvec_free(&threads.paths);
+	free(contexts);
+	free(files);
+	return recording.has_trace && !error_is_set(error);
+}
+
+static bool open_main_file(struct input_file *input, const char *path, struct error *error)
+{
+	char *main_path = main_file_of(path);
+	const bool fine = input_file_open(input, main_path, error);
+
+	free(main_path);
+	return fine;
+}
+
+/* perf writes a copy that has samples in the trace's place. If it cannot, the others still count.
+ */
+static void decode_trace(struct profile *profile, const char *perf, const char *path,
+			 struct error *warning, struct error *error)
+{
+	static const char *const environment[] = { "LC_ALL=C", "DEBUGINFOD_URLS=", NULL };
+	const unsigned int an_hour = 3600;
+	char *decoded = xasprintf("%s/decoded", scratch_folder());
+	struct strvec argv = { 0 };
+	struct outcome outcome;
+
+	strvec_add(&argv, perf);
+	strvec_split(&argv, "inject --itrace=i");
+	strvec_addf(&argv, "--input=%s", path);
+	strvec_addf(&argv, "--output=%s", decoded);
+	child_run(&(struct task){ argv.items, .environment = environment, .seconds = an_hour },
+		  &outcome);
+	if (outcome_succeeded(&outcome)) {
+		struct input_file input;
+
+		profile_free(profile);
+		profile_start(profile);
+		if (open_main_file(&input, decoded, error))
+			read_recording(profile, decoded, &input, warning, error);
+		input_file_close(&input);
+	} else {
+		char *ending = outcome_describe(&outcome);
+
+		error_set(profile->event_count ? warning : error, 0,
+			  "%sonly perf can decode this hardware trace, and %s inject %s; "
+			  "name one that can with --perf",
+			  profile->event_count ? "warning: " : "", perf, ending);
+		free(ending);
+	}
+	outcome_free(&outcome);
+	strvec_free(&argv);
+	free(decoded);
 }
 
 bool samples_file_read(struct profile *profile, const struct samples_request *request)
 {
-	struct data_header header;
+	const char *path = request->path;
 	struct error warning = { 0 };
 	struct error error = { 0 };
-	int fd = path_is_stdin(request->path) ? STDIN_FILENO :
-						open(request->path, O_RDONLY | O_CLOEXEC);
+	struct input_file input;
 
-	if (fd < 0)
-		error_set(&error, 0, "%s", strerror(errno));
-	else if (!path_is_stdin(request->path) && read_header(fd, &header))
-		read_perf_data(profile, request, &header, &warning, &error);
-	else
-		profile_read_script(profile, stream_of_fd(&fd), &warning, &error);
-	if (fd > STDIN_FILENO)
-		close(fd);
-	if (error_is_set(&error) || error_is_set(&warning))
-		complain_about(path_label(request->path), error_is_set(&error) ? &error : &warning);
+	if (open_main_file(&input, path, &error)) {
+		if (!input_file_is_recording(&input))
+			profile_read_script(profile, input_file_stream(&input), &warning, &error);
+		else if (read_recording(profile, path, &input, &warning, &error))
+			decode_trace(profile, request->perf ? request->perf : "perf",
+				     input.copy ? input.copy : path, &warning, &error);
+	}
+	input_file_close(&input);
+	if (error_is_set(&warning) && !error_is_set(&error))
+		complain_about(path_label(path), &warning);
+	if (!profile->event_count)
+		error_set(&error, 0, "this recording has no samples");
+	if (error_is_set(&error))
+		complain_about(path_label(path), &error);
 	return !error_is_set(&error);
 }

@@ -1,4 +1,4 @@
-/* The profile in whatever --samples names: perf script's output, stdin or a perf.data file. */
+/* The profile in whatever a user names: a perf.data file or folder, or perf script's output. */
 #ifndef RUNNER_INPUT_SAMPLES_FILE_H
 #define RUNNER_INPUT_SAMPLES_FILE_H
 
@@ -6,10 +6,7 @@
 
 struct samples_request {
 	const char *path; /* "-" for stdin */
-
-	/* For a perf.data file. */
-	const char *perf; /* NULL for the default */
-	bool keep_mangled;
+	const char *perf; /* to decode a hardware trace; NULL for the default */
 };
 
 /* Whether the path, which may be NULL, is of a perf.data file or folder. */

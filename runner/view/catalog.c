@@ -75,11 +75,11 @@ static bool open_recording(struct catalog *catalog, struct listing_request reque
 	const char *dso = profile->view->dso;
 
 	catalog_announce(catalog, "Reading the samples of %s", catalog->name);
-	if (!catalog_profile_read_whole(&catalog->profile, request.debug_dir))
+	if (!catalog_profile_read_whole(&catalog->profile))
 		return false;
 	for (size_t i = 0; i < profile->recorded.count; i++) {
 		const struct recorded_file *recorded = &profile->recorded.items[i];
-		const struct slice name = table_key(&profile->profile.dsos, recorded->dso);
+		const struct slice name = profile_dso(&profile->profile, recorded->dso)->name;
 
 		if (!recorded->path || (dso && !dso_fit(slice_of(dso), name)))
 			continue;
@@ -132,7 +132,9 @@ bool catalog_open(struct catalog *catalog, struct view *view, const struct listi
 	filled.positions |= view_wants_positions(view);
 	catalog->name = path_label(request->path);
 	catalog->has_profile = view->samples_path != NULL;
-	catalog->profile = (struct catalog_profile){ view, .perf = perf };
+	catalog->profile =
+		(struct catalog_profile){ view, perf,
+					  .search = { .debug_dir = request->debug_dir } };
 
 	const bool is_open =
 		is_whole ? open_recording(catalog, filled) : open_one_file(catalog, &filled);

@@ -5,11 +5,9 @@
 #include "runner/input/samples_file.h"
 #include "runner/os/stdin.h"
 
-/* `keep_mangled` is for ELF files, whose mangled names tell overloads apart. */
-static bool read_profile(struct catalog_profile *profile, bool keep_mangled)
+static bool read_profile(struct catalog_profile *profile)
 {
-	const struct samples_request request = { profile->view->samples_path, profile->perf,
-						 keep_mangled };
+	const struct samples_request request = { profile->view->samples_path, profile->perf };
 
 	profile_start(&profile->profile);
 	return samples_file_read(&profile->profile, &request);
@@ -18,22 +16,22 @@ static bool read_profile(struct catalog_profile *profile, bool keep_mangled)
 bool catalog_profile_read_for(struct catalog_profile *profile, const struct listing_file *listing)
 {
 	const struct view *view = profile->view;
-	const struct image *image = listing_file_image(listing);
-	const char *path = view->image_path ? view->image_path : listing_file_name(listing);
+	const struct sampled_file file = {
+		.image = listing_file_image(listing),
+		.path = view->image_path ? view->image_path : listing_file_name(listing),
+		.name = view->dso,
+		.recording = path_label(view->samples_path),
+	};
 
-	return read_profile(profile, image->has_load_bias) &&
-	       (!image->sections.count ||
-		recorded_build_find(&profile->profile, image, path, view->dso, view->samples_path,
-				    &profile->same_build));
+	return read_profile(profile) && recorded_build_find(&profile->profile, &file,
+							    &profile->search, &profile->same_build);
 }
 
-bool catalog_profile_read_whole(struct catalog_profile *profile, const char *debug_dir)
+bool catalog_profile_read_whole(struct catalog_profile *profile)
 {
-	if (!read_profile(profile, true))
-		return false;
-	recorded_files_find(&profile->recorded, &profile->profile, profile->view->samples_path,
-			    debug_dir);
-	return true;
+	return read_profile(profile) &&
+	       recorded_files_find(&profile->recorded, &profile->profile,
+				   path_label(profile->view->samples_path), &profile->search);
 }
 
 void catalog_profile_free(struct catalog_profile *profile)
@@ -47,7 +45,7 @@ struct sampled_search {
 	struct entries *found;
 };
 
-static void add_sampled(void *context, const struct stretch *stretch)
+static void add_sampled(void *context, const struct hot_range *range)
 {
 	const struct sampled_search *search = context;
 	const struct profile *profile = search->profile;
@@ -55,14 +53,12 @@ static void add_sampled(void *context, const struct stretch *stretch)
 
 	/* Stubs that were not counted may have any number of samples. */
 	for (size_t event = 0; event < profile->event_count; event++)
-		totals[event] =
-			stretch->totals ? stretch->totals[event] : profile->events[event].total;
-	entries_add_copy(
-		search->found,
-		&(struct entry){ .bounds = { stretch->section, stretch->start, stretch->end },
-				 .has_stubs = stretch->has_stubs,
-				 .totals = totals },
-		profile->event_count);
+		totals[event] = range->totals ? range->totals[event] : profile->events[event].total;
+	entries_add_copy(search->found,
+			 &(struct entry){ .bounds = { range->section, range->start, range->end },
+					  .has_stubs = range->has_stubs,
+					  .totals = totals },
+			 profile->event_count);
 }
 
 void file_samples_open(struct file_samples *samples, const struct catalog_profile *profile,
@@ -80,16 +76,15 @@ void file_samples_open(struct file_samples *samples, const struct catalog_profil
 		.real_path = slice_of(samples->real_path ? samples->real_path : ""),
 		.same_build = recorded ? recorded->dso : profile->same_build,
 		.is_one_of_many = recorded != NULL,
-		.has_bias = image->has_load_bias,
-		.bias = image->has_load_bias ? image->load_bias : 0,
+		.image = image,
 		.demangle = demangle,
 		.is_partial = view->functions.count != 0,
 	};
 
 	samples->matcher = matcher_open(&profile->profile, &options);
 	if (listing_file_is_indexed(listing))
-		matcher_survey(samples->matcher, image, listing_file_object(listing), add_sampled,
-			       &(struct sampled_search){ &profile->profile, &samples->sampled });
+		matcher_place(samples->matcher, listing_file_object(listing), add_sampled,
+			      &(struct sampled_search){ &profile->profile, &samples->sampled });
 }
 
 void file_samples_close(struct file_samples *samples)

@@ -8,10 +8,11 @@
 #include "runner/view/recorded_files.h"
 #include "runner/view/view.h"
 
-/* Start one with its view, whose `samples_path` it is read from, and perf. */
+/* Start one with its view, whose `samples_path` it is read from, perf and the search. */
 struct catalog_profile {
 	const struct view *view;
 	const char *perf; /* NULL for the default */
+	struct search_options search;
 
 	struct profile profile;
 	struct recorded_files recorded; /* empty unless a recording is shown whole */
@@ -20,7 +21,7 @@ struct catalog_profile {
 
 /* These return false after printing why not. The second also finds the files with samples. */
 bool catalog_profile_read_for(struct catalog_profile *profile, const struct listing_file *listing);
-bool catalog_profile_read_whole(struct catalog_profile *profile, const char *debug_dir);
+bool catalog_profile_read_whole(struct catalog_profile *profile);
 void catalog_profile_free(struct catalog_profile *profile);
 
 /* The profile's part in one file. A zeroed one is that of no profile. */

@@ -1,22 +1,11 @@
 #include "runner/view/recorded_files.h"
 
-#include "core/base/memory.h"
+#include "core/profile/code_map.h"
 #include "core/profile/names.h"
-#include "runner/input/disassembly.h"
-#include "runner/input/elf/elf_read.h"
-#include "runner/input/samples_file.h"
-#include "runner/os/cleanup.h"
-#include "runner/os/file.h"
-#include "runner/os/message.h"
-
-#include <elf.h>
-#include <link.h>
-#include <sys/auxv.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include "runner/input/listing_file.h"
 
 enum {
-	MISSING_SHOWN = 12
+	FILES_SHOWN = 12
 };
 
 static int compare_files(const void *left, const void *right)
@@ -30,150 +19,53 @@ static int compare_files(const void *left, const void *right)
 
 static void list_sampled(struct recorded_files *files, const struct profile *profile)
 {
-	size_t *indexes = xcalloc((size_t)profile->dsos.count + 1, sizeof(*indexes));
+	for (uint32_t dso = 1; dso <= profile->dsos.count; dso++) {
+		struct recorded_file file = { .dso = dso };
 
-	for (uint32_t number = 1; number <= profile->sites.count; number++) {
-		const struct site *site = profile_site(profile, number);
+		for (uint32_t number = 0; (number = profile_next_site(profile, dso, number));) {
+			const struct site *site = profile_site(profile, number);
 
-		if (!profile_counts(profile, site))
-			continue;
-		if (!indexes[site->dso]) {
-			LIST_ADD(files)->dso = site->dso;
-			indexes[site->dso] = files->count;
+			count_add(&file.totals[site->event], site->count);
+			file.hits += site->count.hits;
 		}
-
-		struct recorded_file *file = &files->items[indexes[site->dso] - 1];
-
-		count_add(&file->totals[site->event], site->count);
-		file->hits += site->count.hits;
+		if (file.hits)
+			*LIST_ADD(files) = file;
 	}
 	if (files->count)
 		qsort(files->items, files->count, sizeof(*files->items), compare_files);
-	free(indexes);
 }
 
-static void add_cached(struct strvec *paths, struct slice id)
+/* Why no file can have the dso's code, or NULL if one may. */
+static const char *reason_without_file(const struct dso *dso)
 {
-	static const char *const names[] = { "/elf", "/vdso", "" };
-	const char *chosen = getenv("PERF_BUILDID_DIR");
-	const char *home = getenv("HOME");
+	static const char *const reasons[] = {
+		[DSO_JIT] = "made by a JIT",
+		[DSO_BPF] = "a BPF program",
+		[DSO_TRAMPOLINE] = "made by the kernel",
+		[DSO_GUEST] = "in a virtual machine",
+		[DSO_UNMAPPED] = "in no recorded mapping",
+	};
 
-	for (size_t i = 0; (chosen || home) && i < ARRAY_SIZE(names); i++)
-		strvec_addf(paths, "%s%s/.build-id/%.2s/%.*s%s", chosen ? chosen : home,
-			    chosen ? "" : "/.debug", id.text, SLICE_ARGS(slice_skip(id, 2)),
-			    names[i]);
+	if (dso->kind == DSO_KERNEL && !dso->anchor.length)
+		return "kptr_restrict hid its address";
+	return reasons[dso->kind];
 }
 
-/* Adds ROOT/FOLDER/NAME followed by `tail`, for each NAME there that starts with `head`. */
-static void add_each(struct strvec *paths, const char *root, const char *folder, const char *head,
-		     const char *tail)
+static void find_file(struct recorded_file *file, const struct dso *dso, struct file_search *search)
 {
-	char *path = xasprintf("%s/%s", root, folder);
-	struct strvec names = { 0 };
+	bool is_rebuilt = false;
 
-	if (access(path, R_OK) == 0)
-		folder_list(path, &names);
-	for (size_t i = 0; i < names.count; i++)
-		if (slice_starts_with(slice_of(names.items[i]), head))
-			strvec_addf(paths, "%s/%s%s", path, names.items[i], tail);
-	strvec_free(&names);
-	free(path);
-}
-
-/* The recording may be of any kernel that is installed, and its build id says which. */
-static void add_kernels(struct strvec *paths, const char *debug_dir)
-{
-	strvec_add(paths, "vmlinux");
-	add_each(paths, "", "boot", "vmlinux-", "");
-	add_each(paths, "", "lib/modules", "", "/build/vmlinux");
-	if (!*debug_dir)
+	file->home_path = file_search_home(search, dso);
+	file->reason = reason_without_file(dso);
+	if (!file->reason)
+		file->path = file_search_code(search, dso, &is_rebuilt);
+	if (file->reason || file->path)
 		return;
-	add_each(paths, debug_dir, "boot", "vmlinux-", "");
-	add_each(paths, debug_dir, "lib/modules", "", "/vmlinux");
-}
-
-/* Every process has the running kernel's vdso, which is a whole ELF file. */
-static void add_own_vdso(struct strvec *paths)
-{
-	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-	const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)getauxval(AT_SYSINFO_EHDR);
-
-	if (!header)
-		return;
-	strvec_addf(paths, "%s/vdso", scratch_folder());
-	file_replace(
-		paths->items[paths->count - 1],
-		(struct slice){ (const char *)header,
-				header->e_shoff + (size_t)header->e_shnum * header->e_shentsize });
-}
-
-/* The debug file of pump.ko.xz is pump.ko, or on Fedora pump.ko.debug. */
-static void add_debug_copies(struct strvec *paths, const char *debug_dir, struct slice path)
-{
-	if (slice_find(path, ".ko."))
-		path = slice_head(path, slice_before(path, ".ko.").length + strlen(".ko"));
-	strvec_addf(paths, "%s%.*s", debug_dir, SLICE_ARGS(path));
-	strvec_addf(paths, "%s%.*s.debug", debug_dir, SLICE_ARGS(path));
-}
-
-/* Without a build id, only the path that ran can be trusted to name the file. */
-static void list_places(struct strvec *paths, const char *home_path, struct slice id,
-			const char *debug_dir)
-{
-	if (id.length)
-		add_cached(paths, id);
-	if (home_path[0] == '/')
-		strvec_add(paths, home_path);
-	if (!id.length)
-		return;
-	if (slice_starts_with(slice_of(home_path), "[kernel.kallsyms]"))
-		add_kernels(paths, debug_dir);
-	if (strcmp(home_path, "[vdso]") == 0)
-		add_own_vdso(paths);
-	if (!*debug_dir)
-		return;
-	/* A kernel's and a module's debug files have their code too. */
-	strvec_addf(paths, "%s/.build-id/%.2s/%.*s.debug", debug_dir, id.text,
-		    SLICE_ARGS(slice_skip(id, 2)));
-	if (home_path[0] == '/')
-		add_debug_copies(paths, debug_dir, slice_of(home_path));
-}
-
-static void warn_if_newer(const char *path, const char *recording)
-{
-	struct stat file, data;
-
-	if (stat(path, &file) == 0 && stat(recording, &data) == 0 &&
-	    (file.st_mtime != data.st_mtime ? file.st_mtime > data.st_mtime :
-					      file.st_mtim.tv_nsec > data.st_mtim.tv_nsec))
-		complain("%s: warning: %s is newer, and the recording has no build id for it; "
-			 "is it the build that ran?",
-			 recording, path);
-}
-
-static void find_file(struct recorded_file *file, const struct profile *profile,
-		      const char *recording, const char *debug_dir)
-{
-	struct slice home;
-	const struct slice id = profile_build_id(profile, file->dso, &home);
-	struct strvec paths = { 0 };
-	struct buffer own = { 0 };
-
-	file->home_path = xslicedup(home);
-	list_places(&paths, file->home_path, id, debug_dir);
-	for (size_t i = 0; !file->path && i < paths.count; i++) {
-		own.length = 0;
-		if (!elf_identify(paths.items[i], &own))
-			continue;
-		if (!id.length || build_ids_agree(id, buffer_slice(&own)))
-			file->path = xstrdup(paths.items[i]);
-		else
-			file->is_rebuilt |= slice_is(home, paths.items[i]);
-	}
-	if (file->path && !id.length)
-		warn_if_newer(file->path, recording);
-	buffer_free(&own);
-	strvec_free(&paths);
+	file->reason = is_rebuilt	       ? "rebuilt since" :
+		       dso->was_deleted	       ? "deleted while it ran" :
+		       dso->shares_path	       ? "another file had its path; use --buildid-mmap" :
+		       dso->kind == DSO_KERNEL ? "no vmlinux" :
+						 "no such file";
 }
 
 static void add_share(struct buffer *out, uint64_t hits, uint64_t all)
@@ -182,7 +74,24 @@ static void add_share(struct buffer *out, uint64_t hits, uint64_t all)
 	buffer_add_char(out, '%');
 }
 
-static void warn_of_missing(const struct recorded_files *files, const char *recording)
+/* Returns false once a list of files is long enough. */
+static bool add_to_list(struct buffer *list, size_t *count, struct slice name)
+{
+	if (++*count > FILES_SHOWN)
+		return false;
+	buffer_printf(list, "%s%.*s", *count > 1 ? ", " : "", SLICE_ARGS(name));
+	return true;
+}
+
+static const char *end_list(struct buffer *list, size_t count)
+{
+	if (count > FILES_SHOWN)
+		buffer_printf(list, " and %zu more", count - FILES_SHOWN);
+	return buffer_string(list);
+}
+
+static void warn_of_missing(const struct recorded_files *files, const struct profile *profile,
+			    const char *recording)
 {
 	struct buffer list = { 0 }, share = { 0 };
 	uint64_t all = 0, missing = 0;
@@ -194,31 +103,67 @@ static void warn_of_missing(const struct recorded_files *files, const char *reco
 		const struct recorded_file *file = &files->items[i];
 
 		missing += file->path ? 0 : file->hits;
-		if (file->path || ++count > MISSING_SHOWN)
+		if (file->path ||
+		    !add_to_list(&list, &count, profile_dso(profile, file->dso)->name))
 			continue;
-		buffer_printf(&list, "%s%s%s ", count > 1 ? ", " : "",
-			      file->dso ? file->home_path : "[unknown]",
-			      file->is_rebuilt ? " (rebuilt since)" : "");
+		buffer_printf(&list, " (%s) ", file->reason);
 		add_share(&list, file->hits, all);
 	}
-	if (count > MISSING_SHOWN)
-		buffer_printf(&list, " and %zu more", count - MISSING_SHOWN);
 	add_share(&share, missing, all);
 	if (count)
-		complain("%s: warning: %s of the samples are in files that were not found: %s",
-			 recording, buffer_string(&share), buffer_string(&list));
+		complain("%s: warning: %s of the samples are in code that was not found: %s",
+			 recording, buffer_string(&share), end_list(&list, count));
 	buffer_free(&list);
 	buffer_free(&share);
 }
 
-void recorded_files_find(struct recorded_files *files, const struct profile *profile,
-			 const char *recording, const char *debug_dir)
+static void warn_without_id(const char *recording, const char *names)
 {
+	complain(
+		"%s: warning: without a build id, nothing shows that this is the build that ran: %s",
+		recording, names);
+}
+
+static void warn_of_unproved(const struct recorded_files *files, const struct profile *profile,
+			     const char *recording)
+{
+	struct buffer list = { 0 };
+	size_t count = 0;
+
+	for (size_t i = 0; i < files->count; i++) {
+		const struct dso *dso = profile_dso(profile, files->items[i].dso);
+
+		if (files->items[i].path && !dso->build_id.length)
+			add_to_list(&list, &count, dso->name);
+	}
+	if (count)
+		warn_without_id(recording, end_list(&list, count));
+	buffer_free(&list);
+}
+
+static bool find_all(struct recorded_files *files, const struct profile *profile,
+		     const struct search_options *options)
+{
+	struct file_search *search = file_search_open(profile, options);
+
 	list_sampled(files, profile);
 	for (size_t i = 0; i < files->count; i++)
-		find_file(&files->items[i], profile, recording,
-			  debug_dir ? debug_dir : DEFAULT_DEBUG_DIR);
-	warn_of_missing(files, recording);
+		find_file(&files->items[i], profile_dso(profile, files->items[i].dso), search);
+
+	const bool fine = file_search_check_images(search);
+
+	file_search_close(search);
+	return fine;
+}
+
+bool recorded_files_find(struct recorded_files *files, const struct profile *profile,
+			 const char *recording, const struct search_options *options)
+{
+	if (!find_all(files, profile, options))
+		return false;
+	warn_of_missing(files, profile, recording);
+	warn_of_unproved(files, profile, recording);
+	return true;
 }
 
 void recorded_files_free(struct recorded_files *files)
@@ -230,6 +175,30 @@ void recorded_files_free(struct recorded_files *files)
 	free(files->items);
 }
 
+/* A file that cannot be read leaves its samples without names, and the matcher tells of those. */
+static void name_samples(struct profile *profile, const char *recording,
+			 const struct search_options *options)
+{
+	struct recorded_files files = { 0 };
+
+	find_all(&files, profile, options);
+	warn_of_unproved(&files, profile, recording);
+	for (size_t i = 0; i < files.count; i++) {
+		const struct listing_request request = { .path = files.items[i].path,
+							 .home_path = files.items[i].home_path,
+							 .debug_dir = options->debug_dir,
+							 .keep_mangled = true,
+							 .error = &(struct error){ 0 } };
+		struct listing_file *file = request.path ? listing_file_open(&request) : NULL;
+
+		if (file) {
+			profile_name_sites(profile, files.items[i].dso, listing_file_image(file));
+			listing_file_close(file);
+		}
+	}
+	recorded_files_free(&files);
+}
+
 static size_t fit_of(const char *path, const char *real_path, struct slice dso)
 {
 	const size_t named = dso_fit(slice_of(path), dso);
@@ -238,46 +207,63 @@ static size_t fit_of(const char *path, const char *real_path, struct slice dso)
 	return named > real ? named : real;
 }
 
-bool recorded_build_find(const struct profile *profile, const struct image *image, const char *path,
-			 const char *name, const char *recording, uint32_t *dso)
+/* Returns the dso that has the file's build id, and sets `*named` to the one that has its name. */
+static uint32_t choose_dso(const struct profile *profile, const struct sampled_file *file,
+			   uint32_t *named)
 {
-	char *real_path = name ? NULL : realpath(path, NULL);
+	char *real_path = file->name ? NULL : realpath(file->path, NULL);
 	struct recorded_files files = { 0 };
 	size_t same_fit = 0, named_fit = 0;
-	uint32_t named = 0;
-	struct slice home;
+	uint32_t same = 0;
 
-	*dso = 0;
 	list_sampled(&files, profile);
 	for (size_t i = 0; i < files.count; i++) {
-		const uint32_t number = files.items[i].dso;
+		const struct dso *dso = profile_dso(profile, files.items[i].dso);
 		const size_t fit =
-			fit_of(name ? name : path, real_path, table_key(&profile->dsos, number));
+			fit_of(file->name ? file->name : file->path, real_path, dso->name);
 
-		if (build_ids_agree(profile_build_id(profile, number, &home), image->build_id) &&
-		    (fit > same_fit || (!*dso && !name))) {
-			*dso = number;
+		if (build_ids_agree(dso->build_id, file->image->build_id) &&
+		    (fit > same_fit || (!same && !file->name))) {
+			same = files.items[i].dso;
 			same_fit = fit;
 		}
-		if (number && fit > named_fit) {
-			named = number;
+		if (fit > named_fit && !dso->shares_path && !reason_without_file(dso)) {
+			*named = files.items[i].dso;
 			named_fit = fit;
 		}
 	}
 	recorded_files_free(&files);
 	free(real_path);
-	if (*dso || !named)
-		return true;
+	return same;
+}
 
-	const struct slice id = profile_build_id(profile, named, &home);
+bool recorded_build_find(struct profile *profile, const struct sampled_file *file,
+			 const struct search_options *options, uint32_t *dso)
+{
+	const struct image *image = file->image;
+	uint32_t named = 0;
 
-	if (id.length && image->build_id.length) {
+	*dso = image_has_code(image) || image->build_id.length ? choose_dso(profile, file, &named) :
+								 0;
+
+	const struct dso *recorded = profile_dso(profile, named);
+
+	if (!*dso && recorded->build_id.length && image->build_id.length) {
 		complain("%s: this is not the build that ran: %.*s had the build id %.*s; "
 			 "give the perf.data file alone, to find that build in perf's cache",
-			 path, SLICE_ARGS(home), SLICE_ARGS(id));
+			 file->path, SLICE_ARGS(recorded->path), SLICE_ARGS(recorded->build_id));
 		return false;
 	}
-	if (is_recording(recording))
-		warn_if_newer(path, recording);
+	if (!profile->is_recorded)
+		return true;
+	if (!*dso && named && image->is_relocatable == (recorded->kind == DSO_MODULE)) {
+		*dso = named;
+		warn_without_id(file->recording, file->path);
+	}
+	/* The debug file of a program has its symbols, but not its offsets. */
+	if (!image_has_code(image))
+		*dso = 0;
+	if (!*dso)
+		name_samples(profile, file->recording, options);
 	return true;
 }

@@ -1,17 +1,17 @@
-/* The files that a profile has samples in, and where the very builds that ran are to be found. */
+/* The files that a profile has samples in, and what there is of each on this machine. */
 #ifndef RUNNER_VIEW_RECORDED_FILES_H
 #define RUNNER_VIEW_RECORDED_FILES_H
 
 #include "core/model/image.h"
-#include "core/profile/profile.h"
+#include "runner/view/file_search.h"
 
 struct recorded_file {
-	uint32_t dso; /* 0 for the samples that perf puts in no file */
+	uint32_t dso;
 	struct count totals[EVENT_LIMIT];
-	uint64_t hits;	 /* of all events */
-	char *path;	 /* to read it from; NULL if it was not found */
-	char *home_path; /* where it stood when it ran */
-	bool is_rebuilt; /* another build stands there */
+	uint64_t hits;	    /* of all events */
+	char *path;	    /* to read its code from, or NULL */
+	const char *reason; /* why that is NULL */
+	char *home_path;    /* where it stood when it ran */
 };
 
 struct recorded_files {
@@ -20,16 +20,25 @@ struct recorded_files {
 	size_t capacity;
 };
 
-/* Looks for each, and warns of those that are missing. `debug_dir` is as in a listing_request. */
-void recorded_files_find(struct recorded_files *files, const struct profile *profile,
-			 const char *recording, const char *debug_dir);
+/* Looks for each, and warns of those that are missing. Returns false after printing an error. */
+bool recorded_files_find(struct recorded_files *files, const struct profile *profile,
+			 const char *recording, const struct search_options *options);
 void recorded_files_free(struct recorded_files *files);
 
+/* The one file that --samples is for. */
+struct sampled_file {
+	const struct image *image; /* may be empty */
+	const char *path;
+	const char *name;      /* that of --dso, or NULL */
+	const char *recording; /* for messages */
+};
+
 /*
- * Sets `*dso` to the one that has the image's build id, or to 0. Returns false, after printing why,
- * if the profile knows the file at `path` by another id. `name` is that of --dso, or NULL.
+ * Sets `*dso` to the one that is this very file. If there is none it sets 0, and gives a
+ * recording's samples their names, to be matched by those. Returns false, after printing why, if
+ * the profile knows the file by another build id.
  */
-bool recorded_build_find(const struct profile *profile, const struct image *image, const char *path,
-			 const char *name, const char *recording, uint32_t *dso);
+bool recorded_build_find(struct profile *profile, const struct sampled_file *file,
+			 const struct search_options *options, uint32_t *dso);
 
 #endif

@@ -240,7 +240,7 @@ test_a_recording_is_browsed_across_its_files() {
 	browse data
 	selects '40.00 f3 pump'
 	shows '25.00 0x3000 libspin.so'
-	shows 'files that were not found'
+	shows 'code that was not found'
 	press Down Enter
 	selects '100.00 ┌─>2: inc %ecx'
 	has screen 'of cycles in'

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# xanno annotate perf.data, --top and --hot. A script stands in for perf.
+# xanno annotate perf.data, --top and --hot. perf-data.sh tests the reading of the format.
 . tests/lib.sh
 . tests/recording.sh
 
@@ -17,7 +17,7 @@ test_every_file_is_shown_hottest_function_first() {
 		[10] pump 0x2002
 		[5] pump 0x800d
 	END
-	is err <<<'xanno: data: warning: 16.67% of the samples are in files that were not found: /gone/libgone.so 16.67%'
+	is err <<<'xanno: data: warning: 16.67% of the samples are in code that was not found: /gone/libgone.so (no such file) 16.67%'
 	(($(wc -l <runs) == 3)) || fail "$(cat runs)"
 	run 0 xanno annotate data
 	has out "f3: 40.00% of cycles in $PWD/pump"
@@ -33,7 +33,7 @@ test_top_reads_only_what_it_shows() {
 	sampled --top 2 data | cut -d ' ' -f 1 | xargs | is <(echo '[40] [25]')
 	(($(grep -c -e --start-address runs) == 2 && $(wc -l <runs) == 2)) || fail "$(cat runs)"
 	objdump -d pump >listing
-	sampled --top 2 --samples script listing | is <(printf '%s\n' '[40] 0x4004' '[10] 0x2002')
+	sampled --top 2 --samples data listing | is <(printf '%s\n' '[40] 0x4004' '[10] 0x2002')
 	refuses '--top needs a profile' xanno annotate --top 2 pump
 }
 
@@ -41,9 +41,8 @@ test_a_sparse_copy_has_the_rows_of_the_whole_listing() {
 	local i file
 	record
 	for i in 1 2 5 9 a; do
-		sample "55000000${i}002" "[unknown] ($PWD/pump)"
-		sample "7f000000${i}002" "[unknown] ($PWD/libspin.so)"
-	done >>script
+		write "sample 8 55000000${i}002 1" "sample 8 7f000000${i}002 1"
+	done
 	for file in pump libspin.so; do
 		run 0 xanno annotate --raw --samples data "$file"
 		has runs sparse
@@ -65,10 +64,12 @@ test_a_rebuilt_program_never_gets_the_old_samples() {
 	cp old .debug/.build-id/aa/01cafe/elf
 	sampled data >found
 	has found '[40] pump 0x4004'
-	: >buildid-list
-	touch -d yesterday data
+	sed -i '/^id /d' events
+	write
 	sampled data >found
-	has err "$PWD/pump is newer, and the recording has no build id for it"
+	has err "without a build id, nothing shows that this is the build that ran: $PWD/pump, $PWD/libspin.so"
+	sampled --samples data pump >found
+	has err 'nothing shows that this is the build that ran: pump'
 	rm pump libspin.so
 	run 2 xanno annotate data
 	has err 'no file with samples was found'
@@ -77,8 +78,8 @@ test_a_rebuilt_program_never_gets_the_old_samples() {
 test_a_module_is_found_by_its_build_id() {
 	record
 	link spin-pci.ko ee05cafe -r
-	echo "ee05cafe $PWD/spin-pci.ko" >>buildid-list
-	sample ffffffffc0123454 'f2+0x4 ([spin_pci])' 99 >>script
+	write "id $PWD/spin-pci.ko ee05cafe" "map kernel ffffffffc0120000 b000 0 $PWD/spin-pci.ko" \
+		'sample kernel ffffffffc0122004 99'
 	sampled --top 1 data | is <(echo '[99] [spin_pci] 0x2004')
 }
 
@@ -88,17 +89,14 @@ test_a_kernel_and_its_modules_are_found_in_a_debug_package() {
 	link debug/boot/vmlinux-9.8 ff06cafe -Ttext=0xffffffff81001000
 	mv vmlinux debug/boot/vmlinux-9.9
 	link debug/lib/modules/9.9/spin.ko ee05cafe -r
-	echo 'ee05cafe /lib/modules/9.9/spin.ko.xz' >>buildid-list
-	sample ffffffffc0123454 'f2+0x4 ([spin])' 99 >>script
+	write 'id /lib/modules/9.9/spin.ko.xz ee05cafe' 'map kernel ffffffffc0120000 b000 0 [spin]' \
+		'sample kernel ffffffffc0122004 99'
+	mkdir -p .debug/.build-id/ee/05cafe
+	strip -o .debug/.build-id/ee/05cafe/elf debug/lib/modules/9.9/spin.ko
+	records function --debug-dir debug --top 1 data 2>err | uniq | is <(echo f2)
 	sampled --debug-dir debug data >found
 	has found '[99] [spin] 0x2004'
 	has found '[15] [kernel.kallsyms] 0xffffffff81006004'
-}
-
-test_a_recording_on_stdin_is_refused_by_name() {
-	record
-	refuses 'this is a perf.data file' xanno annotate <data
-	refuses 'this is a perf.data file' xanno annotate --samples - pump <data
 }
 
 test_hot_takes_a_jump_back_to_the_epilogue_for_no_loop() {
@@ -123,7 +121,7 @@ test_hot_keeps_loops_and_counts_gaps() {
 	END
 	records offset --hot --top 1 data 2>err | xargs | is <(echo 2 4 6)
 	refuses 'not as a page' xanno annotate --hot --format=html data
-	refuses 'are for one file' xanno annotate --samples script data
+	refuses 'are for one file' xanno annotate --samples events data
 }
 
 run_tests "$@"

@@ -274,21 +274,6 @@ test_a_listing_from_the_build_id_cache() {
 	quiet_counts 0x1002=1
 }
 
-test_the_features_of_a_recording_decide_what_perf_is_asked() {
-	functions pump hot 0x1000 >listing
-	sample 1002 'hot+0x2 (/bin/pump)' >script
-	printf '%s\n' '#!/bin/sh' 'echo "$@" >arguments' 'cat script' >perf
-	chmod +x perf
-	{ printf 'PERFILE2\x68' && head -c 63 /dev/zero && printf '\x40\x00\x04'; } >samples
-	quiet_counts 0x1002=1 --perf ./perf
-	has arguments --itrace=i
-	lacks arguments brstack
-	{ printf '2ELIFREP\0\0\0\0\0\0\0\x68' && head -c 62 /dev/zero && printf '\x80\x40'; } >samples
-	quiet_counts 0x1002=1 --perf ./perf
-	has arguments brstacksym
-	lacks arguments --itrace
-}
-
 test_a_plt_entry_is_found_without_its_parameters() {
 	functions pump 'operator delete(void*, unsigned long)@plt' 0x1000 >listing
 	sample 55d91ca73002 'operator delete@plt+0x2 (/bin/pump)' >samples
@@ -372,23 +357,29 @@ test_colour() {
 	lacks out $'\e'
 }
 
-test_perf_data_goes_through_perf() {
+test_overlapping_mappings_of_two_processes_leave_it_to_the_name() {
+	need x86_64-linux-gnu-as corpus
+	printf '%s\n' 'never: .fill 4096, 1, 0x90' 'hot: dec %eax' ret | x86_64-linux-gnu-as -o code.o
+	x86_64-linux-gnu-ld -shared --build-id=0xaa01cafe -o listing code.o
+	{
+		printf 'p 8 1.5: PERF_RECORD_MMAP2 8/8: [0x%s(0x2000) @ 0x1000 <aa01cafe>]: r-xp /listing\n' \
+			7f0000001000 7f0000002000
+		sample 7f0000002000 'hot+0x0 (/listing)' 3
+		sample 7f0000003000 'hot+0x0 (/listing)' 4
+	} >samples
+	quiet_counts 0x2000=7
+}
+
+test_a_header_that_tells_of_a_branch_filter_means_no_ipc() {
+	local kinds
 	functions pump hot 0x1000 >listing
-	echo PERFILE2 >samples
-	sample 1002 'hot+0x2 (/bin/pump)' 5 >script
-	printf '%s\n' '#!/bin/sh' 'echo "$@" >arguments' 'cat script' >perf
-	chmod +x perf
-	quiet_counts 0x1002=5 --perf ./perf
-	has arguments --input=samples
-	mkdir threads
-	refuses 'threads: Is a directory' xanno annotate --samples threads --perf ./perf listing
-	cp samples threads/data
-	quiet_counts 0x1002=5 --perf ./perf --samples threads
-	has arguments --input=threads
-	echo 'echo "incompatible file format" >&2; exit 1' >>perf
-	refuses 'incompatible file format' xanno annotate --samples samples --perf ./perf listing
-	refuses 'install perf' xanno annotate --samples samples --perf ./absent listing
-	refuses 'this is a perf.data file' xanno annotate --samples - listing <samples
+	for kinds in 'USER|ANY:1' 'ANY|HW_INDEX, x = 1:1' 'COND:' 'ANY_CALL|ANY_RETURN:'; do
+		{
+			echo "# event : name = cycles, branch_sample_type = ${kinds%:*}"
+			sample 1000 'hot+0x0 (/bin/pump) 0x1002/0x1000/P/-/-/2/  0x1002/0x1000/P/-/-/2/'
+		} >samples
+		records ipc --samples samples listing | head -n 1 | is <(echo "${kinds#*:}")
+	done
 }
 
 test_refusals() {

@@ -59,8 +59,8 @@ static void annotate(const struct profile *profile, bool has_bias)
 	struct slice text = slice_of(listing_text);
 	struct listing *listing = listing_open(
 		stream_of_slice(&text), &(struct listing_options){ .registry = arch_registry });
-	struct matcher *matcher =
-		matcher_open(profile, &(struct match_options){ .has_bias = has_bias });
+	const struct image image = { .has_load_bias = has_bias };
+	struct matcher *matcher = matcher_open(profile, &(struct match_options){ .image = &image });
 	struct output output = { 0 };
 	struct summary summary = { 0 };
 	struct error error = { 0 };

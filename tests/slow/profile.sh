@@ -148,6 +148,37 @@ test_live_whole_recording() {
 	done
 }
 
+# Every form of recording, of several processes at once, has the counts that perf script prints.
+test_live_counts_equal_perfs() {
+	local form
+	need perf perf
+	use_own_settings
+	build_program
+	sed -i 's/0000000/000000/g' main.c
+	cc -O1 -fpie -pie -o pump main.c -L. -lone -ltwo -Wl,-rpath,"$PWD"
+	for form in '' -z -g --buildid-mmap --threads '--threads -z' '-o -' '-z -o -' '-e task-clock:u' \
+		'--call-graph dwarf' '--no-inherit' '-e {task-clock,cpu-clock}:uS --no-inherit'; do
+		rm -rf data
+		set -f
+		# shellcheck disable=SC2086 # a form is several words
+		perf record -q -N -e cpu-clock:u -o data $form setarch -R sh -c \
+			"$([[ $form == *inherit ]] || echo './pump & ./pump & ./pump; wait;') exec ./pump" >piped 2>err ||
+			skip "perf may not record here: $(grep -m 1 '[a-z].* ' err)"
+		set +f
+		[[ ! -s piped ]] || mv piped data
+		perf script -i data -G -F period,ip,sym,symoff,dso 2>perf.err | awk -v own="($PWD/" '
+			index($4, own) == 1 && $3 ~ /^(main|spin)\+/ { hits[$3 $4]++; period[$3 $4] += $1 }
+			END { for (place in hits) print place, hits[place], period[place] }' | sort >theirs
+		xanno annotate --format=json data 2>own.err |
+			jq -r 'select(.samples and (.function == "main" or .function == "spin")) |
+				"\(.function) \(.offset) \(.dso) \(.samples | add) \(.period | add)"' |
+			awk -v own="$PWD/" 'index($3, own) == 1 { printf "%s+0x%x(%s) %s %s\n", $1, $2, $3, $4, $5 }' |
+			sort >ours
+		[[ -s theirs ]] || fail "perf shows nothing for '$form'" "$(cat perf.err)"
+		is ours <theirs || fail "from perf record $form"
+	done
+}
+
 test_the_running_vdso_stands_in_for_a_cached_one() {
 	need perf perf
 	use_own_settings
@@ -178,7 +209,7 @@ walk() {
 			else if (kind[at] == "ret") { to = back ? back : entry["checksum"]; back = 0 }
 			else if (kind[at] == "jump" && (!maybe[at] || random(3) == 0)) to = row[target[at]]
 			else { at++; return 0 }
-			stack = " " address[at] " " address[to] " " random(25) stack
+			stack = " " address[at] "/" address[to] "/" random(25) stack
 			at = to
 			return 1
 		}
@@ -188,7 +219,7 @@ walk() {
 				stack = ""
 				for (taken = 0; taken < depth;) taken += step()
 				if (!depth) { for (i = random(9); i--;) step(); stack = "" }
-				print address[at], 1 + random(5000) stack
+				print "sample 9000000", address[at], 1 + random(5000) stack
 			}
 		}'
 }
@@ -198,8 +229,12 @@ synthesize() {
 	local offset address
 	cp "$top/corpus/$1/profile/object" object
 	read -r offset address < <(readelf -lW object | awk '$1 == "LOAD" { print $2, $3; exit }')
-	xanno annotate --format=json object | walk "$3" "$4" |
-		"$build/tests/tools/perf_data" "$2" "$PWD/object" "$address" "$offset" >data
+	{
+		echo "machine $2$([[ $1 != s390 ]] || echo ' big')"
+		echo "event cycles$( (($4 == 0)) || echo ' any')"
+		echo "map 9000000 $address 1000 $offset $PWD/object"
+		xanno annotate --format=json object | walk "$3" "$4"
+	} | "$top/scripts/write-recording" >data
 }
 
 test_periods_that_vary() {
@@ -216,7 +251,7 @@ test_periods_that_vary() {
 }
 
 compare_ipc() {
-	local own=(--samples data --perf "$ipc_perf" object)
+	local own=(--samples data object)
 	perf_annotate "$ipc_perf"
 	perf_cells checksum object 8 6 >theirs
 	own_cells checksum .ipc "${own[@]}" >ours

@@ -42,6 +42,8 @@ static struct section describe(const struct member *member, const GElf_Shdr *hea
 		.member = member->number,
 		.address = header->sh_addr,
 		.size = header->sh_size,
+		.alignment = header->sh_addralign,
+		.file_offset = header->sh_offset,
 		.bytes = bytes,
 		.is_code = bytes && header->sh_size && (header->sh_flags & SHF_EXECINSTR),
 		.is_mapped = name && header->sh_size && !(header->sh_flags & SHF_TLS) &&

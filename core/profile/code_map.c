@@ -1,0 +1,128 @@
+#include "core/profile/code_map.h"
+
+struct code_range {
+	uint64_t start;
+	uint32_t section;
+};
+
+static int compare_ranges(const void *left, const void *right)
+{
+	const struct code_range *a = left;
+	const struct code_range *b = right;
+
+	return a->start != b->start ? compare_numbers(a->start, b->start) :
+				      compare_numbers(a->section, b->section);
+}
+
+/*
+ * The kernel puts a module's sections of code one after another, in their order, and those for its
+ * start-up elsewhere. It also decides how large a PLT is, so nothing after one has a known place.
+ */
+static void lay_out_module(struct code_map *map)
+{
+	uint64_t end = 0;
+
+	for (uint32_t index = 1; index <= map->image->sections.count; index++) {
+		const struct section *section = image_section(map->image, index);
+		const uint64_t alignment = section->alignment ? section->alignment : 1;
+
+		if (slice_is(section->name, ".plt") || slice_is(section->name, ".stubs"))
+			break;
+		if (!section->is_code || slice_starts_with(section->name, ".init"))
+			continue;
+		end += (alignment - end % alignment) % alignment;
+		*LIST_ADD(&map->ranges) = (struct code_range){ end, index };
+		end += section->size;
+	}
+}
+
+/* A vmlinux that was unpacked from a boot image has no symbols, but starts with `_text`. */
+static uint64_t anchor_address(const struct image *image, struct slice anchor)
+{
+	char *name = xslicedup(anchor);
+	const uint64_t address = symbols_address_of(&image->symbols, name);
+
+	free(name);
+	for (uint32_t index = 1; !address && index <= image->sections.count; index++) {
+		const struct section *section = image_section(image, index);
+
+		if (slice_is(anchor, "_text") ? section->is_code : slice_is(section->name, ".text"))
+			return section->address;
+	}
+	return address;
+}
+
+void code_map_open(struct code_map *map, const struct image *image, const struct dso *dso)
+{
+	const bool is_kernel = dso->kind == DSO_KERNEL;
+
+	*map = (struct code_map){ .image = image };
+	if (is_kernel && !dso->anchor.length)
+		return;
+	if (is_kernel)
+		map->shift = anchor_address(image, dso->anchor);
+	if (dso->kind == DSO_MODULE)
+		lay_out_module(map);
+	for (uint32_t index = 1; dso->kind != DSO_MODULE && index <= image->sections.count;
+	     index++) {
+		const struct section *section = image_section(image, index);
+
+		if (section->is_code)
+			*LIST_ADD(&map->ranges) = (struct code_range){
+				is_kernel ? section->address : section->file_offset, index
+			};
+	}
+	if (map->ranges.count)
+		qsort(map->ranges.items, map->ranges.count, sizeof(*map->ranges.items),
+		      compare_ranges);
+}
+
+void code_map_close(struct code_map *map)
+{
+	free(map->ranges.items);
+}
+
+bool code_map_find(const struct code_map *map, uint64_t offset, struct placed_site *place)
+{
+	const struct code_range *ranges = map->ranges.items;
+	size_t count = 0;
+
+	offset += map->shift;
+	COUNT_LEADING(count, map->ranges.count, at, ranges[at].start <= offset);
+	if (!count)
+		return false;
+
+	const struct code_range *range = &ranges[count - 1];
+	const struct section *section = image_section(map->image, range->section);
+
+	place->section = map->image->is_relocatable ? range->section : 0;
+	place->address = section->address + (offset - range->start);
+	return offset - range->start < section->size;
+}
+
+void profile_name_sites(struct profile *profile, uint32_t dso, const struct image *image)
+{
+	struct code_map map;
+
+	code_map_open(&map, image, profile_dso(profile, dso));
+	for (uint32_t number = 0; (number = profile_next_site(profile, dso, number));) {
+		struct site *site = table_item(&profile->sites, number);
+		struct placed_site place = { .address = site->file_offset + map.shift };
+
+		/* kallsyms and a JIT's map have symbols, and no sections. */
+		if (image->sections.count && !code_map_find(&map, site->file_offset, &place))
+			continue;
+
+		const struct symbol *symbol =
+			symbols_covering(image_symbols(image, place.section), place.address);
+
+		site->address = place.address;
+		site->has_file_offset = false;
+		if (symbol && !symbol->is_marker && symbol->outer->name.length) {
+			site->symbol = table_add(&profile->symbols, symbol->outer->name);
+			site->offset = place.address - symbol->outer->address;
+			site->has_offset = true;
+		}
+	}
+	code_map_close(&map);
+}
