@@ -1,13 +1,13 @@
 #include "runner/judge/verify.h"
 
 #include "core/base/memory.h"
-#include "core/model/wanted.h"
 #include "core/render/json.h"
 #include "core/render/text.h"
 #include "runner/judge/figures.h"
 #include "runner/judge/gaps.h"
 #include "runner/judge/page_text.h"
 #include "runner/view/annotate.h"
+#include "runner/view/lookup.h"
 
 enum {
 	LOOKAHEAD = 64 /* a function's records are sought among this many, and two for each row */
@@ -226,22 +226,14 @@ static bool find_chosen(struct pairing *pairing, const struct function *function
 static void judge_chosen(struct pairing *pairing, const struct function *original,
 			 const struct image *image)
 {
-	const struct strvec *names = &pairing->records->view->functions;
+	struct lookup *lookup = lookup_open(&pairing->records->view->functions);
 	struct function function;
-	bool is_named = false;
 
 	function_copy(&function, original);
-	for (size_t i = 0; i < names->count; i++) {
-		const struct wanted wanted = wanted_parse(names->items[i]);
-		uint64_t start = 0;
-		const enum fit fit = wanted_fit(
-			&wanted, original, image_symbols(image, original->section_index), &start);
 
-		is_named |= fit >= FIT_FUNCTION;
-		for (size_t row = 0; fit == FIT_ROW && row < function.count; row++)
-			function.rows[row].marked |=
-				row_covers(&function.rows[row], start + wanted.offset);
-	}
+	const bool is_named = lookup_in_function(lookup, &function, image);
+
+	lookup_close(lookup);
 	if (find_chosen(pairing, &function, is_named))
 		judge_rows(pairing, pairing->records, &function, image);
 	function_free(&function);

@@ -193,10 +193,10 @@ test_a_function_is_disassembled_when_it_is_first_wanted() {
 	is_at inner+0x0
 	press Left Enter
 	is_at inner+0x0
-	[[ $(grep -c -e --start-address runs) == 3 && $(wc -l <runs) == 3 ]]
 	lacks screen '=>'
 	press s
 	shows 'return n * 3;'
+	[[ $(grep -c -e --start-address runs) == 3 && $(wc -l <runs) == 3 ]]
 	press s
 	enter / absent
 	press Enter
@@ -251,6 +251,86 @@ test_a_recording_is_browsed_across_its_files() {
 	lacks screen 'not found'
 	enter f f7+0x4
 	is_at f7+0x4
+}
+
+test_nameless_code_costs_one_part() {
+	record
+	printf '%s\n' 'pump: jmp 1f' '.size pump, . - pump' 'drain: ret' '.size drain, . - drain' \
+		'nop' '1: inc %eax' ret 'rinse: ret' '.size rinse, . - rinse' | x86_64-linux-gnu-as -o code.o
+	x86_64-linux-gnu-ld -e 0 -Ttext=0x1000 -o pump code.o
+	browse --function pump pump
+	press Enter
+	selects 'inc %eax'
+	is_at 0x1003+0x1
+	tail -n 1 runs | has /dev/stdin '--start-address=0x1003 --stop-address=0x1007'
+}
+
+test_an_unsampled_function_of_a_module_is_reached_without_reading_the_samples_again() {
+	record
+	printf '%s\n' 'pump: call drain' ret '.size pump, . - pump' '.section .text.unlikely,"ax"' \
+		'rinse: ret' '.size rinse, . - rinse' 'drain: dec %eax' ret '.size drain, . - drain' |
+		x86_64-linux-gnu-as -o code.o
+	x86_64-linux-gnu-ld -r --build-id=0xee05cafe -o spin.ko code.o
+	echo "ee05cafe $PWD/spin.ko" >>buildid-list
+	sample ffffffffc0123450 'pump+0x0 ([spin])' 99 >>script
+	browse data
+	selects '49.75 pump [spin]'
+	rm data script
+	press Enter Enter
+	is_at drain+0x0
+	press s
+	shows 'This function has no source here'
+	enter f rins
+	is_at rinse+0x0
+}
+
+test_it_says_what_it_reads_and_stops_at_q() {
+	record
+	# This objdump never ends.
+	printf '%s\n' '#!/bin/sh' 'while echo; do sleep 0.05; done' >bin/objdump
+	browse pump
+	enter f f3
+	shows 'Disassembling f3 in pump...'
+	press q
+	shows 'stopped before objdump was done'
+	press Enter
+	shows 'Disassembling f3 in pump...'
+	press Q
+	ends 0
+}
+
+test_the_list_says_that_it_is_filtered() {
+	record
+	browse pump
+	shows 'pump: 10 functions'
+	enter f f3
+	is_at f3+0x0
+	press q
+	shows 'pump: 1 of 10 functions match "f3"'
+	has screen 'Esc clears the filter'
+	press Escape
+	shows 'pump: 10 functions'
+}
+
+test_percent_types_change_and_a_function_is_written_out() {
+	local view flags=(--function checksum "${profiled[@]}")
+	browse "${flags[@]}"
+	tmux resize-window -x 150 -y 80
+	for view in p:global-period b:global-hits p:local-hits; do
+		press "${view%:*}"
+		rows_are --percent-type="${view#*:}" "${flags[@]}"
+	done
+	press Home
+	shows local-hits
+	press J P
+	shows 'Wrote checksum.annotation'
+	xanno annotate --percent-type=local-hits --jump-counts "${flags[@]}" 2>/dev/null |
+		is checksum.annotation
+	functions pump ../../up 0x1000 >listing
+	mkdir _._.._up.annotation
+	browse listing
+	press P
+	shows 'cannot write _._.._up.annotation: Is a directory'
 }
 
 test_places_can_be_typed() {

@@ -66,6 +66,14 @@ test_shifted_labels_are_no_change_and_another_target_is() {
 	jq -e '.differs and (.diff | contains("+\tje\tL1"))' out
 }
 
+test_it_takes_the_names_that_annotate_does() {
+	printf '%s\n' 'pump:     file format elf64-x86-64' '0000000000001000 <int n::get<int>(int)>:' \
+		$'  1000:\tc3\tret' >listing
+	run 0 xanno diff --function 'n::get<...>' listing listing
+	has out '1 row compared: no difference'
+	refuses "the nearest: 'n::get<...>'" xanno diff --function get listing listing
+}
+
 test_what_cannot_be_compared_is_told() {
 	local objects=$top/corpus/x86_64
 	refuses "no function is named 'absent'" xanno diff --function absent "$objects"/names{,-fixed}/object
