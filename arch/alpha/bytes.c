@@ -41,8 +41,20 @@ bool alpha_decode(struct decoder *decoder, struct meaning *meaning)
 	return row->length == 4;
 }
 
+/* A BR that keeps the next row's address in a register is how code finds itself. */
+static bool is_unfilled(const struct decoder *decoder, const struct meaning *meaning,
+			uint64_t address, bool is_inside)
+{
+	const uint32_t word = (uint32_t)encoding_number(&decoder->row, 0, 4, ORDER_LITTLE);
+
+	(void)meaning, (void)address, (void)is_inside;
+	return !bit_field(word, 20, 0) &&
+	       (bit_field(word, 31, 26) != 0x30 || bit_field(word, 25, 21) == 31);
+}
+
 const struct judge_rules alpha_rules = {
 	.counts_from_code = true,
 	.trap_names = "callsys",
 	.idle_relocations = "HINT|LITUSE|NONE",
+	.is_unfilled = is_unfilled,
 };

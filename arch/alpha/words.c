@@ -31,6 +31,13 @@ static bool relocates(const struct insn *insn, const struct relocation *relocati
 	       slice_ends_with(relocation->type, "BRSGP");
 }
 
+/* A distance counts from the next row. "br gp,4" goes there on purpose, to learn where that is. */
+static bool holds_placeholder(const struct insn *insn)
+{
+	return insn->place.address == insn->address + 4 &&
+	       !(slice_is(insn->name, "br") && slice_find(insn->operands, ","));
+}
+
 static const struct arch_alias aliases[] = {
 	{ "alpha", 64, ORDER_LITTLE },
 	{ "elf64-alpha", 64, ORDER_LITTLE },
@@ -48,6 +55,7 @@ const struct arch alpha_arch = {
 	.mnemonics = mnemonics,
 	.mnemonic_count = ARRAY_SIZE(mnemonics),
 	.relocates = relocates,
+	.holds_placeholder = holds_placeholder,
 	.bytes = &alpha_bytes,
 	.references = &alpha_references,
 };

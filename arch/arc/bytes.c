@@ -181,7 +181,17 @@ bool arc_decode(struct decoder *decoder, struct meaning *meaning)
 	return decoder->row.group == 2 && (decoder->row.length == 2 || !depends_on_core(word));
 }
 
+/* A distance counts from PCL, and a long immediate is an address. */
+static bool is_unfilled(const struct decoder *decoder, const struct meaning *meaning,
+			uint64_t address, bool is_inside)
+{
+	(void)meaning, (void)is_inside;
+	return address == (decoder->row.address & ~UINT64_C(3)) ||
+	       (!address && decoder->row.length >= 6);
+}
+
 const struct judge_rules arc_rules = {
 	.trap_names = "rtie",
 	.idle_relocations = "NONE",
+	.is_unfilled = is_unfilled,
 };

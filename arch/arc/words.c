@@ -94,6 +94,12 @@ static void find_place(struct insn *insn)
 	insn->replaced = insn->operands;
 }
 
+/* A distance counts from the row's 32-bit word, and "jl 0" has an absolute address. */
+static bool holds_placeholder(const struct insn *insn)
+{
+	return insn->place.address == (insn->name.text[0] == 'j' ? 0 : insn->address / 4 * 4);
+}
+
 /* The bare name will do for big-endian code too: objdump prints each halfword as a number. */
 static const struct arch_alias aliases[] = {
 	{ "arc", 32, ORDER_LITTLE },
@@ -116,5 +122,6 @@ const struct arch arc_arch = {
 	.mnemonic_count = ARRAY_SIZE(mnemonics),
 	.pc_relative_operand = pc_relative_operand,
 	.find_place = find_place,
+	.holds_placeholder = holds_placeholder,
 	.bytes = &arc_bytes,
 };

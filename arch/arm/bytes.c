@@ -295,13 +295,26 @@ static bool link(const struct decoder *decoder, const struct meaning *meaning,
 	return row->length != 0;
 }
 
+/* Thumb's BLX counts from the 32-bit word that it stands in. */
+static bool is_unfilled(const struct decoder *decoder, const struct meaning *meaning,
+			uint64_t address, bool is_inside)
+{
+	const bool is_blx = meaning->kind == KIND_CALL && address % 4 == 0;
+
+	(void)is_inside;
+	return meaning_is_direct(meaning) &&
+	       address == (is_blx ? decoder->row.address / 4 * 4 : decoder->row.address);
+}
+
 const struct judge_rules arm_rules = {
 	.invalid_names = "undefined",
 	.invalid_marks =
 		"<illegal shifter operand>|<illegal width|<illegal precision|<invalid reg|??",
 	.address_takers = "bf|adr",
 	.adds_literals = true,
+	.hides_addends = true,
 	.trap_names = "svc|eret",
 	.idle_relocations = "NONE|V4BX",
 	.link = link,
+	.is_unfilled = is_unfilled,
 };

@@ -288,12 +288,64 @@ static void find_place(struct insn *insn)
 }
 
 /*
+ *	ebfffffe 	bl	0 <drain>
+ *	f7ff fffe 	bl	0 <drain>
+ *
+ * Reads how far from its row a branch leads, from the bytes as GNU objdump groups them. In an
+ *object that is the addend, which the printed address hides. Any other column leaves `*distance`
+ *alone.
+ */
+static void read_distance(const struct insn *insn, uint64_t *distance)
+{
+	struct slice bytes = insn->bytes;
+	uint64_t first = 0, second = 0;
+
+	if (insn->name.text[0] != 'b' ||
+	    (bytes.length != strlen("ebfffffe") && bytes.length != strlen("f7ff fffe")))
+		return;
+	slice_take_hex(&bytes, &first);
+	if (!bytes.length) {
+		const uint64_t half = first >> 28 == 0xf ? first >> 23 & 2 : 0; /* of blx */
+
+		*distance = 8 + sign_extend(first << 2, 26) + half;
+		return;
+	}
+	if (!slice_take(&bytes, " ") || !slice_take_hex(&bytes, &second) || bytes.length)
+		return;
+
+	const uint64_t sign = first >> 10 & 1, j1 = second >> 13 & 1, j2 = second >> 11 & 1;
+	const uint64_t low = (second & 0x7ff) << 1;
+	const uint64_t far = sign << 24 | (j1 ^ sign ^ 1) << 23 | (j2 ^ sign ^ 1) << 22 |
+			     (first & 0x3ff) << 12 | low;
+	const uint64_t conditional = sign << 20 | j2 << 19 | j1 << 18 | (first & 0x3f) << 12 | low;
+
+	*distance = 4 + (second & 0x5000 ? sign_extend(far, 25) : sign_extend(conditional, 21));
+}
+
+/* Thumb's blx leads to A32 code, and so counts from the row's 32-bit word. */
+static uint64_t counted_from(const struct insn *insn)
+{
+	return slice_starts_with(insn->name, "blx") ? insn->address / 4 * 4 : insn->address;
+}
+
+/* Under a relocation GNU prints another address than the bytes lead to. */
+static bool holds_placeholder(const struct insn *insn)
+{
+	uint64_t distance = insn->place.address - counted_from(insn);
+
+	if (!insn_is_direct(insn))
+		return false;
+	read_distance(insn, &distance);
+	return !distance || (uint32_t)(counted_from(insn) + distance) != insn->place.address;
+}
+
+/*
  *	b	8 <drain+0x8>			R_ARM_JUMP24 drain
  *	b	0xc <pump+0xc>  @ imm = #0x0	R_ARM_JUMP24 drain
  *
  * The addend is in the instruction. LLVM adds it to the row's address, and GNU to the symbol's
- * value, which is 0 for a section. GNU may misname a symbol of another section; compilers give
- * those no addend.
+ * value, which is 0 for a section. GNU misnames a symbol of another section, so its words count
+ * only where the bytes are missing.
  */
 static bool relocates(const struct insn *insn, const struct relocation *relocation,
 		      struct place *place)
@@ -308,13 +360,12 @@ static bool relocates(const struct insn *insn, const struct relocation *relocati
 	if (!insn_is_direct(insn))
 		return true;
 	if (slice_find(insn->comment, "imm = #"))
-		addend = printed->address - (slice_starts_with(insn->name, "blx") ?
-						     insn->address / 4 * 4 :
-						     insn->address);
+		addend = printed->address - counted_from(insn);
 	else if (is_section)
 		addend = printed->address;
 	else if (slice_equal(printed->symbol, relocation->symbol))
 		addend = (uint64_t)printed->offset;
+	read_distance(insn, &addend);
 	place->offset = (int64_t)sign_extend((uint64_t)place->offset + addend, 32);
 	return true;
 }
@@ -339,7 +390,7 @@ const struct arch arm_arch = {
 	.name = "arm",
 	.aliases = aliases,
 	.elf_machines = { 40 },
-	.tools = { .uname = "armv7l" },
+	.tools = { .uname = "armv7l", .objdump_names_placeholders = true },
 	.shortest_insn = 2,
 	.longest_insn = 4,
 	.byte_groups = 1 | 2 | 4,
@@ -351,6 +402,7 @@ const struct arch arm_arch = {
 	.pc_relative_operand = pc_relative_operand,
 	.find_place = find_place,
 	.relocates = relocates,
+	.holds_placeholder = holds_placeholder,
 	.bytes = &arm_bytes,
 	.references = &arm_references,
 };

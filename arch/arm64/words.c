@@ -52,6 +52,22 @@ static void find_place(struct insn *insn)
 		insn_set_place(insn, insn->address + distance);
 }
 
+/* GNU prints the address of the relocation's symbol, in whichever section; so the bytes must tell.
+ */
+static bool holds_placeholder(const struct insn *insn)
+{
+	struct slice bytes = insn->bytes;
+	uint64_t word = 0;
+
+	if (bytes.length != 8 || !slice_take_hex(&bytes, &word))
+		return insn->place.address == insn->address;
+	if (slice_is(insn->name, "b") || slice_is(insn->name, "bl"))
+		return !(word & 0x3ffffff);
+	if (slice_is(insn->name, "adr"))
+		return !(word & 0x60ffffe0);
+	return !(word & (slice_starts_with(insn->name, "tb") ? 0x7ffe0 : 0xffffe0));
+}
+
 /* Instructions are little-endian even where data is not. */
 static const struct arch_alias aliases[] = {
 	{ "arm64", 64, ORDER_LITTLE },
@@ -67,6 +83,7 @@ const struct arch arm64_arch = {
 	.aliases = aliases,
 	.elf_machines = { 183 },
 	.tools = { .uname = "aarch64",
+		   .objdump_names_placeholders = true,
 		   .llvm_option = "--mattr=+v8.8a",
 		   .llvm_option_until = 14,
 		   .llvm_printed_distances = true },
@@ -77,6 +94,7 @@ const struct arch arm64_arch = {
 	.mnemonics = mnemonics,
 	.mnemonic_count = ARRAY_SIZE(mnemonics),
 	.find_place = find_place,
+	.holds_placeholder = holds_placeholder,
 	.bytes = &arm64_bytes,
 	.references = &arm64_references,
 };

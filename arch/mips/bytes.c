@@ -250,6 +250,20 @@ static bool link(const struct decoder *decoder, const struct meaning *meaning,
 	return decoder->is_decoded;
 }
 
+/* The linker fills the field of every jump that leads to one address wherever it stands. */
+static bool is_unfilled(const struct decoder *decoder, const struct meaning *meaning,
+			uint64_t address, bool is_inside)
+{
+	struct decoder moved = *decoder;
+	struct meaning there = no_branch(false);
+
+	(void)is_inside;
+	moved.row.address ^= 4;
+	return address == decoder->row.address ||
+	       (meaning_is_direct(meaning) && mips_decode(&moved, &there) &&
+		there.target == meaning->target);
+}
+
 const struct judge_rules mips_rules = {
 	.invalid_names = "c1\t|c1 ",
 	.counts_from_code = true,
@@ -257,4 +271,5 @@ const struct judge_rules mips_rules = {
 	.idle_relocations = "R_MIPS_NONE|JALR",
 	.find_ref = find_ref,
 	.link = link,
+	.is_unfilled = is_unfilled,
 };

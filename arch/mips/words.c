@@ -192,6 +192,12 @@ static bool relocates(const struct insn *insn, const struct relocation *relocati
 	return slice_find(relocation->type, "_26") || slice_find(relocation->type, "_PC");
 }
 
+/* The field of j and jal is an address, which only the linker can know. */
+static bool holds_placeholder(const struct insn *insn)
+{
+	return stays_in_region(insn) || insn->place.address == insn->address;
+}
+
 /* LLVM's format names do not give the byte order. */
 static const struct arch_alias aliases[] = {
 	{ "mips", 0, ORDER_UNKNOWN },
@@ -228,6 +234,7 @@ const struct arch mips_arch = {
 	.tool_of = tool_of,
 	.find_llvm_place = find_llvm_place,
 	.relocates = relocates,
+	.holds_placeholder = holds_placeholder,
 	.bytes = &mips_bytes,
 	.references = &mips_references,
 };

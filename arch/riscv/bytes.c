@@ -153,6 +153,17 @@ static bool find_ref(const struct decoder *decoder, uint64_t *ref)
 	       bit_field(before, 11, 7) == bit_field(word, 19, 15);
 }
 
+/* After an AUIPC, the distance counts from that. */
+static bool is_unfilled(const struct decoder *decoder, const struct meaning *meaning,
+			uint64_t address, bool is_inside)
+{
+	const bool follows_auipc =
+		decoder->previous.length == 4 && (decoder->previous.bytes[0] & 0x7f) == 0x17;
+
+	(void)meaning, (void)is_inside;
+	return address == (follows_auipc ? decoder->previous.address : decoder->row.address);
+}
+
 const struct judge_rules riscv_rules = {
 	.overlay_names = "cm.",
 	.pc_adders = "auipc",
@@ -160,4 +171,5 @@ const struct judge_rules riscv_rules = {
 	.idle_relocations = "NONE|RELAX|ALIGN|LO12_I|LO12_S",
 	.relocates_pairs = true,
 	.find_ref = find_ref,
+	.is_unfilled = is_unfilled,
 };

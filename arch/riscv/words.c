@@ -164,6 +164,14 @@ static void join_pair(const struct insn *auipc, struct insn *insn)
 	relocate_pair(auipc, insn);
 }
 
+static bool follows_auipc(const struct insn *insn)
+{
+	const struct function *function = insn->function;
+
+	return insn->index &&
+	       slice_is(function_text(function, function->rows[insn->index - 1].name), "auipc");
+}
+
 static void find_place(struct insn *insn)
 {
 	const struct function *function = insn->function;
@@ -171,12 +179,17 @@ static void find_place(struct insn *insn)
 	/* "jalr 0x10(a3) <pump+0x38>": LLVM guesses what the register holds. */
 	if (insn->indirect || insn->kind == KIND_RET)
 		insn->replaced = insn_trailing_name(insn);
-	if (insn->index &&
-	    slice_is(function_text(function, function->rows[insn->index - 1].name), "auipc")) {
+	if (follows_auipc(insn)) {
 		const struct insn auipc = function_insn(function, insn->index - 1);
 
 		join_pair(&auipc, insn);
 	}
+}
+
+/* The second row of a pair counts from the first. */
+static bool holds_placeholder(const struct insn *insn)
+{
+	return insn->place.address == insn->address - (follows_auipc(insn) ? 4 : 0);
 }
 
 /* Instructions are little-endian even where data is not. */
@@ -214,6 +227,7 @@ const struct arch riscv_arch = {
 	.hooks_need_all_rows = true,
 	.find_place = find_place,
 	.relocates = relocates,
+	.holds_placeholder = holds_placeholder,
 	.bytes = &riscv_bytes,
 	.references = &references,
 };

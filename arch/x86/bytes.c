@@ -280,6 +280,19 @@ static bool link(const struct decoder *decoder, const struct meaning *meaning,
 	return decoder->is_decoded;
 }
 
+/* The field has 32 bits, and is 0. In i386's ELF files it is -4, plus any offset into a section. */
+static bool is_unfilled(const struct decoder *decoder, const struct meaning *meaning,
+			uint64_t address, bool is_inside)
+{
+	const uint64_t end = decoder->row.address + decoder->row.length;
+
+	if (decoder->row.length < 5)
+		return false;
+	if (strcmp(decoder->machine.arch->name, "i386") != 0 || decoder->machine.is_not_elf)
+		return address == end;
+	return address == end - 4 || (meaning->kind == KIND_CALL && is_inside && address != end);
+}
+
 const struct judge_rules x86_rules = {
 	.doubtful_marks = "(bad)",
 	.trap_names = "syscall|sysenter|sysexit|sysexitl|sysexitq|sysret|sysretl|sysretq|"
@@ -290,4 +303,5 @@ const struct judge_rules x86_rules = {
 	.respelling = &x86_respelling,
 	.find_ref = find_ref,
 	.link = link,
+	.is_unfilled = is_unfilled,
 };

@@ -227,6 +227,29 @@ static bool fuses(const struct insn *first, const struct insn *jump)
 	return false;
 }
 
+/*
+ *	e8 00 00 00 00	call   9 <pump+0x9>	an empty field leads to the next row
+ *	e8 fc ff ff ff	call   5 <pump+0x5>	i386 ELF keeps the addend in it
+ *
+ * On i386 a static function of another section may so come out as any address. A real call enters
+ * a function at its start, or goes to the next row to learn where that is.
+ */
+static bool holds_placeholder(const struct insn *insn)
+{
+	const struct machine *machine = &insn->function->machine;
+	const uint64_t distance = insn_wrap(insn, insn->place.address - insn->address);
+	const uint64_t size = insn->size ? insn->size : insn->conditional ? 6 : 5;
+
+	if (!insn_is_direct(insn))
+		return choices_match("0x0(|(%rip)|[rip+0x0]|[rip]", insn->replaced, AT_START);
+	if (size < 5)
+		return false;
+	if (strcmp(machine->arch->name, "i386") != 0 || machine->is_not_elf)
+		return distance == size;
+	return distance == size - 4 ||
+	       (insn->kind == KIND_CALL && distance != size && insn->place.offset > 0);
+}
+
 static const struct arch_alias x86_64_aliases[] = {
 	{ "x86_64", 64, ORDER_LITTLE },
 	{ "x86-64", 64, ORDER_LITTLE },
@@ -257,6 +280,7 @@ const struct arch x86_64_arch = {
 	.find_llvm_place = find_segment_place,
 	.relocates = relocates,
 	.fuses = fuses,
+	.holds_placeholder = holds_placeholder,
 	.bytes = &x86_bytes,
 	.references = &x86_64_references,
 };
@@ -303,6 +327,7 @@ const struct arch i386_arch = {
 	.correct_kind = x86_mark_padding,
 	.relocates = i386_relocates,
 	.fuses = fuses,
+	.holds_placeholder = holds_placeholder,
 	.bytes = &x86_bytes,
 	.references = &i386_references,
 };

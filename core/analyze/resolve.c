@@ -60,6 +60,38 @@ static void relocate_operand(struct insn *insn, const struct image *image)
 	}
 }
 
+/*
+ *	bl	0 <drain>
+ *
+ * objdump puts an undefined symbol at 0. It does the same to one at the start of another section,
+ * and then calls it by the name of this section's first function.
+ */
+static bool names_undefined_symbol(const struct insn *insn)
+{
+	const struct function *function = insn->function;
+	const struct place *place = &insn->place;
+
+	return function->machine.arch->tools.objdump_names_placeholders &&
+	       function->first_name.length && place->symbol.length &&
+	       place->address == (uint64_t)place->offset &&
+	       !slice_equal(place->symbol, function_text(function, function->first_name)) &&
+	       !symbol_is_section(place->symbol, function_section(function));
+}
+
+/* Without the relocation, a placeholder's address and the name beside it mean nothing. */
+static void drop_placeholder(struct insn *insn)
+{
+	const struct arch *arch = insn->function->machine.arch;
+
+	if (names_undefined_symbol(insn))
+		insn->place = (struct place){ .symbol = insn->place.symbol,
+					      .offset = insn->place.offset };
+	else if (arch->holds_placeholder ? arch->holds_placeholder(insn) :
+					   insn->place.address == insn->address)
+		insn->place = (struct place){ 0 };
+	insn->relocated = !insn->place.has_address;
+}
+
 static void name_after(struct place *place, const struct symbol *symbol, uint64_t address)
 {
 	place->symbol = symbol->shown;
@@ -69,14 +101,18 @@ static void name_after(struct place *place, const struct symbol *symbol, uint64_
 /*
  *	mov 0x1fd1(%rip),%rax   # 0x2fd8 <rinse+0x2fd8>
  *	lea 0xe10(%rip),%rax    # 2004 <_fini+0x30>
+ *	call 1110 <__cxa_finalize@plt+0xd0>
  *
  * The listing itself shows these to be wrong. LLVM takes an undefined symbol to lie at 0, from
- * where it would reach across this function; and _init and _fini are a few instructions long.
+ * where it would reach across this function. _init, _fini and a PLT stub are a few instructions
+ * long, and nothing enters a stub past its start.
  */
 static bool is_out_of_reach(const struct function *function, const struct place *place)
 {
 	const uint64_t start = place->address - (uint64_t)place->offset;
 
+	if (place->offset && symbol_is_stub(place->symbol))
+		return true;
 	if (place->offset <= 0 || function->is_relocatable)
 		return false;
 	return choices_match("_init|_fini", symbol_without_version(place->symbol), WHOLE) ||
@@ -137,6 +173,8 @@ void resolve_place(struct insn *insn, const struct image *image, struct symbol_s
 
 	if (insn->place.has_address && function->relocations.count)
 		relocate(insn, image);
+	else if (insn->place.has_address && function->lacks_relocations)
+		drop_placeholder(insn);
 	else if (!place_is_known(&insn->place) && !insn_is_direct(insn) &&
 		 !function->machine.is_not_elf && insn->kind != KIND_NOP)
 		relocate_operand(insn, image);

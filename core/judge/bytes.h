@@ -74,6 +74,7 @@ struct judge_rules {
 	const char *pc_relocations;   /* they count from the PC, and have no "PC" in the name */
 
 	bool relocates_pairs;	  /* the relocation of one of `pc_adders` is the next row's too */
+	bool hides_addends;	  /* GNU objdump prints a relocated branch as if it were linked */
 	bool adds_literals;	  /* an address may be the PC plus a constant among the code */
 	bool counts_from_code;	  /* the global pointer may be found from an address of code */
 	bool ref_is_beside_value; /* a row with a `ref` may keep all its operands */
@@ -83,6 +84,14 @@ struct judge_rules {
 	 * does not know it. Where they may compute several, the record's that it starts as wins.
 	 */
 	bool (*find_ref)(const struct decoder *decoder, uint64_t *ref);
+
+	/*
+	 * Whether the field that leads to `address` is as an assembler leaves it for the linker. By
+	 * default such a field leads to its own row. `is_inside` tells that objdump names the
+	 * address as one past the start of a symbol.
+	 */
+	bool (*is_unfilled)(const struct decoder *decoder, const struct meaning *meaning,
+			    uint64_t address, bool is_inside);
 
 	/*
 	 * Corrects `*place`, which starts as a relocation's symbol and addend, to what the row

@@ -261,14 +261,7 @@ static void decode_record(struct decoder *decoder, const struct raw_row *row, st
 	record->relocated = place_is_relocated(row, decoder);
 	record->starts_function = !row->index;
 	record->meaning.target &= low_bits(record->bits);
-	/* An empty field leads to the row itself, or on x86 to the next. */
-	record->is_placeholder =
-		function->is_relocatable && !function->has_image && !function->has_relocations &&
-		words_have_address(row->text, record->target.address) &&
-		record->evidence == EVIDENCE_FOUND && meaning_is_direct(&record->meaning) &&
-		(record->meaning.target == row->address ||
-		 (record->meaning.kind == KIND_CALL &&
-		  record->meaning.target - row->address <= decoder->row.length));
+	record->is_placeholder = place_is_placeholder(row, decoder, record);
 	if (record->evidence != EVIDENCE_FOUND)
 		record->meaning =
 			(struct meaning){ record->kind, record->conditional, record->indirect,

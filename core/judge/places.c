@@ -71,6 +71,29 @@ bool place_is_relocated(const struct raw_row *row, const struct decoder *decoder
 	return find_relocation(row, decoder, &(struct relocation){ 0 });
 }
 
+bool place_is_placeholder(const struct raw_row *row, const struct decoder *decoder,
+			  const struct record *record)
+{
+	const struct judge_rules *rules = row->rules;
+	const bool is_direct = meaning_is_direct(&record->meaning);
+	uint64_t address = is_direct ? record->meaning.target : row->address + row->size;
+
+	if (!row->function->lacks_relocations)
+		return false;
+	/* With no bytes to tell, a subject that gives up a printed address is believed. */
+	if (record->evidence != EVIDENCE_FOUND)
+		return !record->target.has_address && !record->ref.has_address;
+	if (!is_direct && !(rules->find_ref && rules->find_ref(decoder, &address)))
+		return words_name_at(row->text, row->address).length ||
+		       (!record->ref.has_address && words_have_named_address(row->text));
+	if (is_direct && rules->hides_addends && !words_have_address(row->text, address))
+		return true;
+	if (!rules->is_unfilled)
+		return address == row->address;
+	return rules->is_unfilled(decoder, &record->meaning, address,
+				  slice_find(words_name_at(row->text, address), "+0x") != NULL);
+}
+
 /* Whether a symbol of this name starts at the address, and reaches as far as the offset. */
 static bool has_symbol(struct symbol_span symbols, const struct place *place, uint64_t address)
 {
@@ -129,10 +152,13 @@ static bool may_drop_name(const struct place_check *check, struct slice printed)
 		return true;
 	if (covering && covering->name.length && !covering->is_marker)
 		return false;
+	if (offset && symbol_is_stub(name))
+		return true;
 	if (symbol_is_marker(name))
 		return offset || covering;
-	return offset && (symbols.count || (uint64_t)offset == address ||
-			  choices_match("_init|_fini", symbol_without_version(name), WHOLE));
+	return offset &&
+	       (symbols.count || check->image->sections.count || (uint64_t)offset == address ||
+		choices_match("_init|_fini", symbol_without_version(name), WHOLE));
 }
 
 /* With the file at hand, objdump's own name is wrong where its symbol does not reach. */
@@ -143,7 +169,10 @@ static bool image_allows(const struct place_check *check)
 	const struct symbol *covering = symbols_covering(
 		image_symbols(check->image, function->section_index), place->address);
 
-	return !check->image->sections.count || !place->offset || !is_real_name(place->symbol) ||
+	/* A stub is too short to hold anything, so the listing alone shows such a name to be wrong.
+	 */
+	return !place->offset || !is_real_name(place->symbol) ||
+	       (!check->image->sections.count && !symbol_is_stub(place->symbol)) ||
 	       (raw_function_contains(function, place->address) &&
 		slice_equal(place->symbol, function->name)) ||
 	       (covering && covering->address == place->address - (uint64_t)place->offset);
@@ -383,12 +412,35 @@ void bases_collect(struct bases *bases, const struct raw_function *function,
 	}
 }
 
+/*
+ * A placeholder has no address. Its name may stay only where objdump has put an undefined symbol
+ * beside it: one that lies at 0, and is not the function that is really there.
+ */
+static enum fault judge_placeholder(const struct place_check *check)
+{
+	const struct slice first_name = check->row->function->first_name;
+	const struct place *place = check->place;
+
+	if (place->has_address)
+		return place == &check->record->target ? FAULT_TARGET : FAULT_ADDRESS;
+	if (!place->symbol.length)
+		return FAULT_NONE;
+	return first_name.length && !slice_equal(place->symbol, first_name) &&
+			       starts_with_name(
+				       words_name_at(check->row->text, (uint64_t)place->offset),
+				       place) ?
+		       FAULT_NONE :
+		       FAULT_WRONG_NAME;
+}
+
 static enum fault judge_printed(const struct place_check *check, struct place *right)
 {
 	struct relocation relocation;
 
 	if (check->record->relocated && find_relocation(check->row, check->decoder, &relocation))
 		return judge_relocated(check, &relocation, right);
+	if (check->record->is_placeholder)
+		return judge_placeholder(check);
 	if (!check->place->has_address)
 		return check->place->symbol.length || check->place->offset ? FAULT_WRONG_NAME :
 									     FAULT_NONE;

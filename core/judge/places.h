@@ -9,6 +9,10 @@
 /* Adds "drain", "drain+0x8" or "0x401008". The renderer has its own, because it is under test. */
 void spell_place(struct buffer *out, const struct place *place);
 
+/* Whether a relocation that the listing lacks is to fill the place of a row that is decoded. */
+bool place_is_placeholder(const struct raw_row *row, const struct decoder *decoder,
+			  const struct record *record);
+
 /* Whether a relocation fills the row's place, so that its bytes hold a placeholder. */
 bool place_is_relocated(const struct raw_row *row, const struct decoder *decoder);
 

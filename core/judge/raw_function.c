@@ -13,6 +13,8 @@ struct raw_function raw_function_of(const struct function *function)
 		.is_relocatable = function->is_relocatable,
 		.has_image = function->has_image,
 		.has_relocations = function->relocations.count > 0,
+		.lacks_relocations = function->lacks_relocations,
+		.first_name = function_text(function, function->first_name),
 		.origin = function->origin,
 		.start = function->start,
 		.end = function->end,

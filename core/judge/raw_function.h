@@ -13,10 +13,12 @@ struct raw_function {
 	struct slice name;
 	struct slice object;
 	struct slice section;
+	struct slice first_name;
 	uint32_t section_index;
 	bool is_relocatable;
 	bool has_image;
 	bool has_relocations;
+	bool lacks_relocations;
 	uint64_t origin;
 	uint64_t start;
 	uint64_t end;

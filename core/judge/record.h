@@ -76,7 +76,7 @@ struct record {
 	enum evidence evidence;
 	uint8_t bits; /* of an address */
 	bool relocated;
-	bool is_placeholder; /* the row of an object that a relocation would follow, under -r */
+	bool is_placeholder; /* a relocation would follow the row, had objdump run with -r */
 	bool starts_function;
 
 	/* And these, by comparing the two. */

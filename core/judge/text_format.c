@@ -191,6 +191,16 @@ static enum fault judge_operands(const struct raw_row *row, const struct record 
 {
 	const struct place *place = record_place(record);
 
+	if (!place_is_known(place) && record->is_placeholder) {
+		buffer_add_char(right, '?');
+
+		const enum fault fault =
+			find_place(record, text, buffer_slice(right), FAULT_TARGET);
+
+		if (!fault || meaning_is_direct(&record->meaning))
+			return fault;
+		right->length = 0;
+	}
 	if (!place_is_known(place))
 		return judge_unplaced(row, record, text, right);
 	if (place == &record->ref && row->rules->ref_is_beside_value &&

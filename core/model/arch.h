@@ -48,6 +48,7 @@ struct arch_tools {
 	const char *uname;	 /* what `uname -m` prints there */
 	const char *own_objdump; /* a cross objdump, where the multi-arch one lacks the target */
 	bool objdump_remembers; /* its text depends on earlier functions, so one run reads a file */
+	bool objdump_names_placeholders; /* after an undefined symbol, even without -r */
 	bool llvm_printed_distances; /* for a branch, up to version 10; such a listing is refused */
 	bool llvm_distances_are_bare; /* with no "#": only the tab before one tells it from GNU's */
 	const char *llvm_option; /* without it, llvm-objdump calls newer instructions <unknown> */
@@ -114,6 +115,12 @@ struct arch {
 	 */
 	bool (*relocates)(const struct insn *insn, const struct relocation *relocation,
 			  struct place *place);
+
+	/*
+	 * In an object that was listed without -r: whether the row's place is only what the
+	 * assembler left for the linker to fill. By default that is the row's own address.
+	 */
+	bool (*holds_placeholder)(const struct insn *insn);
 };
 
 /* A registry is a list of descriptors that ends with NULL. These return false for no match. */

@@ -150,9 +150,11 @@ struct function {
 	struct span name;   /* empty for code that no symbol covers */
 	struct span object; /* the file and the section, as far as the listing names them */
 	struct span section;
+	struct span first_name; /* with `lacks_relocations`: of the function at 0 of the section */
 	uint32_t section_index; /* in the image; 0 where unknown */
 	bool is_relocatable;	/* it is in an object file or a module, and has no final address */
 	bool addresses_repeat;	/* that, or it is in a later file of one listing */
+	bool lacks_relocations; /* it is relocatable, and was listed without -r */
 	bool has_image;		/* its listing came with an ELF file or symbols */
 	uint64_t input_line;	/* of its first row */
 	uint64_t origin;	/* offsets count from here, which is below `start` in an excerpt */

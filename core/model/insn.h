@@ -55,9 +55,10 @@ struct insn {
 	bool in_table;	    /* the mnemonic table has an entry for it */
 	unsigned int flags; /* that entry's (arch.h) */
 	bool conditional;
-	bool indirect;	     /* a call or jump whose target is computed; never set on a return */
-	bool relocated;	     /* a relocation named `place`, so the printed address means nothing */
-	bool keeps_operands; /* no operand stands for `place`, so a note names it */
+	bool indirect;	/* a call or jump whose target is computed; never set on a return */
+	bool relocated; /* the printed address is a placeholder; `place` is the real one, if known
+			 */
+	bool keeps_operands;	/* no operand stands for `place`, so a note names it */
 	uint32_t place_section; /* where a relocated place is defined, at `place.address`; or 0 */
 
 	bool local;	       /* a jump whose target is in this function */

@@ -57,6 +57,13 @@ bool symbol_is_marker(struct slice name)
 			     name, AT_END);
 }
 
+bool symbol_is_stub(struct slice name)
+{
+	return choices_match("@plt|@mips16plt|@micromipsplt", name, AT_END) ||
+	       slice_starts_with(name, "__glink") ||
+	       (name.length && is_digit(name.text[0]) && slice_find(name, ".plt_"));
+}
+
 struct slice symbol_without_version(struct slice name)
 {
 	return slice_before(name, "@");

@@ -78,6 +78,9 @@ bool symbol_is_marker(struct slice name);
 /* "free@@GLIBC_2.2.5" and "free@plt" give "free". */
 struct slice symbol_without_version(struct slice name);
 
+/* "free@plt", "free@mips16plt" and PowerPC's "00000017.plt_call.free" and "__glink". */
+bool symbol_is_stub(struct slice name);
+
 /* ".L2", "$L2", "$x": the assembler's own marks, which start no function. */
 bool symbol_is_label(const struct arch *arch, struct slice name);
 

@@ -37,6 +37,16 @@ bool bounds_end_before(const struct function_bounds *bounds, const struct machin
 	       (heading && !bounds->sized && !is_label(machine, heading->name));
 }
 
+/* In a stripped file, objdump names all the code after the last stub: "<free@plt+0x20>". */
+static bool is_past_stub(const struct function *function, const struct place *heading)
+{
+	const int64_t longest_stub = 32;
+	const struct slice section = function_section(function);
+
+	return heading->offset && symbol_is_stub(heading->symbol) &&
+	       (heading->offset >= longest_stub || (section.length && !slice_find(section, "plt")));
+}
+
 /* "<pump+0x4>" heads an excerpt of pump; "<pump-0x10>" and "<.text>" head code with no symbol. */
 static void open_by_heading(struct function *function, const struct image *image,
 			    struct symbol_span symbols, const struct heading *heading)
@@ -47,7 +57,7 @@ static void open_by_heading(struct function *function, const struct image *image
 	function->origin = function->start = heading->address;
 	if (place.offset < 0 || (uint64_t)place.offset > heading->address ||
 	    is_label(&function->machine, name) ||
-	    symbol_is_section(name, function_section(function)))
+	    symbol_is_section(name, function_section(function)) || is_past_stub(function, &place))
 		return;
 	if (symbols.count)
 		name_place(&place, image, symbols, true);

@@ -36,6 +36,8 @@ struct reader {
 	struct buffer section;
 	uint32_t section_index;
 	bool addresses_repeat;
+	bool has_relocations;
+	struct buffer first_name; /* of the function at 0 of the section */
 	struct buffer source_file;
 	uint32_t source_line;
 };
@@ -50,6 +52,7 @@ struct reader *reader_open(struct stream stream, const struct listing_options *o
 		.input = { .stream = stream },
 		.preamble = { .keep_source = options->keep_source },
 		.machine = options->machine,
+		.has_relocations = options->has_relocations,
 		.next_machine = options->machine,
 	};
 	if (!options->image)
@@ -65,6 +68,7 @@ void reader_close(struct reader *reader)
 	function_free(&reader->function);
 	buffer_free(&reader->object);
 	buffer_free(&reader->section);
+	buffer_free(&reader->first_name);
 	buffer_free(&reader->source_file);
 	free(reader);
 }
@@ -168,6 +172,8 @@ static void enter_section(struct reader *reader, uint64_t start)
 {
 	const struct preamble *preamble = &reader->preamble;
 
+	if (preamble->file_count || preamble->has_section)
+		reader->first_name.length = 0;
 	if (preamble->file_count) {
 		reader->file_count += preamble->file_count;
 		reader->machine = reader->next_machine;
@@ -407,6 +413,21 @@ static bool read_line(struct reader *reader, struct slice text, struct error *er
 	return line->type == LINE_ROW ? read_row(reader, error) : read_other_line(reader, error);
 }
 
+/* Nothing but a relocation shows that objdump ran with -r. */
+static struct function *finish_function(struct reader *reader)
+{
+	struct function *function = &reader->function;
+
+	reader->has_relocations |= function->relocations.count != 0;
+	function->lacks_relocations = function->is_relocatable && !reader->has_relocations;
+	if (!function->lacks_relocations)
+		return function;
+	if (!function->origin)
+		buffer_set(&reader->first_name, function_name(function));
+	function->first_name = function_keep(function, buffer_slice(&reader->first_name));
+	return function;
+}
+
 struct function *reader_next(struct reader *reader, struct error *error)
 {
 	struct function *function = &reader->function;
@@ -426,7 +447,7 @@ struct function *reader_next(struct reader *reader, struct error *error)
 	if (error_is_set(error))
 		return NULL;
 	if (reader->holding)
-		return function;
+		return finish_function(reader);
 	history_end(&reader->history);
 	strays_close(&reader->strays, false);
 	if (!reader->history.has_row && reader->strays.count)
@@ -439,7 +460,7 @@ struct function *reader_next(struct reader *reader, struct error *error)
 	if (!function->count)
 		return NULL;
 	bounds_close(&reader->bounds, function, 0, reader->preamble.has_gap);
-	return function;
+	return finish_function(reader);
 }
 
 const struct image *reader_image(const struct reader *reader)

@@ -81,6 +81,8 @@ static void add_named_operands(struct buffer *out, const struct insn *insn, enum
 		add_local_target(out, insn, form);
 	} else if (place_is_known(&insn->place) && !insn->keeps_operands) {
 		cell_add_place(out, &insn->place);
+	} else if (insn->relocated && !place_is_known(&insn->place)) {
+		buffer_add_char(out, '?');
 	} else if (operands_end_in_address(insn->replaced, &printed, &span)) {
 		/* The false name of "412000 <filler+0xff8>" goes, and its address stays. */
 		printed = place_at(printed.address);

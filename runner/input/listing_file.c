@@ -112,6 +112,7 @@ static bool start_reading(struct listing_file *file, const struct listing_reques
 		if (!file->disassembly)
 			return false;
 		file->stream = file->disassembly->stream;
+		options.has_relocations = true;
 		options.object = file->input.copy && !image->is_archive ? file->input.name : NULL;
 	} else {
 		file->stream = oops_filter_start(&file->oops, file->stream, options.machine,

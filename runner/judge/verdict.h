@@ -10,7 +10,7 @@ struct score {
 	uint64_t rows[EVIDENCE_COUNT]; /* of the functions that were shown */
 	uint64_t branches;	       /* among the rows that were judged */
 	uint64_t right_branches;
-	uint64_t placeholders;	      /* branches whose target only the linker will fill in */
+	uint64_t placeholders;	      /* rows whose place only the linker will fill in */
 	uint64_t faults[FAULT_COUNT]; /* in rows, or for a function's fault in functions */
 	uint64_t wrong;		      /* the sum of those, but for the unsupported */
 };
@@ -55,7 +55,7 @@ static inline void score_add(struct score *score, const struct record *record)
 	if (fault_is_of_function(record->fault))
 		return;
 	score->rows[record->evidence]++;
-	score->placeholders += record->is_placeholder;
+	score->placeholders += record->is_placeholder && record->evidence == EVIDENCE_FOUND;
 	if (kind_is_branch(record->meaning.kind) &&
 	    (record->evidence == EVIDENCE_FOUND || record_is_scored(record))) {
 		score->branches++;

@@ -11,6 +11,8 @@
 #include "runner/view/selection.h"
 #include "runner/view/spool.h"
 
+#include <stdatomic.h>
+
 /* The state of writing one input in one view. */
 struct render {
 	const struct view *view;
@@ -20,6 +22,7 @@ struct render {
 	struct spool *spool; /* NULL where the output keeps the listing's order */
 	struct summary summary;
 	size_t count; /* of the functions written */
+	atomic_bool has_placeholder;
 };
 
 static const char *separator_of(const struct view *view)
@@ -56,6 +59,10 @@ static void render_function(struct render *render, const struct function *functi
 {
 	const struct view *view = render->view;
 
+	for (size_t row = 0; function->lacks_relocations && row < function->count; row++)
+		if (function->rows[row].relocated &&
+		    !function_insn(function, row).place.symbol.length)
+			render->has_placeholder = true;
 	if (view_is_page(view) && !number)
 		start_page(render, function, heat);
 	if (number && !view->samples_path)
@@ -142,6 +149,11 @@ enum status annotate(struct view view, struct listing_request request, const cha
 		render_all(&render, catalog.ranking, request.jobs);
 		fine = selection_close(render.selection);
 	}
+	if (fine && render.has_placeholder)
+		complain(
+			"%s: warning: this listing of an object was made without -r, so the places "
+			"shown as ? are unknown; add -r, or give the object itself",
+			catalog.name);
 	if (fine && view_is_page(&view))
 		end_page(&render);
 	catalog_free(&catalog);

@@ -63,4 +63,10 @@ test_descriptors_are_followed_in_an_object_file() {
 	has out 'ret blr'
 }
 
+test_a_loop_of_one_row_is_no_placeholder_in_the_object_itself() {
+	need s390x-linux-gnu-as hosts
+	echo 'pump: jg pump' | s390x-linux-gnu-as -o pump.o
+	records 'target local' pump.o | head -n 1 | is <(echo '0x0 true')
+}
+
 run_tests "$@"

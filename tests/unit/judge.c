@@ -181,6 +181,29 @@ START_TEST(a_placeholder_is_no_target)
 	ck_assert_int_eq(fault_of(&row), FAULT_TARGET);
 }
 
+START_TEST(a_placeholder_without_its_relocation_has_no_place)
+{
+	struct judged row = read_row("x86_64", "tub.o:     file format elf64-x86-64\n" AT
+					       "e8 00 00 00 00\tcall   1005 <pump+0x5>\n");
+
+	row.record.fields = FIELDS_OF_JSON;
+	ck_assert_int_eq(fault_of(&row), FAULT_NONE);
+	row.record.target = (struct place){ true, 0x1005, slice_of("pump"), 5 };
+	ck_assert_int_eq(fault_of(&row), FAULT_TARGET);
+	row.record.target.has_address = false;
+	ck_assert_int_eq(fault_of(&row), FAULT_WRONG_NAME);
+}
+
+START_TEST(nothing_lies_past_a_stub)
+{
+	struct judged row = read_row("x86_64", AT "e8 fb 00 00 00\tcall   1100 <free@plt+0xd0>\n");
+
+	row.record.fields = FIELDS_OF_JSON;
+	ck_assert_int_eq(fault_of(&row), FAULT_NONE);
+	row.record.target = (struct place){ true, 0x1100, slice_of("free@plt"), 0xd0 };
+	ck_assert_int_eq(fault_of(&row), FAULT_WRONG_NAME);
+}
+
 START_TEST(a_distance_is_no_address)
 {
 	struct judged row = read_row("arm64", AT "10000080 \tadr\tx0, #16\n");
@@ -234,6 +257,8 @@ void add_tests(TCase *tests)
 	tcase_add_test(tests, only_objdump_may_call_a_row_invalid);
 	tcase_add_test(tests, a_name_is_objdumps_own);
 	tcase_add_test(tests, a_placeholder_is_no_target);
+	tcase_add_test(tests, a_placeholder_without_its_relocation_has_no_place);
+	tcase_add_test(tests, nothing_lies_past_a_stub);
 	tcase_add_test(tests, a_distance_is_no_address);
 	tcase_add_test(tests, the_scan_has_the_rows_whatever_the_line_ends);
 	tcase_add_test(tests, padding_is_no_fault);

@@ -1,0 +1,83 @@
+#!/usr/bin/env bash
+# Names that objdump makes up on every architecture: for placeholders, and in stripped files.
+. tests/lib.sh
+
+# has_only_real_places OBJDUMP OBJECT: each place of its plain listing is the one that -r shows.
+has_only_real_places() {
+	local keys='address kind target symbol symbol_offset ref ref_symbol ref_offset local'
+	"$1" -dr "$2" >relocated
+	"$1" -d "$2" >plain
+	records "$keys" relocated >right
+	records "$keys" plain 2>err >found
+	grep -vxFf right found | grep -v '^0x[0-9a-f]* [a-z]*$' >wrong || true
+	is wrong </dev/null
+	grep -E '^\S+ \S+ 0x' right | grep -vxFf found >lost || true
+	is lost </dev/null
+	run 0 xanno verify plain relocated
+}
+
+test_a_placeholder_is_shown_as_unknown() {
+	local target
+	cat >pump.c <<-'END'
+		extern int drain(int), tally;
+		static __attribute__((noinline)) int inner(int n) { return n * 3 + tally; }
+		__attribute__((section(".init.text"), noinline)) int early(int n) { return drain(n) + 1; }
+		int pump(int n) { int sum = drain(n); while (n--) sum += inner(n); return early(sum); }
+	END
+	for target in {i686,aarch64,alpha,arc,mips,powerpc,powerpc64le,riscv64,s390x,sparc64,x86_64}-linux-gnu \
+		arm-linux-gnueabihf; do
+		need "$target-gcc" corpus
+		if [[ $target == mips-* ]]; then set -- -mno-abicalls; else set --; fi
+		"$target-gcc" -O2 -fno-pic "$@" -c pump.c
+		has_only_real_places "$target-objdump" pump.o
+		xanno annotate --function pump plain >"$target" 2>err
+		[[ $target == alpha-* ]] || has err 'made without -r'
+	done
+	has_unpadded x86_64-linux-gnu '→ call ?'
+	has_unpadded x86_64-linux-gnu '→ jmp ?'
+	has_unpadded s390x-linux-gnu '→ brasl ?'
+	# Here objdump itself has the name of an undefined symbol.
+	has_unpadded aarch64-linux-gnu '→ bl drain'
+	has_unpadded aarch64-linux-gnu '→ b ?'
+	need llvm-objdump-19 real
+	for target in armv7 thumbv7 aarch64 riscv64 loongarch64 x86_64; do
+		clang-19 --target="$target-linux-gnu" -O2 -c pump.c 2>/dev/null
+		has_only_real_places llvm-objdump-19 pump.o
+	done
+}
+
+test_arm_has_a_branchs_addend_in_its_bytes() {
+	local mode
+	need arm-linux-gnueabihf-as corpus
+	for mode in arm thumb; do
+		arm-linux-gnueabihf-as -march=armv7-a -o pump.o <<-END
+			.syntax unified; .$mode; .global g
+			pump: nop; bl g+8; b g-4; bne g+0x1000; blx g+12; bl g; bl absent+0x400000
+			.section .text.g,"ax"; .fill 16; .type g,%function; g: bx lr
+		END
+		records 'symbol symbol_offset' --function pump pump.o | grep . | xargs >found
+		is found <<<'g 8 g -4 g 4096 g 12 g absent 4194304'
+		run 0 xanno verify pump.o
+	done
+}
+
+test_nothing_is_named_past_a_stubs_end() {
+	local target
+	echo 'int puts(const char *); int main(void) { return !puts("hello"); }' >hello.c
+	for target in {aarch64,s390x,powerpc,powerpc64le,i686,x86_64}-linux-gnu; do
+		need "$target-gcc" corpus
+		"$target-gcc" -O2 -s -o hello hello.c
+		"$target-objcopy" -R .eh_frame -R .eh_frame_hdr hello
+		objdump -d hello >listing
+		run 0 xanno verify hello listing
+		xanno annotate listing >>shown
+		xanno annotate hello >>shown
+	done
+	has listing '@plt+0x'
+	has shown 'puts@plt'
+	lacks shown '@plt+0x'
+	lacks shown '@plt-0x'
+	[[ -z $(records 'function offset' <(objdump -d --prefix-addresses hello) | awk '/@plt/ && $2 > 32') ]]
+}
+
+run_tests "$@"
