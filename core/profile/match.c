@@ -83,13 +83,13 @@ bool matcher_release(struct matcher *matcher, struct match *match)
 	return candidate != NULL;
 }
 
-bool matcher_has_placed(const struct matcher *matcher)
+bool matcher_may_have_placed(const struct matcher *matcher)
 {
 	for (uint32_t site = 1; matcher->placements && site <= matcher->profile->sites.count;
 	     site++)
 		if (matcher->placements[site].owner || matcher->placements[site].is_in_stub)
 			return true;
-	return matcher->is_placed && matcher->by_address.count;
+	return matcher->is_placed ? matcher->by_address.count != 0 : matcher->options.is_partial;
 }
 
 void matcher_close(struct matcher *matcher)

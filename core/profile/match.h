@@ -62,8 +62,8 @@ bool matcher_offer(struct matcher *matcher, const struct function *function, str
 /* After the last offer: the next function that was held back, or false. */
 bool matcher_release(struct matcher *matcher, struct match *match);
 
-/* After the last release: whether any sample has found its place. */
-bool matcher_has_placed(const struct matcher *matcher);
+/* After the last release: false if no sample is in the file, as far as that was read. */
+bool matcher_may_have_placed(const struct matcher *matcher);
 
 /* After the last release: the next warning, or false. Start with `*cursor` at 0. */
 bool matcher_warning(const struct matcher *matcher, unsigned int *cursor, struct error *warning);

@@ -315,6 +315,18 @@ void text_write_view(struct output *output, const struct function *function,
 	gutter_free(&writer.gutter);
 }
 
+void text_write_unread(struct output *output, struct slice name, const struct heat *heat,
+		       const char *reason, const struct heat_style *style)
+{
+	const enum colour colour = colour_if(style->colour, COLOUR_TITLE);
+
+	colour_start(&output->buffer, colour);
+	buffer_printf(&output->buffer, "%.*s:", SLICE_ARGS(name));
+	colour_end(&output->buffer, colour);
+	heat_add_shares(&output->buffer, heat);
+	buffer_printf(&output->buffer, "; not shown: %s\n", reason);
+}
+
 void text_write(struct output *output, const struct function *function)
 {
 	text_write_view(output, function, NULL, &(struct text_options){ 0 },

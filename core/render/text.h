@@ -24,6 +24,10 @@ void text_write_view(struct output *output, const struct function *function,
 		     const struct heat *heat, const struct text_options *options,
 		     const struct margins *margins);
 
+/* One line for code that has samples and cannot be read: its name, its shares and the reason. */
+void text_write_unread(struct output *output, struct slice name, const struct heat *heat,
+		       const char *reason, const struct heat_style *style);
+
 /* The default view, which has one line for each row. */
 void text_write(struct output *output, const struct function *function);
 

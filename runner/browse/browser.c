@@ -327,7 +327,7 @@ static bool read_at_start(struct browser *browser)
 	catalog_want_sampled(catalog, browser->view.top);
 	if (!catalog_keep_wanted(catalog, true))
 		return false;
-	catalog_warn_of_samples(catalog);
+	catalog_report_samples(catalog);
 	for (size_t i = 0; i < catalog->entries.count; i++)
 		has_samples |= catalog->entries.items[i]->totals != NULL;
 	browser->lists_all = browser->view.all || !has_samples;

@@ -25,7 +25,7 @@ void annotate_parse_options(const struct command *command, int argc, char **argv
 		{ "debug-dir", 0, "DIR",
 		  "debug files are here, or if empty nowhere (default: /usr/lib/debug)",
 		  .string = &options.debug_dir },
-		{ "perf", 0, "PROG", "read a perf.data file with PROG (default: perf)",
+		{ "perf", 0, "PROG", "decode a hardware trace with PROG (default: perf)",
 		  .string = perf },
 		JOBS_OPTION(&options.jobs),
 		{ 0 },

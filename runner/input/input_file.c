@@ -178,6 +178,16 @@ bool input_file_open(struct input_file *file, const char *path, struct error *er
 	return true;
 }
 
+bool input_file_take(struct input_file *file, struct input_file *opened, const char *path,
+		     struct error *error)
+{
+	if (!opened || !opened->name)
+		return input_file_open(file, path, error);
+	*file = *opened;
+	*opened = (struct input_file){ 0 };
+	return true;
+}
+
 void input_file_close(struct input_file *file)
 {
 	close_current(file);

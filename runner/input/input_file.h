@@ -20,6 +20,10 @@ struct input_file {
 bool input_file_open(struct input_file *file, const char *path, struct error *error);
 void input_file_close(struct input_file *file);
 
+/* Takes over `opened` if that is an open file, and leaves it zeroed. Otherwise opens the path. */
+bool input_file_take(struct input_file *file, struct input_file *opened, const char *path,
+		     struct error *error);
+
 static inline struct slice input_file_head(const struct input_file *file)
 {
 	return (struct slice){ file->head, file->head_length };

@@ -32,7 +32,7 @@ struct listing_file {
 	bool has_function;
 };
 
-static bool read_symbols(struct symbols *symbols, const char *path)
+bool symbols_file_read(struct symbols *symbols, const char *path)
 {
 	struct error error = { 0 };
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -93,7 +93,7 @@ static bool start_reading(struct listing_file *file, const struct listing_reques
 	};
 	const struct image *image = &file->image;
 
-	if (!input_file_open(&file->input, request->path, &file->error) ||
+	if (!input_file_take(&file->input, request->input, request->path, &file->error) ||
 	    !read_image(file, request))
 		return false;
 	if (image->machine.bits &&
@@ -133,7 +133,8 @@ struct listing_file *listing_file_open(const struct listing_request *request)
 
 	file->name = path_label(request->path);
 	file->request = *request;
-	if ((!request->symbols_path || read_symbols(&file->image.symbols, request->symbols_path)) &&
+	if ((!request->symbols_path ||
+	     symbols_file_read(&file->image.symbols, request->symbols_path)) &&
 	    start_reading(file, request))
 		return file;
 	listing_file_close(file);

@@ -43,6 +43,9 @@ bool listing_file_report(struct listing_file *file);
 /* The same, and frees the file. */
 bool listing_file_close(struct listing_file *file);
 
+/* Adds those of a file of text (symbol_text.h). Returns false after printing an error. */
+bool symbols_file_read(struct symbols *symbols, const char *path);
+
 /* Adds the tables (image_tables.h) of the request's image. Dies if that cannot be read. */
 void listing_image_tables(const struct listing_request *request, struct buffer *tables);
 

@@ -8,12 +8,13 @@
 
 /* All that this points to must outlive the file. */
 struct listing_request {
-	const char *path;	   /* NULL or "-" for stdin */
-	struct machine machine;	   /* with no arch, the file must tell */
-	const char *symbols_path;  /* or NULL */
-	const char *image_path;	   /* the ELF file that a listing was made from, or NULL */
-	bool source;		   /* keep source text; an ELF file is disassembled with it */
-	bool any_source;	   /* keep source text if the listing happens to have it */
+	const char *path;	  /* NULL or "-" for stdin */
+	struct input_file *input; /* if this is open, it is that file, and is taken over; or NULL */
+	struct machine machine;	  /* with no arch, the file must tell */
+	const char *symbols_path; /* or NULL */
+	const char *image_path;	  /* the ELF file that a listing was made from, or NULL */
+	bool source;		  /* keep source text; an ELF file is disassembled with it */
+	bool any_source;	  /* keep source text if the listing happens to have it */
 	struct row_scan *row_scan; /* watches the text on its way to the reader; or NULL */
 	struct error *error;	   /* if set, it gets any error, and nothing is printed */
 
@@ -21,6 +22,7 @@ struct listing_request {
 	const char *objdump;		      /* NULL for the default */
 	const struct strvec *objdump_options; /* or NULL */
 	const char *debug_dir;		      /* NULL for the default, and "" for none */
+	const char *debug_path;		      /* a debug file to try before all others; or NULL */
 	bool positions;
 	bool reads_dwarf; /* source comes from libdw, not objdump; the next two need that */
 	bool inlines;

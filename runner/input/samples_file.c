@@ -15,32 +15,17 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* perf record writes a folder with --threads or --kcore. The caller frees the result. */
-static char *main_file_of(const char *path)
+/* perf record writes a folder with --threads or --kcore. */
+bool samples_file_open(struct input_file *input, const char *path, struct error *error)
 {
-	char *inside = xasprintf("%s/data", path);
+	char *inside = xasprintf("%s/data", path_label(path));
+	const bool is_folder = !path_is_stdin(path) && file_is_regular(inside);
 
-	if (!path_is_stdin(path) && file_is_regular(inside))
-		return inside;
+	if (input_file_open(input, is_folder ? inside : path, error) && is_folder &&
+	    !input_file_is_recording(input))
+		error_set(error, 0, "%s", strerror(EISDIR));
 	free(inside);
-	return xstrdup(path);
-}
-
-bool is_recording(const char *path)
-{
-	char *main_path = main_file_of(path ? path : "-");
-	char head[8] = { 0 };
-	/* Opening a named pipe would take what its writer sends. */
-	const int fd = !path_is_stdin(path) && file_is_regular(main_path) ?
-			       open(main_path, O_RDONLY | O_CLOEXEC) :
-			       -1;
-	const bool is_data = fd >= 0 && read(fd, head, sizeof(head)) > 0 &&
-			     recording_starts((struct slice){ head, sizeof(head) });
-
-	if (fd >= 0)
-		close(fd);
-	free(main_path);
-	return is_data;
+	return !error_is_set(error);
 }
 
 /* A folder has a file for each processor, so only the one that is being read is open. */
@@ -136,15 +121,6 @@ static bool read_recording(struct profile *profile, const char *path, struct inp
 	return recording.has_trace && !error_is_set(error);
 }
 
-static bool open_main_file(struct input_file *input, const char *path, struct error *error)
-{
-	char *main_path = main_file_of(path);
-	const bool fine = input_file_open(input, main_path, error);
-
-	free(main_path);
-	return fine;
-}
-
 /* perf writes a copy that has samples in the trace's place. If it cannot, the others still count.
  */
 static void decode_trace(struct profile *profile, const char *perf, const char *path,
@@ -167,7 +143,7 @@ static void decode_trace(struct profile *profile, const char *perf, const char *
 
 		profile_free(profile);
 		profile_start(profile);
-		if (open_main_file(&input, decoded, error))
+		if (samples_file_open(&input, decoded, error))
 			read_recording(profile, decoded, &input, warning, error);
 		input_file_close(&input);
 	} else {
@@ -189,16 +165,17 @@ bool samples_file_read(struct profile *profile, const struct samples_request *re
 	const char *path = request->path;
 	struct error warning = { 0 };
 	struct error error = { 0 };
-	struct input_file input;
+	struct input_file own = { .fd = -1 };
+	struct input_file *input = request->input ? request->input : &own;
 
-	if (open_main_file(&input, path, &error)) {
-		if (!input_file_is_recording(&input))
-			profile_read_script(profile, input_file_stream(&input), &warning, &error);
-		else if (read_recording(profile, path, &input, &warning, &error))
+	if (request->input || samples_file_open(input, path, &error)) {
+		if (!input_file_is_recording(input))
+			profile_read_script(profile, input_file_stream(input), &warning, &error);
+		else if (read_recording(profile, path, input, &warning, &error))
 			decode_trace(profile, request->perf ? request->perf : "perf",
-				     input.copy ? input.copy : path, &warning, &error);
+				     input->copy ? input->copy : path, &warning, &error);
 	}
-	input_file_close(&input);
+	input_file_close(&own);
 	if (error_is_set(&warning) && !error_is_set(&error))
 		complain_about(path_label(path), &warning);
 	if (!profile->event_count)

@@ -3,14 +3,16 @@
 #define RUNNER_INPUT_SAMPLES_FILE_H
 
 #include "core/profile/profile.h"
+#include "runner/input/input_file.h"
 
 struct samples_request {
-	const char *path; /* "-" for stdin */
-	const char *perf; /* to decode a hardware trace; NULL for the default */
+	const char *path;	  /* "-" for stdin */
+	const char *perf;	  /* to decode a hardware trace; NULL for the default */
+	struct input_file *input; /* the file, if samples_file_open() has opened it; or NULL */
 };
 
-/* Whether the path, which may be NULL, is of a perf.data file or folder. */
-bool is_recording(const char *path);
+/* As input_file_open(), but a folder of perf record's stands for the main file in it. */
+bool samples_file_open(struct input_file *input, const char *path, struct error *error);
 
 /* Adds to a started profile. Prints any warning, and returns false after printing an error. */
 bool samples_file_read(struct profile *profile, const struct samples_request *request);

@@ -103,12 +103,35 @@ static void join_output(void *context, void *held, bool is_wanted)
 	buffer_free(&output->buffer);
 }
 
-static void render_all(struct render *render, struct ranking ranking, unsigned int jobs)
+/* Such code does not count for --top, and is listed if it is as hot as the last that does. */
+static void list_unread(struct render *render, const struct catalog *catalog)
+{
+	const struct view *view = render->view;
+	const struct ranking by = catalog->ranking;
+	const struct entry *coldest = selection_coldest(render->selection);
+
+	if (view->format != FORMAT_TEXT || view->functions.count)
+		return;
+	for (size_t i = 0; i < catalog->unread.count; i++) {
+		const struct entry *entry = catalog->unread.items[i];
+		struct heat heat = { catalog->profile.profile.events, by.event_count,
+				     by.percent_type, .sampled = true };
+
+		memcpy(heat.totals, entry->totals, by.event_count * sizeof(*heat.totals));
+		if (!coldest || !coldest->totals ||
+		    counts_compare(entry->totals, coldest->totals, by.event_count,
+				   by.percent_type) <= 0)
+			text_write_unread(spool_add(render->spool, entry), slice_of(entry->name),
+					  &heat, entry->reason, &view->margins.style);
+	}
+}
+
+static void render_all(struct render *render, const struct catalog *catalog, unsigned int jobs)
 {
 	const struct view *view = render->view;
 	struct listing_file *file = selection_take_file(render->selection);
 
-	render->spool = view->samples_path && !view->summary ? spool_open(ranking) : NULL;
+	render->spool = view->samples_path && !view->summary ? spool_open(catalog->ranking) : NULL;
 	if (file)
 		workers_run(file, jobs,
 			    &(struct work){ render, sizeof(struct output), see_function,
@@ -116,6 +139,8 @@ static void render_all(struct render *render, struct ranking ranking, unsigned i
 	for (const struct entry *entry; (entry = selection_next(render->selection));)
 		render_function(render, entry->function, entry->heat, render->count++,
 				render->spool ? spool_add(render->spool, entry) : render->output);
+	if (render->spool)
+		list_unread(render, catalog);
 	if (render->spool)
 		spool_copy(render->spool, render->output, separator_of(view));
 	else if (view->summary && view->format == FORMAT_JSON)
@@ -146,7 +171,7 @@ enum status annotate(struct view view, struct listing_request request, const cha
 	view.margins.style.colour = view_has_colour(&view);
 	if (fine) {
 		render.selection = selection_open(&catalog, &view);
-		render_all(&render, catalog.ranking, request.jobs);
+		render_all(&render, &catalog, request.jobs);
 		fine = selection_close(render.selection);
 	}
 	if (fine && render.has_placeholder)

@@ -69,20 +69,39 @@ static bool open_one_file(struct catalog *catalog, const struct listing_request 
 	return true;
 }
 
+static void add_unread(struct catalog *catalog, const struct recorded_file *recorded,
+		       struct slice name)
+{
+	struct entry *entry = entries_add_copy(&catalog->unread, &(struct entry){ 0 }, 0);
+
+	entry->file_number = UINT32_MAX;
+	entry->order = catalog->unread.count;
+	entry->totals = xbytesdup(recorded->totals, sizeof(recorded->totals));
+	entry->reason = recorded->reason;
+	entry->name = xslicedup(name);
+}
+
 static bool open_recording(struct catalog *catalog, struct listing_request request)
 {
 	const struct catalog_profile *profile = &catalog->profile;
 	const char *dso = profile->view->dso;
 
 	catalog_announce(catalog, "Reading the samples of %s", catalog->name);
-	if (!catalog_profile_read_whole(&catalog->profile))
+	if (!catalog_profile_read_whole(&catalog->profile, &catalog->input))
 		return false;
+	request.input = NULL;
+	request.image_path = NULL;
 	for (size_t i = 0; i < profile->recorded.count; i++) {
 		const struct recorded_file *recorded = &profile->recorded.items[i];
 		const struct slice name = profile_dso(&profile->profile, recorded->dso)->name;
 
-		if (!recorded->path || (dso && !dso_fit(slice_of(dso), name)))
+		if (dso && !dso_fit(slice_of(dso), name))
 			continue;
+		if (!recorded->path) {
+			add_unread(catalog, recorded, name);
+			continue;
+		}
+		request.debug_path = recorded->debug_path;
 		request.path = recorded->path;
 		request.home_path = recorded->home_path;
 
@@ -92,36 +111,55 @@ static bool open_recording(struct catalog *catalog, struct listing_request reque
 		file->dso = name;
 	}
 	if (!catalog->files.count)
-		complain("%s: no file with samples was found%s; annotate each by its name, "
-			 "with --samples",
+		complain("%s: no file with samples was found%s; give the files with --image, or "
+			 "their machine's root with --symfs",
 			 catalog->name, dso ? " that fits --dso" : "");
 	return catalog->files.count != 0;
 }
 
-static void check_options(const struct view *view, const char *path, bool is_whole)
+static void check_options(const struct view *view, bool is_whole)
 {
 	if (is_whole && (view->samples_path || view->symbols_path || view->image_path))
-		usage_error("--samples, --symbols and --image are for one file, and not for a "
-			    "perf.data file as FILE");
+		usage_error(
+			"--samples, --symbols and --image are for one file, and not for a perf.data "
+			"file as FILE");
 	if (view->needs_samples && !view->samples_path && !is_whole)
 		usage_error("--%s needs a profile from --samples", view->needs_samples);
 	if ((view->summary || view->hot) && view_is_page(view))
 		usage_error("--%s is written as text or JSON, not as a page",
 			    view->summary ? "summary" : "hot");
-	if (view->samples_path && path_is_stdin(view->samples_path) && path_is_stdin(path))
+}
+
+static bool open_input(struct catalog *catalog, const struct view *view,
+		       const struct listing_request *request)
+{
+	struct error error = { 0 };
+
+	if (view->samples_path && path_is_stdin(view->samples_path) && path_is_stdin(request->path))
 		usage_error("the samples and the listing cannot both come from stdin");
+	catalog->name = path_label(request->path);
+	if (samples_file_open(&catalog->input, request->path,
+			      request->error ? request->error : &error))
+		return true;
+	if (!request->error)
+		complain_about(catalog->name, &error);
+	return false;
 }
 
 bool catalog_open(struct catalog *catalog, struct view *view, const struct listing_request *request,
 		  const char *perf)
 {
-	const bool is_whole = is_recording(request->path);
+	if (!open_input(catalog, view, request))
+		return false;
+
+	const bool is_whole = input_file_is_recording(&catalog->input);
 	struct listing_request filled = *request;
 
-	check_options(view, request->path, is_whole);
+	check_options(view, is_whole);
 	if (is_whole)
-		view->samples_path = request->path;
+		view->samples_path = request->path ? request->path : "-";
 	view->margins.line_numbers |= view->margins.inlines;
+	filled.input = &catalog->input;
 	filled.reads_dwarf = true;
 	filled.inlines = view->margins.inlines;
 	filled.source_path = view->source_path;
@@ -130,11 +168,10 @@ bool catalog_open(struct catalog *catalog, struct view *view, const struct listi
 	filled.source = view->margins.source;
 	filled.any_source |= view_is_page(view);
 	filled.positions |= view_wants_positions(view);
-	catalog->name = path_label(request->path);
 	catalog->has_profile = view->samples_path != NULL;
 	catalog->profile =
 		(struct catalog_profile){ view, perf,
-					  .search = { .debug_dir = request->debug_dir } };
+					  .search = { request->debug_dir, view->symfs, NULL } };
 
 	const bool is_open =
 		is_whole ? open_recording(catalog, filled) : open_one_file(catalog, &filled);
@@ -155,10 +192,21 @@ bool catalog_report(struct catalog *catalog)
 	return fine;
 }
 
-void catalog_warn_of_samples(const struct catalog *catalog)
+bool catalog_report_samples(const struct catalog *catalog)
 {
-	for (size_t i = 0; i < catalog->files.count; i++)
-		file_samples_warn(&catalog->files.items[i]->samples, &catalog->profile);
+	bool may_have_placed = !catalog->profile.profile.is_recorded;
+
+	for (size_t i = 0; i < catalog->files.count; i++) {
+		const struct file_samples *samples = &catalog->files.items[i]->samples;
+
+		file_samples_warn(samples, &catalog->profile);
+		may_have_placed = may_have_placed ||
+				  (samples->matcher && matcher_may_have_placed(samples->matcher));
+	}
+	if (!may_have_placed)
+		complain("%s: no sample was placed",
+			 path_label(catalog->profile.view->samples_path));
+	return may_have_placed;
 }
 
 void catalog_free(struct catalog *catalog)
@@ -175,6 +223,8 @@ void catalog_free(struct catalog *catalog)
 	free(catalog->files.items);
 	function_free(&catalog->function);
 	entries_free(&catalog->entries);
+	entries_free(&catalog->unread);
+	input_file_close(&catalog->input);
 	table_free(&catalog->entry_by_start);
 	catalog_profile_free(&catalog->profile);
 }

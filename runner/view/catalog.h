@@ -35,11 +35,13 @@ struct catalog {
 	/* Optional. It is told what is being read, before anything that may take long. */
 	void (*announce)(const char *text);
 
+	struct input_file input; /* what the user named, until its reader takes it over */
 	ARRAY_OF(struct catalog_file *) files;
 	bool has_profile;
 	struct catalog_profile profile;
 	struct ranking ranking;
-	bool has_failed; /* since the last report */
+	struct entries unread; /* of a recording: the code that was not found, with no `file` */
+	bool has_failed;       /* since the last report */
 
 	/* The state of a pass. */
 	size_t current;
@@ -73,8 +75,11 @@ PRINTF_LIKE(2, 3) void catalog_announce(const struct catalog *catalog, const cha
 /* Prints what went wrong in reading since the last call, and returns false after any error. */
 bool catalog_report(struct catalog *catalog);
 
-/* After a pass over the sampled functions: tells of the samples that none of them took. */
-void catalog_warn_of_samples(const struct catalog *catalog);
+/*
+ * After a pass over the sampled functions: tells of the samples that none of them took. Returns
+ * false after an error, which it is if those are all that a recording has.
+ */
+bool catalog_report_samples(const struct catalog *catalog);
 void catalog_free(struct catalog *catalog);
 
 /* These choose what the next pass reads. It may give other functions too. */

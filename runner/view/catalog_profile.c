@@ -5,9 +5,10 @@
 #include "runner/input/samples_file.h"
 #include "runner/os/stdin.h"
 
-static bool read_profile(struct catalog_profile *profile)
+static bool read_profile(struct catalog_profile *profile, struct input_file *input)
 {
-	const struct samples_request request = { profile->view->samples_path, profile->perf };
+	const struct samples_request request = { profile->view->samples_path, profile->perf,
+						 input };
 
 	profile_start(&profile->profile);
 	return samples_file_read(&profile->profile, &request);
@@ -23,13 +24,14 @@ bool catalog_profile_read_for(struct catalog_profile *profile, const struct list
 		.recording = path_label(view->samples_path),
 	};
 
-	return read_profile(profile) && recorded_build_find(&profile->profile, &file,
-							    &profile->search, &profile->same_build);
+	return read_profile(profile, NULL) &&
+	       recorded_build_find(&profile->profile, &file, &profile->search,
+				   &profile->same_build);
 }
 
-bool catalog_profile_read_whole(struct catalog_profile *profile)
+bool catalog_profile_read_whole(struct catalog_profile *profile, struct input_file *input)
 {
-	return read_profile(profile) &&
+	return read_profile(profile, input) &&
 	       recorded_files_find(&profile->recorded, &profile->profile,
 				   path_label(profile->view->samples_path), &profile->search);
 }

@@ -3,6 +3,7 @@
 #define RUNNER_VIEW_CATALOG_PROFILE_H
 
 #include "core/profile/match.h"
+#include "runner/input/input_file.h"
 #include "runner/input/listing_file.h"
 #include "runner/view/entry.h"
 #include "runner/view/recorded_files.h"
@@ -21,7 +22,7 @@ struct catalog_profile {
 
 /* These return false after printing why not. The second also finds the files with samples. */
 bool catalog_profile_read_for(struct catalog_profile *profile, const struct listing_file *listing);
-bool catalog_profile_read_whole(struct catalog_profile *profile);
+bool catalog_profile_read_whole(struct catalog_profile *profile, struct input_file *input);
 void catalog_profile_free(struct catalog_profile *profile);
 
 /* The profile's part in one file. A zeroed one is that of no profile. */

@@ -16,6 +16,8 @@ struct entry {
 	struct function *function; /* NULL until it is loaded */
 	struct heat *heat;	   /* NULL until then, and without a profile */
 
+	const char *reason; /* why a recording's file cannot be read; then it is all of that file */
+
 	/* Only for those that the catalog keeps. */
 	char *name;
 	unsigned int source_read; /* catalog_add_source()'s record of what the function has */

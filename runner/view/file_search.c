@@ -121,17 +121,33 @@ static void add_cached(struct strvec *paths, const struct file_search *search, s
 		add_by_id(paths, search->caches.items[i], id, tail);
 }
 
-char *file_search_cached(const struct file_search *search, const struct dso *dso, const char *name)
+/* Frees the list. */
+static char *first_file_of(struct strvec *paths)
 {
-	char *tail = xasprintf("/%s", name), *found = NULL;
+	char *found = NULL;
+
+	for (size_t i = 0; !found && i < paths->count; i++)
+		found = file_is_regular(paths->items[i]) ? xstrdup(paths->items[i]) : NULL;
+	strvec_free(paths);
+	return found;
+}
+
+char *file_search_debug_file(const struct file_search *search, const struct dso *dso)
+{
 	struct strvec paths = { 0 };
 
-	add_cached(&paths, search, dso->build_id, tail);
-	for (size_t i = 0; !found && i < paths.count; i++)
-		found = file_is_regular(paths.items[i]) ? xstrdup(paths.items[i]) : NULL;
-	strvec_free(&paths);
-	free(tail);
-	return found;
+	for (size_t i = 0; dso->build_id.length && i < search->debug_dirs.count; i++)
+		add_by_id(&paths, search->debug_dirs.items[i], dso->build_id, ".debug");
+	add_cached(&paths, search, dso->build_id, "/debug");
+	return first_file_of(&paths);
+}
+
+char *file_search_kallsyms(const struct file_search *search, const struct dso *dso)
+{
+	struct strvec paths = { 0 };
+
+	add_cached(&paths, search, dso->build_id, "/kallsyms");
+	return first_file_of(&paths);
 }
 
 char *file_search_home(const struct file_search *search, const struct dso *dso)

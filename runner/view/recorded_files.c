@@ -59,8 +59,11 @@ static void find_file(struct recorded_file *file, const struct dso *dso, struct 
 	file->reason = reason_without_file(dso);
 	if (!file->reason)
 		file->path = file_search_code(search, dso, &is_rebuilt);
+	if (file->path)
+		file->debug_path = file_search_debug_file(search, dso);
 	if (file->reason || file->path)
 		return;
+	file->kallsyms_path = file_search_kallsyms(search, dso);
 	file->reason = is_rebuilt	       ? "rebuilt since" :
 		       dso->was_deleted	       ? "deleted while it ran" :
 		       dso->shares_path	       ? "another file had its path; use --buildid-mmap" :
@@ -171,8 +174,21 @@ void recorded_files_free(struct recorded_files *files)
 	for (size_t i = 0; i < files->count; i++) {
 		free(files->items[i].path);
 		free(files->items[i].home_path);
+		free(files->items[i].debug_path);
+		free(files->items[i].kallsyms_path);
 	}
 	free(files->items);
+}
+
+static void name_by_kallsyms(struct profile *profile, const struct recorded_file *kernel)
+{
+	struct image image = { 0 };
+
+	if (symbols_file_read(&image.symbols, kernel->kallsyms_path)) {
+		image_index(&image);
+		profile_name_sites(profile, kernel->dso, &image);
+	}
+	image_free(&image);
 }
 
 /* A file that cannot be read leaves its samples without names, and the matcher tells of those. */
@@ -187,6 +203,7 @@ static void name_samples(struct profile *profile, const char *recording,
 		const struct listing_request request = { .path = files.items[i].path,
 							 .home_path = files.items[i].home_path,
 							 .debug_dir = options->debug_dir,
+							 .debug_path = files.items[i].debug_path,
 							 .keep_mangled = true,
 							 .error = &(struct error){ 0 } };
 		struct listing_file *file = request.path ? listing_file_open(&request) : NULL;
@@ -194,6 +211,8 @@ static void name_samples(struct profile *profile, const char *recording,
 		if (file) {
 			profile_name_sites(profile, files.items[i].dso, listing_file_image(file));
 			listing_file_close(file);
+		} else if (files.items[i].kallsyms_path) {
+			name_by_kallsyms(profile, &files.items[i]);
 		}
 	}
 	recorded_files_free(&files);

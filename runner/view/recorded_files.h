@@ -8,10 +8,12 @@
 struct recorded_file {
 	uint32_t dso;
 	struct count totals[EVENT_LIMIT];
-	uint64_t hits;	    /* of all events */
-	char *path;	    /* to read its code from, or NULL */
-	const char *reason; /* why that is NULL */
-	char *home_path;    /* where it stood when it ran */
+	uint64_t hits;	     /* of all events */
+	char *path;	     /* to read its code from, or NULL */
+	const char *reason;  /* why that is NULL */
+	char *home_path;     /* where it stood when it ran */
+	char *debug_path;    /* or NULL */
+	char *kallsyms_path; /* for a kernel that has no `path`; or NULL */
 };
 
 struct recorded_files {

@@ -64,6 +64,13 @@ struct selection *selection_open(struct catalog *catalog, const struct view *vie
 	return selection;
 }
 
+const struct entry *selection_coldest(const struct selection *selection)
+{
+	const size_t top = selection->view->top;
+
+	return top && selection->hottest.count == top ? selection->hottest.items[top - 1] : NULL;
+}
+
 struct listing_file *selection_take_file(struct selection *selection)
 {
 	const struct view *view = selection->view;
@@ -121,13 +128,11 @@ static void warn_of_missing_source(const struct selection *selection)
 bool selection_close(struct selection *selection)
 {
 	struct catalog *catalog = selection->catalog;
-	const bool fine =
-		catalog_report(catalog) && lookup_report(selection->lookup, catalog->name);
+	bool fine = catalog_report(catalog) && lookup_report(selection->lookup, catalog->name);
 
 	if (fine && selection->has_function)
 		warn_of_missing_source(selection);
-	if (fine)
-		catalog_warn_of_samples(catalog);
+	fine = fine && catalog_report_samples(catalog);
 	lookup_close(selection->lookup);
 	entries_free(&selection->hottest);
 	free(selection->shown);

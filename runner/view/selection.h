@@ -13,6 +13,9 @@ struct selection *selection_open(struct catalog *catalog, const struct view *vie
  */
 const struct entry *selection_next(struct selection *selection);
 
+/* The last function that --top takes, or NULL if that leaves none out. */
+const struct entry *selection_coldest(const struct selection *selection);
+
 /*
  * If the view shows every function of one file just as it is, the caller may read that file in
  * place of selection_next(), and must note each function. Otherwise this returns NULL.

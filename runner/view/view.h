@@ -35,6 +35,7 @@ struct view {
 
 	const char *samples_path; /* or NULL, and then the rest mean nothing */
 	const char *dso;
+	const char *symfs;
 	enum percent_type percent_type;
 	unsigned int top; /* 0 for all */
 	bool hot;
@@ -96,6 +97,8 @@ static inline bool view_wants_positions(const struct view *view)
 	  .string = &(view)->samples_path }, \
 	{ "dso", 0, "NAME", "the profile's name for the annotated file", \
 	  .string = &(view)->dso, .given = &(view)->needs_samples }, \
+	{ "symfs", 0, "DIR", "the recording machine's files are under DIR", \
+	  .string = &(view)->symfs, .given = &(view)->needs_samples }, \
 	{ "percent-type", 0, "local-period|local-hits|global-period|global-hits", \
 	  "of the function or of all (default: local-period)", \
 	  .choice = &(view)->percent_type, .given = &(view)->needs_samples }, \

@@ -99,6 +99,75 @@ test_a_kernel_and_its_modules_are_found_in_a_debug_package() {
 	has found '[15] [kernel.kallsyms] 0xffffffff81006004'
 }
 
+test_a_recording_may_be_piped_or_packed() {
+	record
+	sampled data >expected
+	sampled <data | is expected
+	sed -i '1i machine x86_64 pipe' events
+	write
+	sampled < <(cat data) | is expected
+	sampled <(cat data) | is expected
+	gzip data
+	sampled data.gz | is expected
+	zcat data.gz | sampled --samples - libspin.so | is <(echo '[25] 0x3002')
+}
+
+test_code_that_cannot_be_read_keeps_its_place() {
+	record
+	write 'map 8 7f2000000000 1000 0 //anon' 'sample 8 7f2000000010 70' \
+		'bpf ffffffffc0000000 100 bpf_prog_churn' 'sample kernel ffffffffc0000010 30'
+	run 0 xanno annotate --top 2 data
+	grep '% of' out | sed "s|$PWD/||" >titles
+	is titles <<-'END'
+		/tmp/perf-8.map: 35.00% of cycles; not shown: made by a JIT
+		f3: 20.00% of cycles in pump
+		bpf_prog_churn: 15.00% of cycles; not shown: a BPF program
+		0x3000: 12.50% of cycles in libspin.so
+	END
+	run 0 xanno annotate data
+	has out '/gone/libgone.so: 2.50% of cycles; not shown: no such file'
+}
+
+test_files_are_found_under_symfs_and_in_a_configured_cache() {
+	record
+	mkdir -p "root/$PWD" root/boot 'a cache/.build-id/bb/02cafe'
+	sampled data >expected
+	mv pump "root/$PWD"
+	mv vmlinux root/boot/vmlinux-9.9
+	mv libspin.so 'a cache/.build-id/bb/02cafe/elf'
+	printf '%s\n' '[other]' 'dir = /' '[buildid]' $'\t'"dir = $PWD/a cache # moved" >.perfconfig
+	sampled --symfs root data | is expected
+	link named bb02cafe -shared
+	objcopy --only-keep-debug named 'a cache/.build-id/bb/02cafe/debug'
+	records function --top 1 data 2>err | uniq | is <(echo f2)
+}
+
+test_a_listing_gets_a_recordings_samples_by_their_names() {
+	record
+	objdump -d vmlinux >listing
+	mkdir -p .debug/.build-id/cc/03cafe0000
+	{ echo 'ffffffff85201000 T _text' && nm vmlinux | sed 's/^ffffffff810/ffffffff852/'; } \
+		>.debug/.build-id/cc/03cafe0000/kallsyms
+	rm vmlinux
+	sampled --samples data listing | is <(echo '[15] 0xffffffff81006004')
+	sampled --samples data --dso pump code.o | is <(printf '%s\n' '[40] 0x3004' '[10] 0x1002' '[5] 0x700d')
+}
+
+test_placing_no_sample_is_an_error() {
+	record
+	link other dd04cafe -pie
+	run 2 xanno annotate --samples data other
+	has err 'no sample was placed'
+	sed -i 's/^sample kernel.*/sample kernel ffffffff9a20bf00 1/' events
+	write
+	run 2 xanno annotate --dso vmlinux data
+	has err 'they lie outside the code of their file'
+	sed -i 's/^map kernel.*/map kernel 0 0 0 [kernel.kallsyms]_text/' events
+	write
+	run 2 xanno annotate --dso vmlinux data
+	has err 'kptr_restrict hid its address'
+}
+
 test_hot_takes_a_jump_back_to_the_epilogue_for_no_loop() {
 	printf '%s\n' 'pump:     file format elf64-x86-64' '0000000000001000 <f>:' \
 		$'  1000:\t74 03\tje 1005' $'  1002:\tff c8\tdec %eax' $'  1004:\tc3\tret' \

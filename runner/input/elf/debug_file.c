@@ -85,6 +85,8 @@ static void list_candidates(Elf *elf, const struct elf_request *request, struct 
 	char *real = request->path ? realpath(request->path, NULL) : NULL;
 	struct buffer id = { 0 };
 
+	if (request->debug_path)
+		strvec_add(paths, request->debug_path);
 	build_id_add(&id, elf);
 	if (id.length)
 		strvec_addf(paths, "%s/.build-id/%.2s/%.*s.debug", root, id.text,

@@ -303,6 +303,7 @@ static struct elf_request elf_request_of(const struct listing_request *request, 
 	return (struct elf_request){
 		.path = request->home_path ? request->home_path : path,
 		.debug_dir = request->debug_dir ? request->debug_dir : DEFAULT_DEBUG_DIR,
+		.debug_path = request->debug_path,
 		.demangle = !request->keep_mangled,
 	};
 }

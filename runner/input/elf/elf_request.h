@@ -8,8 +8,9 @@
 
 struct elf_request {
 	int fd;
-	const char *path;      /* a thin archive's members and a debug file are found from here */
-	const char *debug_dir; /* NULL or "" to read no separate debug file */
+	const char *path;	/* a thin archive's members and a debug file are found from here */
+	const char *debug_dir;	/* NULL or "" to read no separate debug file */
+	const char *debug_path; /* as in a listing_request */
 	bool demangle;
 
 	/*
