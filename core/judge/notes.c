@@ -35,14 +35,11 @@ static bool has_relocation_to(const struct raw_row *row, struct slice name)
 
 static bool starts_symbol(const struct image *image, uint64_t address, struct slice name)
 {
-	const struct symbol_span symbols = image_symbols(image, 0);
+	const struct symbol *symbol = symbols_covering(image_symbols(image, 0), address);
+	const struct symbol *alias = symbol ? symbol_alias_named(symbol, name) : NULL;
 
-	for (const struct symbol *symbol = symbols_covering(symbols, address); symbol;
-	     symbol = symbols_next_alias(symbols, symbol))
-		if (symbol->address == address &&
-		    slice_equal(symbol_without_version(symbol->shown), name))
-			return true;
-	return false;
+	return alias && alias->address == address &&
+	       slice_equal(symbol_without_version(alias->shown), name);
 }
 
 static bool slot_is_right(const struct raw_row *row, const struct image *image,
@@ -101,6 +98,10 @@ static bool callee_is_right(const struct raw_row *row, const struct image *image
 	for (size_t back = 0; back < count; back++) {
 		const struct record *other = &records[(row->index + count - back) % count];
 
+		/* An earlier call through a register has made this search already. */
+		if (other < record && other->indirect && !other->fault &&
+		    slice_equal(other->callee, record->callee))
+			return true;
 		if (slice_equal(other->slot, record->callee) ||
 		    (other->ref.has_address &&
 		     starts_symbol(image, other->ref.address, record->callee)))
@@ -135,16 +136,22 @@ static bool string_is_right(const struct raw_row *row, const struct image *image
 	     left && ref->symbol.length; left--, found++) {
 		const struct symbol_span symbols =
 			symbols_in(&image->symbols, found->target_section);
+		const struct symbol *near = symbols_covering(symbols, found->target);
+		const size_t first = near ? (size_t)(near - symbols.items) : 0;
 
 		/* The name is the relocation's own, or that of a symbol in its section. */
-		for (size_t i = 0; i <= symbols.count; i++)
-			if ((!i || slice_equal(symbols.items[i - 1].shown, ref->symbol)) &&
-			    string_stands_at(
-				    image, found->target_section,
-				    (i ? symbols.items[i - 1].address : found->symbol_address) +
-					    (uint64_t)ref->offset,
-				    record->string))
+		if (string_stands_at(image, found->target_section,
+				     found->symbol_address + (uint64_t)ref->offset, record->string))
+			return true;
+		for (size_t i = 0; i < symbols.count; i++) {
+			const struct symbol *symbol = &symbols.items[(first + i) % symbols.count];
+
+			if (slice_equal(symbol->shown, ref->symbol) &&
+			    string_stands_at(image, found->target_section,
+					     symbol->address + (uint64_t)ref->offset,
+					     record->string))
 				return true;
+		}
 	}
 	return false;
 }

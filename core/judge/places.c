@@ -98,11 +98,11 @@ bool place_is_placeholder(const struct raw_row *row, const struct decoder *decod
 static bool has_symbol(struct symbol_span symbols, const struct place *place, uint64_t address)
 {
 	const uint64_t offset = (uint64_t)place->offset;
-	size_t end = 0;
+	size_t next = 0;
 
-	COUNT_LEADING(end, symbols.count, at, symbols.items[at].address <= address - offset);
-	for (; end && symbols.items[end - 1].address == address - offset; end--) {
-		const struct symbol *symbol = &symbols.items[end - 1];
+	COUNT_LEADING(next, symbols.count, at, symbols.items[at].address < address - offset);
+	for (; next < symbols.count && symbols.items[next].address == address - offset; next++) {
+		const struct symbol *symbol = &symbols.items[next];
 
 		if (slice_equal(symbol->shown, place->symbol) &&
 		    offset < (symbol->size  ? symbol->size :
@@ -345,6 +345,21 @@ static bool follows_from_relocation(const struct place_check *check,
 }
 
 /*
+ * Removes all up to the end of the next number that may be a displacement. Beside a memory operand,
+ * the others are not: "strb w9, [x8], #16" and "movl $0x32,(%eax)" have none.
+ */
+static bool take_displacement(struct slice *rest, struct slice operands, uint64_t *number)
+{
+	const char *open = slice_find_last(operands, '['), *close = slice_find_last(operands, ']');
+
+	while (words_take_number(rest, number))
+		if (open && close ? rest->text > open && rest->text <= close :
+				    slice_starts_with(*rest, "(") || !slice_find(operands, "("))
+			return true;
+	return false;
+}
+
+/*
  * An address that takes several rows is a base plus this row's displacement, if it has one. The
  * judge does not follow registers, so it checks only that the base's low bits are a known base's.
  */
@@ -353,10 +368,11 @@ static bool follows_from_base(const struct place_check *check, const struct base
 	const uint64_t address = check->place->address;
 	struct slice rest = check->record->operands;
 	const bool subtracts =
-		slice_starts_with(check->record->name, "sub") && !slice_find(rest, "(");
+		slice_find(rest, " - ") || (slice_starts_with(check->record->name, "sub") &&
+					    !slice_find(rest, "(") && !slice_find(rest, "["));
 	bool has_number = false;
 
-	for (uint64_t number = 0; words_take_number(&rest, &number);
+	for (uint64_t number = 0; take_displacement(&rest, check->record->operands, &number);
 	     has_number |= number % BASE_UNIT > 15)
 		if (bases->counts[(subtracts ? address + number : address - number) % BASE_UNIT] >
 		    !(number % BASE_UNIT))

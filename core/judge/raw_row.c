@@ -11,29 +11,6 @@ size_t comment_marker_length(struct slice text)
 	return slice_starts_with(text, ";") || slice_starts_with(text, "@");
 }
 
-enum kind raw_row_kind(const struct raw_row *row)
-{
-	const struct slice text = row->text;
-
-	if (!text.length)
-		return KIND_DATA;
-	if (choices_match(row->rules->invalid_names, text, AT_START) ||
-	    choices_match(row->rules->invalid_marks, text, ANYWHERE))
-		return KIND_INVALID;
-	if (text.text[0] >= 'a' && text.text[0] <= 'z')
-		return KIND_OTHER;
-	if (comment_marker_length(text) ||
-	    choices_match("(bad)|<unknown>|<illegal>|.ins|Address ", text, AT_START))
-		return KIND_INVALID;
-	/* LLVM wraps some MIPS instructions in directives, and the first stands in their place. */
-	return text.text[0] == '.' && !slice_starts_with(text, ".set") ? KIND_DATA : KIND_OTHER;
-}
-
-bool raw_row_is_doubtful(const struct raw_row *row)
-{
-	return choices_match(row->rules->doubtful_marks, row->text, ANYWHERE);
-}
-
 /* Removes and returns the next run of letters and digits, or else removes one character. */
 static struct slice take_token_or_skip(struct slice *text)
 {
@@ -75,6 +52,43 @@ static struct slice name_after_number(struct slice rest)
 {
 	return slice_take(&rest, " <") && !slice_starts_with(rest, "< ") ? rest :
 									   (struct slice){ 0 };
+}
+
+/* A symbol's name may hold anything, as "<??loop>" does, so a mark counts only before one. */
+static bool has_mark(const char *marks, struct slice text)
+{
+	struct slice rest = text;
+
+	if (!choices_match(marks, text, ANYWHERE))
+		return false;
+	slice_take_word(&rest);
+	for (uint64_t number = 0; take_number(&rest, &number);)
+		if (name_after_number(rest).length)
+			return choices_match(marks, slice_between(text.text, rest.text), ANYWHERE);
+	return true;
+}
+
+enum kind raw_row_kind(const struct raw_row *row)
+{
+	const struct slice text = row->text;
+
+	if (!text.length)
+		return KIND_DATA;
+	if (choices_match(row->rules->invalid_names, text, AT_START) ||
+	    has_mark(row->rules->invalid_marks, text))
+		return KIND_INVALID;
+	if (text.text[0] >= 'a' && text.text[0] <= 'z')
+		return KIND_OTHER;
+	if (comment_marker_length(text) ||
+	    choices_match("(bad)|<unknown>|<illegal>|.ins|Address ", text, AT_START))
+		return KIND_INVALID;
+	/* LLVM wraps some MIPS instructions in directives, and the first stands in their place. */
+	return text.text[0] == '.' && !slice_starts_with(text, ".set") ? KIND_DATA : KIND_OTHER;
+}
+
+bool raw_row_is_doubtful(const struct raw_row *row)
+{
+	return has_mark(row->rules->doubtful_marks, row->text);
 }
 
 bool words_have_address(struct slice text, uint64_t address)

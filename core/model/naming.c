@@ -1,21 +1,11 @@
 #include "core/model/naming.h"
 
 /* Whether the name is only that of a label at the start of the function or variable `best`. */
-static bool is_lesser_alias(struct symbol_span symbols, const struct symbol *best,
-			    struct slice name)
+static bool is_lesser_alias(const struct symbol *best, struct slice name)
 {
-	bool is_lesser = false;
+	const struct symbol *alias = symbol_alias_named(best, name);
 
-	name = symbol_without_version(name);
-	for (const struct symbol *alias = best; alias; alias = symbols_next_alias(symbols, alias)) {
-		if (!slice_equal(symbol_without_version(alias->shown), name) &&
-		    !slice_equal(symbol_without_version(alias->name), name))
-			continue;
-		if (alias->size == best->size)
-			return false;
-		is_lesser = true;
-	}
-	return is_lesser;
+	return alias && alias->size != best->size;
 }
 
 /* `best` is the symbol that covers the address, or NULL. */
@@ -27,7 +17,7 @@ static bool is_sound(const struct place *place, const struct image *image,
 	if (symbol_is_marker(place->symbol))
 		return !place->offset && (!best || best->is_marker);
 	if (best && best->address == start)
-		return !is_lesser_alias(symbols, best, place->symbol);
+		return !is_lesser_alias(best, place->symbol);
 	/* objdump also knows labels and PLT stubs, which no table here has. */
 	if (!place->offset)
 		return true;

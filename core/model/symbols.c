@@ -149,6 +149,70 @@ static uint64_t last_covered(const struct symbol *symbol)
 	return reach > UINT64_MAX - symbol->address ? UINT64_MAX : symbol->address + reach;
 }
 
+/* Folding identical code can leave thousands of names at one address, so they are indexed. */
+struct alias_name {
+	struct slice name; /* mangled or not, without its version */
+	const struct symbol *symbol;
+};
+
+static int compare_alias_names(const void *left, const void *right)
+{
+	const struct alias_name *a = left, *b = right;
+	const int order = slice_compare(a->name, b->name);
+
+	return order ? order : (a->symbol > b->symbol) - (a->symbol < b->symbol);
+}
+
+static void index_aliases(struct symbols *symbols)
+{
+	const struct symbol_span all = { symbols->items, symbols->count };
+	size_t count = 0;
+
+	for (size_t i = 0; i < all.count; i++)
+		count += all.items[i].first != &all.items[i] ||
+			 symbols_next_alias(all, &all.items[i]);
+	free(symbols->alias_names);
+
+	struct alias_name *next = symbols->alias_names = xcalloc(2 * count, sizeof(*next));
+
+	for (size_t i = 0; i < all.count; i++) {
+		struct symbol *first = &symbols->items[i];
+		struct alias_name *names = next;
+
+		first->alias_name_count = 0;
+		if (first->first != first || !symbols_next_alias(all, first))
+			continue;
+		for (const struct symbol *alias = first; alias;
+		     alias = symbols_next_alias(all, alias)) {
+			*next++ = (struct alias_name){ symbol_without_version(alias->name), alias };
+			if (alias->shown.text != alias->name.text)
+				*next++ = (struct alias_name){ symbol_without_version(alias->shown),
+							       alias };
+		}
+		first->alias_names = names;
+		first->alias_name_count = (uint32_t)(next - names);
+		qsort(names, first->alias_name_count, sizeof(*names), compare_alias_names);
+	}
+}
+
+const struct symbol *symbol_alias_named(const struct symbol *symbol, struct slice name)
+{
+	const struct symbol *first = symbol->first;
+	const struct alias_name *names = first->alias_names;
+	size_t below = 0;
+
+	name = symbol_without_version(name);
+	if (!first->alias_name_count)
+		return slice_equal(symbol_without_version(first->shown), name) ||
+				       slice_equal(symbol_without_version(first->name), name) ?
+			       first :
+			       NULL;
+	COUNT_LEADING(below, first->alias_name_count, at, slice_compare(names[at].name, name) < 0);
+	return below < first->alias_name_count && slice_equal(names[below].name, name) ?
+		       names[below].symbol :
+		       NULL;
+}
+
 void symbols_sort(struct symbols *symbols)
 {
 	if (symbols->count)
@@ -168,11 +232,13 @@ void symbols_sort(struct symbols *symbols)
 				symbol->last = symbol->outer->last;
 		}
 	}
+	index_aliases(symbols);
 }
 
 void symbols_free(struct symbols *symbols)
 {
 	free(symbols->items);
+	free(symbols->alias_names);
 	arena_free(&symbols->names);
 	buffer_free(&symbols->scratch);
 	*symbols = (struct symbols){ 0 };

@@ -33,12 +33,15 @@ struct symbol {
 	const struct symbol *first; /* of the names for this address */
 	const struct symbol *outer; /* the sized symbol that it lies in, or `first` */
 	size_t order;
+	uint32_t alias_name_count;	      /* in the first of several names for an address */
+	const struct alias_name *alias_names; /* the same; sorted */
 };
 
 struct symbols {
 	struct symbol *items;
 	size_t count;
 	size_t capacity;
+	struct alias_name *alias_names;
 	struct arena names;
 	struct buffer scratch;
 };
@@ -68,6 +71,9 @@ const struct symbol *symbols_above(struct symbol_span span, uint64_t address);
 
 /* The address of the first symbol with this name, or 0. It looks at them all. */
 uint64_t symbols_address_of(const struct symbols *symbols, const char *name);
+
+/* Of the names for this symbol's address, the first that is `name`, versions aside; or NULL. */
+const struct symbol *symbol_alias_named(const struct symbol *symbol, struct slice name);
 
 /* The next name for the same address, or NULL. */
 const struct symbol *symbols_next_alias(struct symbol_span span, const struct symbol *symbol);

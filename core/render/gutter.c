@@ -7,6 +7,7 @@ enum {
 	UP = 1,
 	DOWN = 2,
 	LEFT = 4,
+	RIGHT = 8,
 };
 
 void gutter_start(struct gutter *gutter, const struct function *function)
@@ -26,26 +27,13 @@ static size_t gutter_width(const struct gutter *gutter)
 	return gutter->lanes.count ? gutter->lanes.count + strlen("> ") : 0;
 }
 
-/* Returns whether the line is in this lane. */
-static bool turn(struct gutter *gutter, const struct jump_line *line, size_t lane, size_t row)
+/* A line meets the row. `sides` has what its lane's cell touches, if a line turns there. */
+static void turn(struct gutter *gutter, uint8_t *sides, const struct jump_line *line, size_t row)
 {
-	if (!line || line->lane != lane)
-		return false;
-	gutter->open[lane] += line->first == row;
-	gutter->open[lane] -= line->last == row;
-	return true;
-}
-
-/* The same for all the lines that leave the row. */
-static bool turn_leaving(struct gutter *gutter, const struct function *function, size_t lane,
-			 size_t row)
-{
-	uint32_t target = 0;
-	bool turns = false;
-
-	for (size_t cursor = 0; function_next_edge(function, row, &cursor, &target);)
-		turns |= target != row && turn(gutter, &gutter->lanes.lines[target], lane, row);
-	return turns;
+	if (!sides[line->lane])
+		sides[line->lane] = gutter->open[line->lane] ? UP | RIGHT : RIGHT;
+	gutter->open[line->lane] += line->first == row;
+	gutter->open[line->lane] -= line->last == row;
 }
 
 void gutter_add_row(struct buffer *out, struct gutter *gutter, const struct function *function,
@@ -54,16 +42,22 @@ void gutter_add_row(struct buffer *out, struct gutter *gutter, const struct func
 	static const char *const turns[] = { "─", "└", "┌", "├", "─", "┴", "┬", "┼" };
 	const struct jump_line *lines = gutter->lanes.lines;
 	const struct jump_line *arriving = lines[row].used ? &lines[row] : NULL;
+	uint8_t sides[LANE_LIMIT];
+	uint32_t target = 0;
 	bool across = false;
 
+	memset(sides, 0, gutter->lanes.count);
+	if (arriving)
+		turn(gutter, sides, arriving, row);
+	for (size_t cursor = 0; function_next_edge(function, row, &cursor, &target);)
+		if (target != row)
+			turn(gutter, sides, &lines[target], row);
 	for (size_t lane = gutter->lanes.count; lane--;) {
-		const unsigned int sides = (gutter->open[lane] ? UP : 0U) | (across ? LEFT : 0U);
-		const bool arrives = turn(gutter, arriving, lane, row);
-
-		if (turn_leaving(gutter, function, lane, row) || arrives) {
-			buffer_add_string(out, turns[sides | (gutter->open[lane] ? DOWN : 0U)]);
+		if (sides[lane]) {
+			buffer_add_string(out, turns[(sides[lane] & UP) | (across ? LEFT : 0) |
+						     (gutter->open[lane] ? DOWN : 0)]);
 			across = true;
-		} else if (sides & UP) {
+		} else if (gutter->open[lane]) {
 			buffer_add_string(out, "│");
 		} else {
 			buffer_add_string(out, across ? "─" : " ");

@@ -184,4 +184,30 @@ test_the_judge_knows_these_odd_spellings() {
 		run 0 xanno verify --arch armel -
 }
 
+test_a_name_may_hold_the_mark_of_a_bad_instruction() {
+	printf '1002:\t3901\tsubs\tr1, #1\n1004:\td1fd\tbne.n\t1002 <??loop>\n' | run 0 xanno verify --arch armel -
+	has out '2 instructions judged (1 branch)'
+}
+
+# is_a_store_to_level TARGET [OPTION] <SOURCE: the last row before the return is, and is judged so.
+is_a_store_to_level() {
+	need "$1-linux-gnu-gcc" hosts
+	cat - <(printf '.local level\n.comm level,64,16\n') |
+		"$1-linux-gnu-gcc" "${@:2}" -nostdlib -shared -x assembler - -o object
+	xanno annotate object | grep -B1 ' ret' | grep -q '# level$'
+	run 0 xanno verify object
+}
+
+test_a_number_beside_a_memory_operand_is_no_displacement() {
+	is_a_store_to_level aarch64 <<<'pump: adrp x8, level; add x8, x8, :lo12:level; strb w9, [x8], #16; ret'
+	is_a_store_to_level x86_64 -m32 <<-'END'
+		pump:	call 1f
+		1:	pop %ebx
+			add $_GLOBAL_OFFSET_TABLE_+(.-1b),%ebx
+			lea level@GOTOFF(%ebx),%eax
+			movl $50,(%eax)
+			ret
+	END
+}
+
 run_tests "$@"
