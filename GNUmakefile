@@ -38,7 +38,7 @@ RUNNER_SOURCES := $(sort $(wildcard $(addprefix runner/,os/*.c input/*.c view/*.
 SYSTEM += -DFOREIGN_BUILD
 else
 RUNNER_SOURCES := $(sort $(filter-out runner/foreign/%,$(wildcard runner/*/*.c runner/*/*/*.c)))
-PACKAGES := libdw libelf libzstd zlib jansson inih ncursesw
+PACKAGES := libdw libelf libzstd zlib libmd jansson inih ncursesw
 LIBRARY_CFLAGS = $(shell $(PKG_CONFIG) --cflags $(PACKAGES))
 LIBRARIES = $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -liberty
 endif

@@ -19,6 +19,8 @@ struct disassembly {
 			   const struct listing_request *wanted);
 	/* Makes the next function's source text independent of what those before it showed. */
 	void (*forget_source)(struct disassembly *disassembly);
+	/* Prints any new warnings of it. Returns whether one has told why some is missing. */
+	bool (*warn_of_source)(struct disassembly *disassembly, const char *name);
 	/* Starts the stream anew. If there are parts, objdump may skip all else. */
 	void (*restart)(struct disassembly *disassembly, const struct parts *parts);
 	void (*close)(struct disassembly *disassembly); /* stops objdump */

@@ -248,6 +248,12 @@ void listing_file_replace_source(struct listing_file *file, struct function *fun
 	file->disassembly->add_source(file->disassembly, function, wanted);
 }
 
+bool listing_file_warn_of_source(struct listing_file *file)
+{
+	return file->disassembly &&
+	       file->disassembly->warn_of_source(file->disassembly, file->name);
+}
+
 bool listing_file_report(struct listing_file *file)
 {
 	struct error *quiet = file->request.error;

@@ -37,6 +37,10 @@ const struct image *listing_file_image(const struct listing_file *file);
 /* What the listing of an ELF file calls it. */
 struct slice listing_file_object(const struct listing_file *file);
 
+/* Prints any new warnings of its DWARF and sources. Returns whether one told why some are missing.
+ */
+bool listing_file_warn_of_source(struct listing_file *file);
+
 /* Ends the reading. Prints any new error or warning, and returns false after an error. */
 bool listing_file_report(struct listing_file *file);
 

@@ -185,9 +185,14 @@ bool catalog_report(struct catalog *catalog)
 {
 	bool fine = !catalog->has_failed;
 
-	for (size_t i = 0; i < catalog->files.count; i++)
-		if (catalog->files.items[i]->listing)
-			fine &= listing_file_report(catalog->files.items[i]->listing);
+	for (size_t i = 0; i < catalog->files.count; i++) {
+		struct listing_file *listing = catalog->files.items[i]->listing;
+
+		if (!listing)
+			continue;
+		fine &= listing_file_report(listing);
+		catalog->has_warned_of_source |= listing_file_warn_of_source(listing);
+	}
 	catalog->has_failed = false;
 	return fine;
 }

@@ -40,8 +40,9 @@ struct catalog {
 	bool has_profile;
 	struct catalog_profile profile;
 	struct ranking ranking;
-	struct entries unread; /* of a recording: the code that was not found, with no `file` */
-	bool has_failed;       /* since the last report */
+	struct entries unread;	   /* of a recording: the code that was not found, with no `file` */
+	bool has_failed;	   /* since the last report */
+	bool has_warned_of_source; /* a report has told why some source or position is missing */
 
 	/* The state of a pass. */
 	size_t current;

@@ -130,7 +130,7 @@ bool selection_close(struct selection *selection)
 	struct catalog *catalog = selection->catalog;
 	bool fine = catalog_report(catalog) && lookup_report(selection->lookup, catalog->name);
 
-	if (fine && selection->has_function)
+	if (fine && selection->has_function && !catalog->has_warned_of_source)
 		warn_of_missing_source(selection);
 	fine = fine && catalog_report_samples(catalog);
 	lookup_close(selection->lookup);

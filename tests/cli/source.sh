@@ -56,6 +56,55 @@ test_source_path_finds_a_tree_that_has_moved() {
 	lacks out $'\e'
 }
 
+# gcc's unused() is long enough to reach from address 0, where the linker leaves it, over main().
+test_code_that_the_linker_discarded_gives_no_lines() {
+	local flags
+	cat >gc.c <<-'END'
+		volatile int v;
+		static inline void never_called(int i) { v += i; }
+		#define TEN(x) x x x x x x x x x x
+		void unused(void) { TEN(TEN(TEN(never_called(3);))) }
+		int main(void) { for (int i = 0; i < 100; i++) v ^= i; return v; }
+	END
+	for flags in -gdwarf-5 -gdwarf-4 '-g -fuse-ld=gold' '-g -no-pie -Wl,-Ttext=0'; do
+		# shellcheck disable=SC2086 # several words
+		gcc -O2 $flags -ffunction-sections -nostdlib -e main -Wl,--gc-sections -o gc gc.c
+		records 'line inlined' --inlines --function main gc | sort -u >found
+		is found <<<5
+	done
+}
+
+test_a_source_that_is_newer_than_its_build_is_told_of() {
+	compile pump -shared
+	run 0 xanno annotate --source pump
+	is err </dev/null
+	touch -d '1 minute' src/pump.c
+	run 0 xanno annotate --source pump
+	is err <<<"xanno: pump: warning: $PWD/src/pump.c is newer than the build, so its lines may have moved"
+}
+
+test_dwarf_that_is_split_or_packed_with_zstd() {
+	local version
+	for version in 4 5; do
+		compile pump -shared -gdwarf-$version -gsplit-dwarf
+		has_the_chain pump
+		rm ./*.dwo
+		run 0 xanno annotate --inlines pump
+		has err 'its inlined calls are in split DWARF, and libdw cannot find or read'
+		has out pump.c:6
+	done
+	compile pump -shared
+	compile pump.o -c
+	for file in pump pump.o; do
+		objcopy --compress-debug-sections=zstd $file
+		readelf -t $file | has /dev/stdin ZSTD
+		has_the_chain $file
+	done
+	LC_ALL=C sed -i 's/\x28\xb5\x2f\xfd/none/g' pump
+	run 0 xanno annotate --inlines pump
+	is err <<<'xanno: pump: warning: its DWARF cannot be read: a compressed section is corrupt, or of an unknown kind'
+}
+
 test_a_summary_with_inlines_books_the_line_of_the_holder() {
 	compile pump.o -c
 	echo ' pump+0x0/pump+0x0/P/-/-/0/' >samples

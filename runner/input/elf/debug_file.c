@@ -10,7 +10,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-static struct slice build_id_of(Elf *elf)
+struct slice build_id_of(Elf *elf)
 {
 	const void *id = NULL;
 	const ssize_t length = dwelf_elf_gnu_build_id(elf, &id);
@@ -18,12 +18,28 @@ static struct slice build_id_of(Elf *elf)
 	return (struct slice){ id, length > 0 ? (size_t)length : 0 };
 }
 
-void build_id_add(struct buffer *hex, Elf *elf)
+static void add_hex(struct buffer *hex, struct slice id)
 {
-	const struct slice id = build_id_of(elf);
-
 	for (size_t i = 0; i < id.length; i++)
 		buffer_printf(hex, "%02x", (uint8_t)id.text[i]);
+}
+
+void build_id_add(struct buffer *hex, Elf *elf)
+{
+	add_hex(hex, build_id_of(elf));
+}
+
+char *debug_path_by_id(const char *debug_dir, struct slice id)
+{
+	struct buffer rest = { 0 };
+
+	add_hex(&rest, slice_skip(id, 1));
+
+	char *path = xasprintf("%s/.build-id/%02x/%s.debug", debug_dir, (uint8_t)id.text[0],
+			       buffer_string(&rest));
+
+	buffer_free(&rest);
+	return path;
 }
 
 static bool has_symbol_table(Elf *elf)
@@ -83,14 +99,11 @@ static void list_candidates(Elf *elf, const struct elf_request *request, struct 
 
 	const char *link = dwelf_elf_gnu_debuglink(elf, &(GElf_Word){ 0 });
 	char *real = request->path ? realpath(request->path, NULL) : NULL;
-	struct buffer id = { 0 };
 
 	if (request->debug_path)
 		strvec_add(paths, request->debug_path);
-	build_id_add(&id, elf);
-	if (id.length)
-		strvec_addf(paths, "%s/.build-id/%.2s/%.*s.debug", root, id.text,
-			    SLICE_ARGS(slice_skip(buffer_slice(&id), 2)));
+	if (build_id_of(elf).length)
+		strvec_adopt(paths, debug_path_by_id(root, build_id_of(elf)));
 	if (link && real && !strchr(link, '/')) {
 		char *base = strrchr(real, '/');
 
@@ -101,7 +114,6 @@ static void list_candidates(Elf *elf, const struct elf_request *request, struct 
 		strvec_addf(paths, "%s%s/%s", root, real, link);
 		strvec_addf(paths, "%s/%s", root, link);
 	}
-	buffer_free(&id);
 	free(real);
 }
 

@@ -321,8 +321,8 @@ static void add_source(struct disassembly *public, struct function *function,
 		const struct elf_request file = elf_request_of(
 			request, path_is_stdin(request->path) ? disassembly->path : request->path);
 
-		disassembly->positions =
-			positions_open(disassembly->path, &file, request->source_path);
+		disassembly->positions = positions_open(disassembly->path, disassembly->image,
+							&file, request->source_path);
 	}
 	positions_add(disassembly->positions, function, wanted);
 }
@@ -330,6 +330,11 @@ static void add_source(struct disassembly *public, struct function *function,
 static void forget_source(struct disassembly *public)
 {
 	positions_forget(((struct elf_disassembly *)public)->positions);
+}
+
+static bool warn_of_source(struct disassembly *public, const char *name)
+{
+	return positions_warn(((struct elf_disassembly *)public)->positions, name);
 }
 
 static void restart(struct disassembly *public, const struct parts *parts)
@@ -408,6 +413,7 @@ struct disassembly *disassembly_start(const struct listing_request *request, con
 			    explain_empty,
 			    add_source,
 			    forget_source,
+			    warn_of_source,
 			    restart,
 			    close_disassembly },
 		.objdump = request->objdump ? objdump_identify(program) :

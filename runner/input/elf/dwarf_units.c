@@ -1,22 +1,46 @@
 #include "runner/input/elf/dwarf_units.h"
-#include "runner/os/message.h"
 
 #include "core/base/memory.h"
-#include "runner/input/elf/debug_file.h"
+#include "runner/input/elf/dwarf_file.h"
+#include "runner/os/message.h"
 
 #include <dwarf.h>
-#include <elfutils/libdwfl.h>
 
 enum {
 	DEEPEST_SCOPE = 512
 };
 
+/* In place of a call's `outer`: it is in a function that the linker discarded. */
+#define DISCARDED SIZE_MAX
+
 struct dwarf_units {
-	Dwfl *session;
-	Elf *placed; /* a relocatable file, whose sections libdwfl has given addresses; or NULL */
+	struct dwarf_file *file;
+	const struct image *image;
+	struct error *warning;
+	struct line_sections sections;
 	ARRAY_OF(struct dwarf_unit) units;
 	struct dwarf_ranges ranges;
 };
+
+/*
+ * A linker leaves the DWARF of code that it discards, and moves it to address 0 or just below. From
+ * there a long function reaches over real ones. Where real code starts at 0, only its end can tell.
+ */
+static bool is_kept(const void *context, uint64_t start, uint64_t end)
+{
+	const struct image *image = context;
+	const uint32_t section = image_section_at(image, start);
+
+	if (image->is_relocatable)
+		return true;
+	if (!section || !image_section(image, section)->is_code)
+		return false;
+
+	const struct symbol *last =
+		start ? NULL : symbols_covering(image_symbols(image, 0), end - 1);
+
+	return start || !image->symbols.count || (last && (!last->size || last->last == end - 1));
+}
 
 static void add_ranges(struct dwarf_ranges *ranges, Dwarf_Die *die, size_t owner)
 {
@@ -59,52 +83,37 @@ static void list_units(struct dwarf_units *units, Dwarf *dwarf)
 			(struct dwarf_unit){ die, .folder = dwarf_formstring(dwarf_attr(
 							  &die, DW_AT_comp_dir, &attribute)) };
 	}
+
+	struct dwarf_range *ranges = units->ranges.items;
+	const size_t count = units->ranges.count;
+
+	units->ranges.count = 0;
+	for (size_t i = 0; i < count; i++)
+		if (is_kept(units->image, ranges[i].start, ranges[i].end))
+			ranges[units->ranges.count++] = ranges[i];
 	sort_ranges(&units->ranges);
 }
 
-/* libdwfl's own search would ask debuginfod. */
-static int find_no_file(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
-			const char *file, const char *link, GElf_Word checksum, char **found)
+struct dwarf_units *dwarf_units_open(const char *path, const struct image *image,
+				     const struct elf_request *request)
 {
-	(void)module, (void)data, (void)name, (void)base;
-	(void)file, (void)link, (void)checksum, (void)found;
-	return -1;
-}
+	struct dwarf_file *file = dwarf_file_open(path, image, request);
 
-/* libdw's own handler exits with the status that means a difference. */
-__attribute__((noreturn)) static void die_in_libdw(void)
-{
-	die_out_of_memory();
-}
-
-struct dwarf_units *dwarf_units_open(const char *path, const struct elf_request *request)
-{
-	static const Dwfl_Callbacks callbacks = { .find_debuginfo = find_no_file,
-						  .section_address = dwfl_offline_section_address };
-	struct dwarf_units *units = xcalloc(1, sizeof(*units));
-	char *holder = dwarf_file_find(path, request);
-	Dwarf_Addr bias = 0;
-	GElf_Ehdr header;
-
-	units->session = must(dwfl_begin(&callbacks));
-
-	Dwfl_Module *module =
-		holder ? dwfl_report_offline(units->session, holder, holder, -1) : NULL;
-
-	dwfl_report_end(units->session, NULL, NULL);
-	free(holder);
-
-	Dwarf *dwarf = dwfl_module_getdwarf(module, &bias);
-
-	die_if_out_of_memory();
-	if (!dwarf) {
-		dwarf_units_close(units);
+	if (!file)
 		return NULL;
-	}
-	dwarf_new_oom_handler(dwarf, die_in_libdw);
-	if (gelf_getehdr(dwarf_getelf(dwarf), &header) && header.e_type == ET_REL)
-		units->placed = dwarf_getelf(dwarf);
-	list_units(units, dwarf);
+
+	struct dwarf_units *units = xcalloc(1, sizeof(*units));
+
+	*units = (struct dwarf_units){ file, image, .warning = request->warning };
+	units->sections = (struct line_sections){
+		.lines = dwarf_file_section(file, "debug_line"),
+		.line_strings = dwarf_file_section(file, "debug_line_str"),
+		.strings = dwarf_file_section(file, "debug_str"),
+		.is_big_endian = image->machine.order == ORDER_BIG,
+		.is_kept = is_kept,
+		.context = image,
+	};
+	list_units(units, file->dwarf);
 	die_if_out_of_memory();
 	return units;
 }
@@ -114,22 +123,30 @@ void dwarf_units_close(struct dwarf_units *units)
 	if (!units)
 		return;
 	for (size_t i = 0; i < units->units.count; i++) {
+		line_table_free(&units->units.items[i].lines);
 		free(units->units.items[i].calls.items);
 		free(units->units.items[i].call_ranges.items);
 	}
 	free(units->units.items);
 	free(units->ranges.items);
-	dwfl_end(units->session);
+	dwarf_file_close(units->file);
 	free(units);
 }
 
 uint64_t dwarf_units_bias(const struct dwarf_units *units, uint32_t section)
 {
-	GElf_Shdr header;
+	return units->file->addresses ? units->file->addresses[section] : 0;
+}
 
-	return units->placed && gelf_getshdr(elf_getscn(units->placed, section), &header) ?
-		       header.sh_addr :
-		       0;
+static void read_lines(const struct dwarf_units *units, struct dwarf_unit *unit)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Word offset = 0;
+
+	unit->has_lines = true;
+	if (dwarf_formudata(dwarf_attr(&unit->die, DW_AT_stmt_list, &attribute), &offset) == 0 &&
+	    !line_table_read(&unit->lines, &units->sections, offset, unit->folder))
+		error_set(units->warning, 0, "warning: a table of source lines is corrupt");
 }
 
 struct dwarf_unit *dwarf_unit_at(const struct dwarf_units *units, uint64_t address)
@@ -142,27 +159,68 @@ struct dwarf_unit *dwarf_unit_at(const struct dwarf_units *units, uint64_t addre
 	while (count > 1 && ranges[count - 2].start == ranges[count - 1].start &&
 	       address < ranges[count - 2].end)
 		count--;
-	return count && address < ranges[count - 1].end ?
-		       &units->units.items[ranges[count - 1].owner] :
-		       NULL;
+	if (!count || address >= ranges[count - 1].end)
+		return NULL;
+
+	struct dwarf_unit *unit = &units->units.items[ranges[count - 1].owner];
+
+	if (!unit->has_lines)
+		read_lines(units, unit);
+	return unit;
 }
 
-void dwarf_unit_read_calls(struct dwarf_unit *unit)
+/* With -gsplit-dwarf the unit is only a skeleton, and its entries stand in another file. */
+static bool find_entries(const struct dwarf_units *units, struct dwarf_unit *unit, Dwarf_Die *top)
 {
+	Dwarf_Attribute attribute;
+	uint8_t type = 0;
+
+	dwarf_cu_info(unit->die.cu, NULL, &type, NULL, top, NULL, NULL, NULL);
+	if (type != DW_UT_skeleton)
+		*top = unit->die;
+	if (top->addr)
+		return true;
+
+	const char *name = dwarf_formstring(dwarf_attr(&unit->die, DW_AT_dwo_name, &attribute));
+
+	if (!name)
+		name = dwarf_formstring(dwarf_attr(&unit->die, DW_AT_GNU_dwo_name, &attribute));
+	return error_set(
+		units->warning, 0,
+		"warning: its inlined calls are in split DWARF, and libdw cannot find or read "
+		"%s; put that beside the file (a .dwp takes libdw 0.191)",
+		name ? name : "a .dwo file");
+}
+
+/* gold leaves a discarded function at its offset in its section, so its lines must agree too. */
+static bool is_discarded(const struct dwarf_units *units, const struct dwarf_unit *unit,
+			 Dwarf_Die *function)
+{
+	Dwarf_Addr base = 0, start = 0, end = 0;
+
+	return dwarf_ranges(function, 0, &base, &start, &end) <= 0 ||
+	       !is_kept(units->image, start, end) || !line_table_find(&unit->lines, end - 1);
+}
+
+void dwarf_unit_read_calls(const struct dwarf_units *units, struct dwarf_unit *unit)
+{
+	Dwarf_Die top = { 0 };
 	struct dwarf_call path[DEEPEST_SCOPE]; /* from the unit down to the entry at hand */
 	size_t depth = 0;
 
 	if (unit->has_calls)
 		return;
 	unit->has_calls = true;
+	if (!find_entries(units, unit, &top))
+		return;
 	path[0].outer = 0;
-	for (bool has_entry = dwarf_child(&unit->die, &path[0].die) == 0; has_entry;) {
+	for (bool has_entry = dwarf_child(&top, &path[0].die) == 0; has_entry;) {
 		Dwarf_Die *die = &path[depth].die;
 		size_t outer = path[depth].outer;
 
 		if (dwarf_tag(die) == DW_TAG_subprogram)
-			outer = 0;
-		if (dwarf_tag(die) == DW_TAG_inlined_subroutine) {
+			outer = is_discarded(units, unit, die) ? DISCARDED : 0;
+		if (dwarf_tag(die) == DW_TAG_inlined_subroutine && outer != DISCARDED) {
 			add_ranges(&unit->call_ranges, die, unit->calls.count);
 			*LIST_ADD(&unit->calls) = path[depth];
 			outer = unit->calls.count;

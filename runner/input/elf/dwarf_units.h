@@ -3,6 +3,7 @@
 #define RUNNER_INPUT_ELF_DWARF_UNITS_H
 
 #include "runner/input/elf/elf_request.h"
+#include "runner/input/elf/line_table.h"
 
 #include <elfutils/libdw.h>
 
@@ -28,21 +29,26 @@ struct dwarf_unit {
 	Dwarf_Die die;
 	const char *folder; /* that the compiler ran in, or NULL */
 
+	/* Set by dwarf_unit_at(). */
+	bool has_lines;
+	struct line_table lines;
+
 	/* Set by dwarf_unit_read_calls(). */
 	bool has_calls;
 	ARRAY_OF(struct dwarf_call) calls;
 	struct dwarf_ranges call_ranges;
 };
 
-/* `path` is the file itself. The request says where its debug file may be. NULL without DWARF. */
-struct dwarf_units *dwarf_units_open(const char *path, const struct elf_request *request);
+/* As dwarf_file_open(). The image and the request's `warning` must outlive the result. */
+struct dwarf_units *dwarf_units_open(const char *path, const struct image *image,
+				     const struct elf_request *request);
 void dwarf_units_close(struct dwarf_units *units);
 
 /* What to add to an address of this section to get DWARF's. It is 0 in a linked file. */
 uint64_t dwarf_units_bias(const struct dwarf_units *units, uint32_t section);
 
-/* The unit that holds DWARF's address, or NULL. */
+/* The unit that holds DWARF's address, with its lines; or NULL. */
 struct dwarf_unit *dwarf_unit_at(const struct dwarf_units *units, uint64_t address);
-void dwarf_unit_read_calls(struct dwarf_unit *unit);
+void dwarf_unit_read_calls(const struct dwarf_units *units, struct dwarf_unit *unit);
 
 #endif

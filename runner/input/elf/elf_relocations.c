@@ -6,21 +6,18 @@
 #include "core/model/references.h"
 #include "runner/input/elf/elf_symbols.h"
 
-/* One section of relocations, as it is read. */
-struct relocations {
-	Elf_Data *data;
-	bool has_addends;
-	int next;
-	GElf_Rela entry;
-	size_t symbol;
-};
-
-static bool is_relocations(const GElf_Shdr *header)
+bool section_has_relocations(const GElf_Shdr *header)
 {
 	return header->sh_type == SHT_RELA || header->sh_type == SHT_REL;
 }
 
-static bool relocations_next(struct relocations *all)
+struct relocations relocations_open(Elf_Scn *section, const GElf_Shdr *header)
+{
+	return (struct relocations){ elf_getdata(section, NULL),
+				     .has_addends = header->sh_type == SHT_RELA };
+}
+
+bool relocations_next(struct relocations *all)
 {
 	GElf_Rel bare = { 0 };
 
@@ -32,6 +29,8 @@ static bool relocations_next(struct relocations *all)
 	/* Little-endian mips64 has the halves the other way round, with a type in the top byte. */
 	all->symbol = all->entry.r_info >> 56 ? (uint32_t)all->entry.r_info :
 						GELF_R_SYM(all->entry.r_info);
+	all->type = (uint32_t)(all->entry.r_info >> 56 ? all->entry.r_info >> 56 :
+							 GELF_R_TYPE(all->entry.r_info));
 	return true;
 }
 
@@ -46,13 +45,12 @@ void member_read_relocations(const struct member *member)
 		const uint32_t relocated = member_section(member, header.sh_info);
 		struct symbol_entry symbol;
 
-		if (!is_relocations(&header) || !relocated)
+		if (!section_has_relocations(&header) || !relocated)
 			continue;
 		if (header.sh_link != table_index)
 			table = symbol_table_open(member, table_index = header.sh_link);
 
-		struct relocations all = { elf_getdata(section, NULL),
-					   .has_addends = header.sh_type == SHT_RELA };
+		struct relocations all = relocations_open(section, &header);
 
 		while (relocations_next(&all))
 			if (symbol_table_get(member, &table, all.symbol, &symbol) && symbol.section)
@@ -129,8 +127,7 @@ static void relocate_slots(const struct member *member, Elf_Scn *section, const 
 {
 	const struct reference_rules *rules = reference_rules_of(member->arch);
 	const struct symbol_table table = symbol_table_open(member, header->sh_link);
-	struct relocations all = { elf_getdata(section, NULL),
-				   .has_addends = header->sh_type == SHT_RELA };
+	struct relocations all = relocations_open(section, header);
 
 	while (relocations_next(&all)) {
 		const uint64_t type = GELF_R_TYPE(all.entry.r_info);
@@ -194,7 +191,7 @@ void member_read_slots(const struct member *member)
 
 	add_slots(member->image);
 	FOR_EACH_SECTION (member->elf, section, &header) {
-		if (is_relocations(&header) && (header.sh_flags & SHF_ALLOC))
+		if (section_has_relocations(&header) && (header.sh_flags & SHF_ALLOC))
 			relocate_slots(member, section, &header);
 		if (header.sh_type == SHT_DYNSYM && member->header.e_machine == EM_MIPS)
 			bind_mips_slots(member, elf_ndxscn(section));

@@ -4,6 +4,22 @@
 
 #include "runner/input/elf/member.h"
 
+/* One section of relocations, as it is read. */
+struct relocations {
+	Elf_Data *data;
+	bool has_addends;
+	int next;
+	GElf_Rela entry;
+	size_t symbol;
+	uint32_t type;
+};
+
+bool section_has_relocations(const GElf_Shdr *header);
+struct relocations relocations_open(Elf_Scn *section, const GElf_Shdr *header);
+
+/* Sets the entry, symbol and type, or returns false after the last. */
+bool relocations_next(struct relocations *all);
+
 void member_read_relocations(const struct member *member);
 
 /* The image's symbols must be sorted. */

@@ -1,18 +1,21 @@
 #include "runner/input/elf/positions.h"
-#include "runner/os/message.h"
 
 #include "core/base/clean.h"
 #include "core/base/memory.h"
 #include "runner/input/demangle.h"
 #include "runner/input/elf/dwarf_units.h"
 #include "runner/input/elf/source_files.h"
+#include "runner/os/message.h"
 
 #include <dwarf.h>
+#include <sys/stat.h>
 
 struct positions {
 	struct dwarf_units *units; /* or NULL */
 	struct source_files files;
 	struct buffer text;
+	struct error warning;
+	bool has_warned;
 	uint32_t last_file, last_line; /* of the row before, in whichever function */
 };
 
@@ -27,12 +30,16 @@ struct filling {
 	struct table calls; /* by a call's index in the unit: its number in the function */
 };
 
-struct positions *positions_open(const char *path, const struct elf_request *file,
-				 const char *source_path)
+struct positions *positions_open(const char *path, const struct image *image,
+				 const struct elf_request *file, const char *source_path)
 {
 	struct positions *positions = xcalloc(1, sizeof(*positions));
+	struct elf_request request = *file;
+	struct stat status;
 
-	positions->units = dwarf_units_open(path, file);
+	request.warning = &positions->warning;
+	positions->units = dwarf_units_open(path, image, &request);
+	positions->files.built = stat(path, &status) == 0 ? status.st_mtime : 0;
 	positions->files.root = source_path;
 	return positions;
 }
@@ -47,6 +54,19 @@ void positions_close(struct positions *positions)
 	free(positions);
 }
 
+bool positions_warn(struct positions *positions, const char *name)
+{
+	if (!positions)
+		return false;
+	if (error_is_set(&positions->warning))
+		complain_about(name, &positions->warning);
+	positions->has_warned |=
+		error_is_set(&positions->warning) || positions->files.changed.count;
+	positions->warning = (struct error){ 0 };
+	source_files_warn(&positions->files, name);
+	return positions->has_warned;
+}
+
 void positions_forget(struct positions *positions)
 {
 	if (!positions)
@@ -58,6 +78,16 @@ void positions_forget(struct positions *positions)
 static void *item_for(struct table *table, uint64_t key)
 {
 	return table_item(table, table_add(table, NUMBERS_KEY(((const uint64_t[]){ key }))));
+}
+
+/* Returns 0 if the unit has no such file. */
+static uint32_t number_of_file(struct positions *positions, const struct dwarf_unit *unit,
+			       uint32_t index)
+{
+	return index < unit->lines.files.count ?
+		       source_file_number(&positions->files, unit->folder,
+					  &unit->lines.files.items[index]) :
+		       0;
 }
 
 static struct span keep_path(struct filling *filling, uint32_t file)
@@ -114,13 +144,8 @@ static void add_call(struct filling *filling, Dwarf_Die *die)
 	struct positions *positions = filling->positions;
 	struct inlined_call call = { keep_callee(filling, die),
 				     .line = number_of(die, DW_AT_call_line) };
-	Dwarf_Files *names = NULL;
-
-	dwarf_getsrcfiles(&filling->unit->die, &names, NULL);
-
-	const uint32_t file = source_file_number(
-		&positions->files, filling->unit->folder,
-		dwarf_filesrc(names, number_of(die, DW_AT_call_file), NULL, NULL));
+	const uint32_t file =
+		number_of_file(positions, filling->unit, number_of(die, DW_AT_call_file));
 
 	call.file = keep_path(filling, file);
 	if (filling->wanted->source)
@@ -158,7 +183,7 @@ static void find_calls(const struct filling *filling, size_t *calls)
 	const struct dwarf_ranges *ranges = &filling->unit->call_ranges;
 	size_t at = 0;
 
-	dwarf_unit_read_calls(filling->unit);
+	dwarf_unit_read_calls(filling->positions->units, filling->unit);
 	COUNT_LEADING(at, ranges->count, middle,
 		      ranges->items[middle].start < function->origin + filling->bias);
 	for (; at < ranges->count && ranges->items[at].start < function->end + filling->bias;
@@ -181,16 +206,14 @@ static void add_position(struct filling *filling, uint32_t row, size_t call)
 	struct function *function = filling->function;
 	const uint64_t address = function->rows[row].address + filling->bias;
 	struct dwarf_unit *unit = dwarf_unit_at(positions->units, address);
-	Dwarf_Line *entry = unit ? dwarf_getsrc_die(&unit->die, address) : NULL;
+	const struct line_row *entry = unit ? line_table_find(&unit->lines, address) : NULL;
 	const struct position before = function_position(function, row);
 	struct position position = { .row = row };
 	uint32_t file = 0;
-	int line = 0;
 
-	if (entry && dwarf_lineno(entry, &line) == 0 && line > 0) {
-		file = source_file_number(&positions->files, unit->folder,
-					  dwarf_linesrc(entry, NULL, NULL));
-		position.line = (uint32_t)line;
+	if (entry && entry->line) {
+		file = number_of_file(positions, unit, entry->file);
+		position.line = entry->line;
 		position.file = keep_path(filling, file);
 	}
 	position.inlined = keep_chain(filling, call);
