@@ -144,4 +144,26 @@ test_an_image_must_be_the_listings_own() {
 	refuses '--image is for a listing' xanno annotate --image "$case/object" "$case/object"
 }
 
+# go_source TEXT: a table in Go's layout whose header has TEXT, with C code before Go's.
+go_source() {
+	printf '%s\n' .text '.fill 64, 1, 0xcc'
+	sed "s/2, 0, pump,/2, 0, $1,/" "$top/corpus/x86_64/go-table/source.s"
+}
+
+test_go_names_survive_an_external_linker() {
+	local layout
+	need aarch64-linux-gnu-ld hosts
+	# Go 1.26 has the start of its code in the module's data alone.
+	{ go_source 0 && printf '%s\n' '.section .go.module,"aw"' '.quad table' '.fill 21, 8' '.quad pump'; } >new.s
+	{ go_source pump | sed 's/.gopclntab, "a"/.data.rel.ro, "aw"; .quad 1, 2/' &&
+		printf '%s\n' '.section .go.buildinfo,"aw"' '.quad 0'; } >old.s
+	for layout in new old; do
+		# arm64's linker can leave a pointer to its relocation, as lld always does.
+		sed -E 's/^\s+(lea|call|mov|xor).*/nop/' $layout.s | sed 's/^#.*//' | aarch64-linux-gnu-as -o code.o
+		aarch64-linux-gnu-ld -s -pie -e 0 --no-apply-dynamic-relocs -o go code.o
+		records 'function offset' go | grep -E '^main\S+ 0$' | xargs >found
+		is found <<<'main.pump 0 main.(*tank).drain 0'
+	done
+}
+
 run_tests "$@"

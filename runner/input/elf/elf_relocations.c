@@ -69,6 +69,26 @@ void member_read_relocations(const struct member *member)
 	image_sort_relocations(member->image, first);
 }
 
+uint64_t member_read_pointer(const struct member *member, uint64_t address)
+{
+	const struct image *image = member->image;
+	uint64_t value = 0;
+	GElf_Shdr header;
+
+	/* Some linkers leave the word at 0, and have its value only in the relocation. */
+	image_read(image, image_section_at(image, address), address, image->machine.bits / 8U,
+		   &value);
+	FOR_EACH_SECTION (member->elf, section, &header) {
+		if (value || header.sh_type != SHT_RELA || !(header.sh_flags & SHF_ALLOC))
+			continue;
+		for (struct relocations all = relocations_open(section, &header);
+		     relocations_next(&all);)
+			if (all.entry.r_offset == address && !all.symbol)
+				value = (uint64_t)all.entry.r_addend;
+	}
+	return value;
+}
+
 static void point_at(const struct image *image, struct slot *slot, uint64_t value, bool is_ifunc)
 {
 	*slot = (struct slot){ slot->address, value, !is_ifunc,

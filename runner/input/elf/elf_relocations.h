@@ -22,6 +22,9 @@ bool relocations_next(struct relocations *all);
 
 void member_read_relocations(const struct member *member);
 
+/* The address that a word of a linked file holds once it is loaded, as linked; or 0. */
+uint64_t member_read_pointer(const struct member *member, uint64_t address);
+
 /* The image's symbols must be sorted. */
 void member_read_slots(const struct member *member);
 
