@@ -192,6 +192,26 @@ static bool holds_placeholder(const struct insn *insn)
 	return insn->place.address == insn->address - (follows_auipc(insn) ? 4 : 0);
 }
 
+/* LLVM has a blank after a comma, and up to version 17 between bytes. */
+static enum tool tool_of(const struct insn *insn)
+{
+	if ((insn->bytes.length > 2 && insn->bytes.text[2] == ' ') ||
+	    slice_find(insn->operands, ", "))
+		return TOOL_LLVM;
+	return slice_find(insn->operands, ",") ? TOOL_GNU : TOOL_UNKNOWN;
+}
+
+/* "beqz a5, 16 <pump+0x20>": up to version 11 it prints a distance, in decimal. */
+static void find_llvm_place(struct insn *insn)
+{
+	const struct slice last = insn_last_operand(insn);
+	uint64_t distance = 0;
+
+	if (insn_is_direct(insn) && !(insn->flags & INDIRECT) && !slice_find(last, "0x") &&
+	    slice_is_distance(last, &distance))
+		insn_set_place(insn, insn_wrap(insn, insn->address + distance));
+}
+
 /* Instructions are little-endian even where data is not. */
 static const struct arch_alias aliases[] = {
 	{ "riscv", 0, ORDER_LITTLE },
@@ -226,6 +246,8 @@ const struct arch riscv_arch = {
 	.mnemonic_count = ARRAY_SIZE(mnemonics),
 	.hooks_need_all_rows = true,
 	.find_place = find_place,
+	.tool_of = tool_of,
+	.find_llvm_place = find_llvm_place,
 	.relocates = relocates,
 	.holds_placeholder = holds_placeholder,
 	.bytes = &riscv_bytes,

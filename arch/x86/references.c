@@ -271,7 +271,7 @@ static enum acts_as find_thunk(const struct insn *insn)
 {
 	const struct slice name = insn->place.symbol;
 
-	if (insn->kind == KIND_JUMP && slice_is(name, "__x86_return_thunk"))
+	if (insn->kind == KIND_JUMP && slice_ends_with(name, "_return_thunk"))
 		return ACTS_AS_RET;
 	if (!slice_starts_with(name, "__") ||
 	    !choices_match(

@@ -9,11 +9,12 @@
 #define HINT "[|,pt|,pn]"
 #define SIZE "[|w|l|d|q]" /* older binutils, -M suffix and LLVM spell out the operand size */
 
-/* "call 401000 <drain>", but not "call *0x402000" or "call rax". */
+/* "call 401000 <drain>", but not "call *0x402000" or "call rax". A bare "call" was cut short. */
 static bool is_direct(const struct insn *insn)
 {
-	return insn->operands.length && hex_value(insn->operands.text[0]) >= 0 &&
-	       (slice_ends_with(insn->operands, ">") || insn_ends_in_address(insn));
+	return !insn->operands.length ||
+	       (hex_value(insn->operands.text[0]) >= 0 &&
+		(slice_ends_with(insn->operands, ">") || insn_ends_in_address(insn)));
 }
 
 /* "xchg %ax,%ax" is the two-byte nop. With %eax it would clear the upper half. */

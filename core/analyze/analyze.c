@@ -6,6 +6,7 @@
 #include "core/model/distance.h"
 #include "core/read/dialect/dialect.h"
 #include "core/read/reader.h"
+#include "core/read/wrapped.h"
 
 static enum tool find_tool(struct function *function, const struct lexicon *lexicon)
 {
@@ -30,6 +31,15 @@ static bool has_name_for_target(const struct insn *insn)
 	       slice_ends_with(insn->operands, ">") &&
 	       (insn->operands.text[0] == '<' || slice_find(insn->operands, ",  <") ||
 		slice_find(insn->operands, ", <"));
+}
+
+/* "je", or "call 401000 <tank<int," */
+static bool has_lost_target(const struct insn *insn)
+{
+	if (!insn->operands.length)
+		return insn_is_direct(insn) && !insn->comment.length;
+	return kind_is_branch(insn->kind) && !insn->replaced.length &&
+	       !slice_ends_with(insn->operands, ">") && slice_find(insn->operands, " <");
 }
 
 /* "je\t-12 <pump+0x4>", "b.ne\t#20 <pump+0x24>". GNU has hex there, and on x86 no tab. */
@@ -157,6 +167,8 @@ bool analyze(struct analyzer *analyzer, struct function *function, const struct 
 			arch->find_llvm_place(&insn);
 		if (has_name_for_target(&insn))
 			return error_set(error, insn.input_line, SYMBOLIZED_OPERANDS);
+		if (has_lost_target(&insn))
+			return error_set(error, insn.input_line, WRAPPED_ROW);
 		if (has_distance_for_target(&insn))
 			return error_set(error, insn.input_line, OLD_LLVM);
 		if (place_is_known(&insn.place) || is_relocated)

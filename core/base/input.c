@@ -2,6 +2,7 @@
 
 #include "core/base/choices.h"
 #include "core/base/clean.h"
+#include "core/base/markup.h"
 
 enum {
 	READ_SIZE = 64 * 1024
@@ -85,6 +86,9 @@ static bool refill(struct input *input, struct error *error)
 	window->length += count;
 	input->ended = count == 0;
 	input->plain = was_plain && clean_is_plain((struct slice){ into, count });
+	/* A very long line is not searched again for each piece of it. */
+	input->has_markup =
+		window->length > (size_t)2 * READ_SIZE || markup_is_in(buffer_slice(window));
 	if (error_is_set(error))
 		return false;
 	return input->line_number || check_is_text(buffer_slice(window), error);
@@ -146,8 +150,10 @@ bool input_next(struct input *input, struct slice *line, struct error *error)
 
 struct span input_ahead(const struct input *input)
 {
+	const size_t left = input->window.length - input->start;
+
 	return (struct span){ (uint32_t)input->start,
-			      input->plain ? (uint32_t)(input->window.length - input->start) : 0 };
+			      input->plain && !input->has_markup ? (uint32_t)left : 0 };
 }
 
 void input_skip(struct input *input, size_t length, uint64_t lines)

@@ -27,6 +27,7 @@ struct input {
 	size_t searched; /* no line ends between `start` and this */
 	struct buffer cleaned;
 	bool plain;	   /* the window needs no cleaning */
+	bool has_markup;   /* it has some of what markup.h removes */
 	bool after_return; /* the last line ended in CR, so an LF may follow */
 	bool ended;
 };
@@ -37,7 +38,7 @@ struct input {
  */
 bool input_next(struct input *input, struct slice *line, struct error *error);
 
-/* The part of `window` that is not yet returned; empty if it needs cleaning. */
+/* The part of `window` that is not yet returned; empty if it needs cleaning or has markup. */
 struct span input_ahead(const struct input *input);
 
 /* Passes over whole lines of that part. */

@@ -64,6 +64,14 @@ bool continue_with_comment(struct function *function, const struct line *line)
 	return true;
 }
 
+void continue_with_wrapped_text(struct function *function, struct slice rest)
+{
+	struct row *row = last_row(function);
+
+	row->text = join(function, row->text, rest);
+	row->lacks_comment = false;
+}
+
 bool continue_with_relocation(struct function *function, const struct relocation *relocation)
 {
 	const struct row *row = last_row(function);

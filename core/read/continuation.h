@@ -10,4 +10,7 @@ bool continue_with_bytes(struct function *function, const struct line *line,
 bool continue_with_comment(struct function *function, const struct line *line);
 bool continue_with_relocation(struct function *function, const struct relocation *relocation);
 
+/* See wrapped.h. */
+void continue_with_wrapped_text(struct function *function, struct slice rest);
+
 #endif

@@ -18,6 +18,16 @@ static bool is_address(struct slice word, uint64_t *address)
 	       (has_colon ? has_prefix || is_digit(word.text[0]) : word.length >= 6);
 }
 
+/* "P4D", and the "sp" of "ip 00401005 sp 7ffc1000", stand in dumps of registers. */
+static bool labels_a_register(struct slice word, struct slice next)
+{
+	uint64_t value = 0;
+
+	slice_take(&next, "0x");
+	return word.length <= 8 && word_is_hex(next, &value) && (next.length >= 6 || !value) &&
+	       !choices_match("j|b|call", word, AT_START);
+}
+
 static bool is_like_mnemonic(struct slice word)
 {
 	for (size_t i = 0; i < word.length; i++)
@@ -42,6 +52,8 @@ static bool has_instruction(struct slice rest)
 
 	const struct slice first = slice_take_word(&rest), second = slice_take_word(&rest);
 
+	if (labels_a_register(word, first) || choices_match(":|=", first, WHOLE))
+		return false;
 	return !is_like_mnemonic(first) || !is_like_mnemonic(second) ||
 	       choices_match("PTR|ptr", second, WHOLE);
 }

@@ -228,6 +228,26 @@ static bool read_source(struct dialects *dialects, struct line *line, struct sli
 	return true;
 }
 
+/*
+ *	0x0000000000401005 in ladle () at tub.c:3
+ *	1: x/4i $pc
+ *
+ * Where gdb has stopped, and the title of a display. Each starts as a row may. x86 has an "in" too.
+ */
+static bool is_gdb_remark(struct slice text)
+{
+	uint64_t number = 0;
+
+	if (!slice_take(&text, "0x"))
+		return slice_take_decimal(&text, &number) && slice_take(&text, ": ") &&
+		       (choices_match("x/|/x |$", text, AT_START) ||
+			(slice_take_token(&text).length && slice_starts_with(text, " = ")));
+	if (!slice_take_hex(&text, &number))
+		return false;
+	return slice_take(&text, " in ") && text.length && !is_blank(text.text[0]) &&
+	       slice_find(text, " (");
+}
+
 bool debugger_read(struct dialects *dialects, struct line *line, struct slice text,
 		   const struct arch *arch)
 {
@@ -235,6 +255,10 @@ bool debugger_read(struct dialects *dialects, struct line *line, struct slice te
 		dialects->is_in_order = false;
 		dialects->function.length = 0;
 		line->type = LINE_TITLE;
+		return true;
+	}
+	if (is_gdb_remark(text)) {
+		line->type = LINE_BLANK;
 		return true;
 	}
 	return read_row(dialects, line, text, arch) || read_title(dialects, line, text) ||

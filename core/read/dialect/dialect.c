@@ -1,5 +1,6 @@
 #include "core/read/dialect/dialect.h"
 
+#include "core/base/choices.h"
 #include "core/base/input.h"
 
 static bool read_foreign(struct dialects *dialects, struct line *line, struct slice text,
@@ -22,6 +23,36 @@ static bool check_order(struct dialects *dialects, const struct line *line, stru
 	return true;
 }
 
+/* "-  401003:	78 04	js ...". Without bytes, only diff's own header tells it from source code. */
+static bool is_changed_row(const struct dialects *dialects, struct slice text,
+			   const struct arch *arch)
+{
+	if (!choices_match("+|-|< |! ", text, AT_START))
+		return false;
+
+	struct dialects fresh = { 0 };
+	struct line line = { 0 };
+
+	text = slice_trim_start(slice_skip(text, 1));
+	if (text.length && !read_foreign(&fresh, &line, text, arch))
+		line_parse(&line, text, arch);
+	dialects_free(&fresh);
+	return line.type == LINE_HEADING ||
+	       (line.type == LINE_ROW && line.text.length && !line.doubtful &&
+		(line.byte_count || dialects->has_diff_header));
+}
+
+/* "@@ -1,6 +1,6 @@", or from a plain diff "3c3" and "3,4d2". */
+static bool is_diff_header(struct slice text)
+{
+	if (slice_starts_with(text, "@@ -"))
+		return true;
+	for (size_t i = 0; i < text.length; i++)
+		if (!is_digit(text.text[i]) && (!i || !strchr(",acd", text.text[i])))
+			return false;
+	return choices_match("a|c|d", text, ANYWHERE) && text.length < 8;
+}
+
 bool dialects_read(struct dialects *dialects, struct line *line, struct slice text,
 		   const struct arch *arch, struct error *error)
 {
@@ -42,6 +73,11 @@ bool dialects_read(struct dialects *dialects, struct line *line, struct slice te
 
 	if (refusal)
 		return error_set(error, 0, "%s", refusal);
+	if (line->type == LINE_TEXT && is_changed_row(dialects, inner, arch))
+		return error_set(
+			error, 0,
+			"this is a diff of two listings; annotate each, or compare the two files with xanno diff --function");
+	dialects->has_diff_header |= line->type == LINE_TEXT && is_diff_header(inner);
 	dialects->has_file_line |= line->type == LINE_FILE;
 	if (line->type == LINE_HEADING || (line->type == LINE_ROW && line->byte_count)) {
 		dialects->current = DIALECT_OBJDUMP;

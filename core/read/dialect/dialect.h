@@ -20,7 +20,8 @@ enum dialect {
 struct dialects {
 	enum dialect current;
 	bool has_file_line; /* objdump's, after which any text may be its source code */
-	bool is_in_order;   /* gdb is listing one range of addresses, and has come to `address` */
+	bool has_diff_header;
+	bool is_in_order; /* gdb is listing one range of addresses, and has come to `address` */
 	uint64_t address;
 	struct buffer function; /* the last title's */
 	struct buffer file;	/* that gdb's source lines are from */
@@ -48,6 +49,6 @@ bool bpftool_read(struct line *line, struct slice text);
 const char *dialect_refusal(struct slice text);
 
 #define OLD_LLVM                                                                                   \
-	"llvm-objdump 10 or older prints distances for addresses; make the listing with a newer one, or with GNU objdump -d"
+	"llvm-objdump 10 or older (on Arm, 12) prints distances for addresses; make the listing with a newer one, or with GNU objdump -d"
 
 #endif

@@ -2,7 +2,7 @@
 #include "core/read/columns.h"
 #include "core/read/dialect/dialect.h"
 
-/* "12.50", "7", or from an old perf's -l, "pump.c:12". */
+/* "12.50", "12,50", "7", or from an old perf's -l, "pump.c:12". */
 static bool is_column(struct slice word)
 {
 	const char *colon = slice_find_last(word, ':');
@@ -10,7 +10,7 @@ static bool is_column(struct slice word)
 	if (colon)
 		word = slice_between(colon + 1, slice_end(word));
 	slice_take_decimal(&word, &(uint64_t){ 0 });
-	if (slice_take(&word, "."))
+	if (slice_take(&word, ".") || slice_take(&word, ","))
 		slice_take_decimal(&word, &(uint64_t){ 0 });
 	return !word.length && !(colon && !is_digit(colon[1]));
 }

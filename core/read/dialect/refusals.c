@@ -14,6 +14,17 @@ static bool is_heading_without_brackets(struct slice text)
 	       slice_ends_with(text, ":") && text.text[0] != '<' && !slice_find(text, " ");
 }
 
+/* " 80.00 │  5:  mov    0x8(%rdi),%rdi" */
+static bool is_row_of_perf_browser(struct slice text)
+{
+	const struct slice percents = slice_before(text, "│");
+
+	for (size_t i = 0; i < percents.length; i++)
+		if (!is_digit(percents.text[i]) && !strchr(".,% ", percents.text[i]))
+			return false;
+	return percents.length < text.length && choices_match(".|,", percents, ANYWHERE);
+}
+
 const char *dialect_refusal(struct slice text)
 {
 	if (slice_starts_with(text, "TEXT ") && slice_find(text, "(SB)"))
@@ -23,7 +34,8 @@ const char *dialect_refusal(struct slice text)
 	if (slice_starts_with(text, "....[Hottest Region"))
 		return "this is JMH's perfasm (-prof perfasm in jmh); give the JVM's own -XX:+PrintAssembly output, which -prof perfasm:saveLog=true keeps";
 	if ((slice_starts_with(text, "Samples: ") && slice_find(text, " of event")) ||
-	    slice_is(text, "Percent") || slice_starts_with(text, "Percent│"))
+	    slice_is(text, "Percent") || slice_starts_with(text, "Percent│") ||
+	    is_row_of_perf_browser(text))
 		return "perf annotate --stdio2 and its browser leave the addresses out; use perf annotate --stdio";
 	if (choices_match("file format ELF32-|file format ELF64-|file format Mach-O ", text,
 			  ANYWHERE) ||
