@@ -5,6 +5,7 @@
 #include "core/judge/bytes.h"
 
 extern const struct reference_rules alpha_references;
+extern const struct log_form alpha_log;
 extern const struct byte_reader alpha_bytes;
 extern const struct judge_rules alpha_rules;
 

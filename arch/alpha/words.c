@@ -56,6 +56,7 @@ const struct arch alpha_arch = {
 	.mnemonic_count = ARRAY_SIZE(mnemonics),
 	.relocates = relocates,
 	.holds_placeholder = holds_placeholder,
+	.log = &alpha_log,
 	.bytes = &alpha_bytes,
 	.references = &alpha_references,
 };

@@ -5,6 +5,7 @@
 #include "core/judge/bytes.h"
 
 extern const struct reference_rules arm_references;
+extern const struct log_form arm_log;
 extern const struct byte_reader arm_bytes;
 extern const struct judge_rules arm_rules;
 

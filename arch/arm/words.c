@@ -405,6 +405,7 @@ const struct arch arm_arch = {
 	.find_place = find_place,
 	.relocates = relocates,
 	.holds_placeholder = holds_placeholder,
+	.log = &arm_log,
 	.bytes = &arm_bytes,
 	.references = &arm_references,
 };

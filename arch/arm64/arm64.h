@@ -3,8 +3,11 @@
 #define ARCH_ARM64_ARM64_H
 
 #include "core/judge/bytes.h"
+#include "core/model/patch_sites.h"
 
 extern const struct reference_rules arm64_references;
+extern const struct log_form arm64_log;
+extern const struct patch_table arm64_patch_tables[];
 extern const struct byte_reader arm64_bytes;
 extern const struct judge_rules arm64_rules;
 

@@ -95,6 +95,8 @@ const struct arch arm64_arch = {
 	.mnemonic_count = ARRAY_SIZE(mnemonics),
 	.find_place = find_place,
 	.holds_placeholder = holds_placeholder,
+	.log = &arm64_log,
+	.patch_tables = arm64_patch_tables,
 	.bytes = &arm64_bytes,
 	.references = &arm64_references,
 };

@@ -5,6 +5,7 @@
 #include "core/judge/bytes.h"
 
 extern const struct reference_rules loongarch_references;
+extern const struct log_form loongarch_log;
 extern const struct byte_reader loongarch_bytes;
 extern const struct judge_rules loongarch_rules;
 

@@ -132,6 +132,7 @@ const struct arch loongarch_arch = {
 	.correct_kind = correct_kind,
 	.find_place = find_place,
 	.relocates = relocates,
+	.log = &loongarch_log,
 	.bytes = &loongarch_bytes,
 	.references = &loongarch_references,
 };

@@ -5,6 +5,7 @@
 #include "core/judge/bytes.h"
 
 extern const struct reference_rules mips_references;
+extern const struct log_form mips_log;
 extern const struct byte_reader mips_bytes;
 extern const struct judge_rules mips_rules;
 

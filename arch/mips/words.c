@@ -235,6 +235,7 @@ const struct arch mips_arch = {
 	.find_llvm_place = find_llvm_place,
 	.relocates = relocates,
 	.holds_placeholder = holds_placeholder,
+	.log = &mips_log,
 	.bytes = &mips_bytes,
 	.references = &mips_references,
 };

@@ -5,6 +5,7 @@
 #include "core/judge/bytes.h"
 
 extern const struct reference_rules powerpc_references;
+extern const struct log_form powerpc_log;
 extern const struct byte_reader powerpc_bytes;
 extern const struct judge_rules powerpc_rules;
 

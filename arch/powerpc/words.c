@@ -177,6 +177,7 @@ const struct arch powerpc_arch = {
 	.pc_relative_operand = pc_relative_operand,
 	.find_place = find_place,
 	.relocates = relocates,
+	.log = &powerpc_log,
 	.bytes = &powerpc_bytes,
 	.references = &powerpc_references,
 };

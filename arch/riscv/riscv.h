@@ -4,6 +4,7 @@
 
 #include "core/judge/bytes.h"
 
+extern const struct log_form riscv_log;
 extern const struct byte_reader riscv_bytes;
 extern const struct judge_rules riscv_rules;
 

@@ -250,6 +250,7 @@ const struct arch riscv_arch = {
 	.find_llvm_place = find_llvm_place,
 	.relocates = relocates,
 	.holds_placeholder = holds_placeholder,
+	.log = &riscv_log,
 	.bytes = &riscv_bytes,
 	.references = &references,
 };

@@ -124,6 +124,8 @@ const struct arch s390_arch = {
 	.mnemonics = mnemonics,
 	.mnemonic_count = ARRAY_SIZE(mnemonics),
 	.relocates = relocates,
+	.log = &s390_log,
+	.patch_tables = s390_patch_tables,
 	.bytes = &s390_bytes,
 	.references = &s390_references,
 };

@@ -4,6 +4,7 @@
 
 #include "core/judge/bytes.h"
 
+extern const struct log_form sparc_log;
 extern const struct byte_reader sparc_bytes;
 extern const struct judge_rules sparc_rules;
 

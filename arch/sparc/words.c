@@ -130,6 +130,7 @@ const struct arch sparc_arch = {
 	.mnemonic_count = ARRAY_SIZE(mnemonics),
 	.find_place = find_place,
 	.relocates = relocates,
+	.log = &sparc_log,
 	.bytes = &sparc_bytes,
 	.references = &references,
 };

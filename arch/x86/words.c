@@ -284,6 +284,8 @@ const struct arch x86_64_arch = {
 	.holds_placeholder = holds_placeholder,
 	.bytes = &x86_bytes,
 	.references = &x86_64_references,
+	.log = &x86_64_log,
+	.patch_tables = x86_patch_tables,
 };
 
 /*
@@ -331,4 +333,5 @@ const struct arch i386_arch = {
 	.holds_placeholder = holds_placeholder,
 	.bytes = &x86_bytes,
 	.references = &i386_references,
+	.log = &i386_log,
 };

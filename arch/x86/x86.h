@@ -3,9 +3,13 @@
 #define ARCH_X86_X86_H
 
 #include "core/judge/bytes.h"
+#include "core/model/patch_sites.h"
 
 extern const struct reference_rules x86_64_references;
 extern const struct reference_rules i386_references;
+extern const struct log_form x86_64_log;
+extern const struct log_form i386_log;
+extern const struct patch_table x86_patch_tables[];
 extern const struct byte_reader x86_bytes;
 extern const struct respelling x86_respelling;
 extern const struct judge_rules x86_rules;

@@ -4,6 +4,7 @@
 #include "core/analyze/notes.h"
 #include "core/analyze/resolve.h"
 #include "core/model/distance.h"
+#include "core/model/patch_sites.h"
 #include "core/read/dialect/dialect.h"
 #include "core/read/reader.h"
 #include "core/read/wrapped.h"
@@ -171,10 +172,18 @@ bool analyze(struct analyzer *analyzer, struct function *function, const struct 
 			return error_set(error, insn.input_line, WRAPPED_ROW);
 		if (has_distance_for_target(&insn))
 			return error_set(error, insn.input_line, OLD_LLVM);
+		if (function->report.is_unplaced && !insn_is_direct(&insn)) {
+			insn.place = (struct place){ 0 };
+			insn.replaced.length = 0;
+		}
 		if (place_is_known(&insn.place) || is_relocated)
 			resolve_place(&insn, image, symbols);
 		store(function, &insn);
 	}
+	for (struct row *row = function->rows;
+	     image->patch_sites.count && row < function->rows + function->count; row++)
+		row->patched =
+			image_patch_site(image, function->section_index, row->address, row->size);
 	link_jumps(function);
 	notes_add(function, image, &analyzer->effects);
 	link_cases(function);

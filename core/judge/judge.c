@@ -3,6 +3,7 @@
 #include "core/judge/notes.h"
 #include "core/judge/places.h"
 #include "core/judge/text_format.h"
+#include "core/model/patch_sites.h"
 
 #include <stdlib.h>
 
@@ -149,6 +150,7 @@ static bool stands_in_its_function(const struct raw_row *row, const struct recor
 	const struct raw_function *function = row->function;
 
 	return slice_equal(record->function, function->name) &&
+	       record->report == function->report.number &&
 	       record->offset == row->address - function->origin &&
 	       (!record->object.length || slice_equal(record->object, function->object)) &&
 	       (!record->section.length || slice_equal(record->section, function->section));
@@ -183,13 +185,17 @@ static enum fault judge_rest(struct judging *judging, const struct raw_row *row,
 	fault = judge_note(row, judging->image, judging->records);
 	if (fault)
 		return fault;
+	if (record->patched != (image_patch_site(judging->image, row->function->section_index,
+						 row->address, row->size) != NULL))
+		return FAULT_WRONG_NAME;
 	if (record->local != has_local_target(row->function, record))
 		return FAULT_LOCAL;
 	if (record->jump_sources != jumps) {
 		buffer_add_decimal(&judging->right, jumps, 0);
 		return FAULT_JUMP_COUNT;
 	}
-	if (record->marked != row->marked)
+	if (record->marked != row->marked ||
+	    record->unsure != (row->index < row->function->report.unsure_rows))
 		return FAULT_FALSE_LABEL;
 	if (!stands_in_its_function(row, record))
 		return FAULT_FUNCTION;

@@ -18,6 +18,10 @@ struct raw_function raw_function_of(const struct function *function)
 		.origin = function->origin,
 		.start = function->start,
 		.end = function->end,
+		.report = { function->report.number, function->report.unsure_rows,
+			    function_text(function, function->report.place),
+			    function_text(function, function->report.registers),
+			    function->report.is_unplaced },
 		.count = function->count,
 		.source = function,
 	};

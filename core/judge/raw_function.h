@@ -22,6 +22,13 @@ struct raw_function {
 	uint64_t origin;
 	uint64_t start;
 	uint64_t end;
+	struct {
+		uint32_t number;
+		uint32_t unsure_rows;
+		struct slice place;
+		struct slice registers;
+		bool is_unplaced;
+	} report;
 	size_t count;
 	const void *source; /* only raw_function.c looks inside */
 };

@@ -56,11 +56,14 @@ struct record {
 	struct text_row text_row;
 	uint32_t line;
 	uint32_t jump_sources;
+	uint32_t report;
 	enum kind kind;
 	bool conditional;
 	bool indirect;
 	bool local;
 	bool marked;
+	bool unsure;
+	bool patched;
 	bool is_call_or_jump; /* the kind comes from an arrow, which does not tell which */
 	unsigned int fields;  /* a mask of enum field; 0 if the subject left the row out */
 

@@ -28,7 +28,9 @@ static enum fault judge_title(const struct raw_row *row, const struct text_row *
 
 	if (row->index != text->gap)
 		return title.length ? FAULT_FUNCTION : FAULT_NONE;
-	if (style->short_names && function->name.length)
+	if (function->report.number)
+		buffer_add(right, function->report.place);
+	else if (style->short_names && function->name.length)
 		name_add_short(right, function->name);
 	else
 		spell_place(right, &(struct place){ true, function->start, function->name, 0 });
@@ -47,7 +49,7 @@ static enum fault judge_label(const struct raw_row *row, const struct record *re
 				 (style->labels_calls && record->kind == KIND_CALL);
 	const uint32_t count = style->jump_counts ? landing.jumps : 0;
 
-	if (text->is_marked != record->marked)
+	if (text->is_marked != record->marked || text->is_unsure != record->unsure)
 		return FAULT_FALSE_LABEL;
 	if (text->has_label != needs_label || (needs_label && text->label != label)) {
 		buffer_add_string(right, needs_label ? "the label " : "no label");
@@ -89,6 +91,17 @@ static void spell_local_target(struct buffer *out, const struct raw_row *row,
 		buffer_add_char(out, '+');
 		buffer_add_hex(out, target - label, 0);
 	}
+}
+
+/* ".-0x1c", where only the distance to a target is known. */
+static void spell_distance(struct buffer *out, const struct raw_row *row, uint64_t target)
+{
+	const uint64_t mask = UINT64_MAX >> (64 - row->function->machine.bits);
+	const uint64_t forward = (target - row->address) & mask,
+		       back = (row->address - target) & mask;
+
+	buffer_add_string(out, forward <= back ? ".+0x" : ".-0x");
+	buffer_add_hex(out, forward <= back ? forward : back, 0);
 }
 
 /* A name may stand for one operand, but not for its size or segment. */
@@ -208,6 +221,8 @@ static enum fault judge_operands(const struct raw_row *row, const struct record 
 		return FAULT_NONE;
 	if (record->local)
 		spell_local_target(right, row, style, place->address);
+	else if (row->function->report.is_unplaced && !place->symbol.length)
+		spell_distance(right, row, place->address);
 	else
 		spell_place(right, place);
 	return find_place(record, text, buffer_slice(right),
@@ -223,6 +238,11 @@ static bool take_note(const struct raw_row *row, const struct record *record, bo
 	right->length = 0;
 	buffer_add_string(right, " # ");
 	spell_note(right, row, record, shows_place, style->full_addresses);
+	if (record->patched)
+		buffer_add_string(right, right->length > strlen(" # ") ? ", patched" : "patched");
+	if (row->marked && row->function->report.registers.length)
+		buffer_printf(right, "%s%.*s", right->length > strlen(" # ") ? ", " : "",
+			      SLICE_ARGS(row->function->report.registers));
 	if (right->length > strlen(" # ")) {
 		if (!slice_has_suffix(*text, buffer_slice(right)))
 			return false;

@@ -84,13 +84,14 @@ bool text_row_parse_view(struct slice line, const struct text_style *style, stru
 		return false;
 	line = slice_trim_start(line);
 
-	const bool is_marked = slice_take(&line, "=> ");
+	const bool is_marked = slice_take(&line, "=> "), is_unsure = slice_take(&line, "? ");
 
 	if (style->jump_counts)
 		take_figure(&line, &count);
 	*row = text_row_parse(style->has_positions ? without_position(line) : line);
 	row->count = count;
 	row->is_marked = is_marked;
+	row->is_unsure = is_unsure;
 	/* This marks a compare that runs as one with the jump below it. */
 	if (style->has_gutter && slice_take(&row->text, "╭"))
 		row->text = slice_trim_start(row->text);

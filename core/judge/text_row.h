@@ -30,6 +30,7 @@ struct text_row {
 	enum arrow arrow;
 	bool has_label;
 	bool is_marked;
+	bool is_unsure;
 	bool is_joined; /* a prefix that is shown with the row after it */
 	bool is_cut;	/* it is as long as its subject lets a row be, so its end may be gone */
 };

@@ -76,6 +76,10 @@ struct arch {
 	/* Optional. Whether a name is a function's although it starts as a local label does. */
 	bool (*names_function)(const struct machine *machine, struct slice name);
 
+	/* Its kernel. */
+	const struct log_form *log;		/* log_form.h; NULL if it prints no code */
+	const struct patch_table *patch_tables; /* patch_sites.h; optional, and ends with zeros */
+
 	/* Its listings. */
 	uint8_t byte_groups; /* the sizes that objdump prints as one number: 1 | 2 | 4 | 8 */
 	const char *comment_markers[4]; /* ends with NULL */

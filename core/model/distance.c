@@ -1,5 +1,6 @@
 #include "core/model/distance.h"
 
+#include "core/base/bits.h"
 #include "core/model/operands.h"
 
 bool slice_take_distance(struct slice *slice, uint64_t *distance)
@@ -57,4 +58,12 @@ void insn_set_place(struct insn *insn, uint64_t address)
 		insn->place.symbol = symbol_split_offset(
 			slice_between(name.text + 1, slice_end(name) - 1), &insn->place.offset);
 	insn->replaced = slice_between(insn_last_operand(insn).text, slice_end(insn->operands));
+}
+
+void distance_add(struct buffer *out, struct machine machine, uint64_t distance)
+{
+	if (machine.bits == 32)
+		distance = sign_extend(distance, 32);
+	buffer_add_string(out, distance >> 63 ? ".-0x" : ".+0x");
+	buffer_add_hex(out, distance >> 63 ? 0 - distance : distance, 0);
 }

@@ -15,6 +15,9 @@ bool slice_take_distance(struct slice *slice, uint64_t *distance);
 /* Whether the text is such a number and nothing else. */
 bool slice_is_distance(struct slice text, uint64_t *distance);
 
+/* Adds ".+0x14" or ".-0xc", which is how an assembler spells a distance from the row. */
+void distance_add(struct buffer *out, struct machine machine, uint64_t distance);
+
 /* The " <pump+0x4>" that ends the operands, or an empty slice. */
 struct slice insn_trailing_name(const struct insn *insn);
 

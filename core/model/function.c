@@ -133,8 +133,12 @@ bool function_next_edge(const struct function *function, size_t row, size_t *cur
 	const struct row *jump = &function->rows[row];
 
 	if (jump->local) {
-		*target_row = function->references.items[jump->reference - 1].target_row;
-		return !(*cursor)++;
+		const struct reference *target = &function->references.items[jump->reference - 1];
+
+		*target_row = target->target_row;
+		/* A log shows only a part of its function. */
+		return !(*cursor)++ && (!function->report.number ||
+					row_covers(&function->rows[*target_row], target->address));
 	}
 	for (const struct note *note = function_note(function, row);
 	     *cursor < note->target_count;) {

@@ -85,6 +85,8 @@ struct row {
 	bool lacks_comment : 1; /* a reader may set this too, if it has seen that there is none */
 	bool has_prefix : 1, in_table : 1, conditional : 1, indirect : 1;
 	bool relocated : 1, local : 1, labelled : 1, keeps_operands : 1;
+	bool patched : 1; /* see patch_sites.h */
+	bool hidden : 1;  /* by --hot */
 };
 
 _Static_assert(sizeof(struct row) == 64,
@@ -144,6 +146,16 @@ struct alias {
 	uint64_t offset; /* from the function's origin */
 };
 
+/* What a kernel's log says of the fault at the marked row. */
+struct fault_report {
+	uint32_t number;       /* in the log, from 1; 0 for a function that is of no log */
+	uint32_t unsure_rows;  /* how many of the first may be cut from another instruction */
+	struct span place;     /* "pump+0x1c/0x40 [tank]" */
+	struct span cause;     /* "kernel BUG at pump.c:12, at 12.000001" */
+	struct span registers; /* those that the row uses: "rdi=0x8 rax=0x0" */
+	bool is_unplaced;      /* its addresses are only offsets, so none outside it is known */
+};
+
 /* A zeroed function is empty and ready. One that a reader returns has at least one row. */
 struct function {
 	struct machine machine;
@@ -160,6 +172,7 @@ struct function {
 	uint64_t origin;	/* offsets count from here, which is below `start` in an excerpt */
 	uint64_t start;
 	uint64_t end; /* excluded */
+	struct fault_report report;
 
 	struct buffer text; /* clean UTF-8 (clean.h) */
 	struct row *rows;   /* by rising address */

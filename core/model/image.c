@@ -69,6 +69,7 @@ void image_free(struct image *image)
 	free(image->relocations.items);
 	free(image->slots.items);
 	free(image->static_keys.items);
+	free(image->patch_sites.items);
 	free(image->by_name);
 	free(image->by_address);
 	if (image->close)

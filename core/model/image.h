@@ -47,6 +47,14 @@ struct static_key {
 	uint64_t target; /* in the same section */
 };
 
+/* See patch_sites.h. */
+struct patch_site {
+	uint32_t section; /* as a symbol's */
+	uint32_t size;
+	uint64_t address;
+	bool is_alternative;
+};
+
 struct image {
 	struct machine machine; /* with no arch unless an ELF file tells it */
 	uint16_t elf_machine;
@@ -65,6 +73,7 @@ struct image {
 	ARRAY_OF(struct image_relocation) relocations; /* by section and address */
 	ARRAY_OF(struct slot) slots;		       /* by address */
 	ARRAY_OF(struct static_key) static_keys;
+	ARRAY_OF(struct patch_site) patch_sites; /* in order, and none overlaps another */
 
 	/* Set by image_index(). */
 	const struct section **by_name;

@@ -77,9 +77,10 @@ bool wanted_may_be_made_up(const struct wanted *wanted)
 }
 
 /* A kernel takes a size to reach to the next symbol, over padding and not over a label. */
-static bool has_size(const struct function *function, struct symbol_span symbols, uint64_t start,
-		     uint64_t size)
+bool wanted_has_size(const struct wanted *wanted, const struct function *function,
+		     struct symbol_span symbols, uint64_t start)
 {
+	const uint64_t size = wanted->size;
 	const struct symbol *own = symbols_covering(symbols, start);
 	const struct symbol *next = symbols_above(symbols, start);
 
@@ -110,7 +111,7 @@ enum fit wanted_fit(const struct wanted *wanted, const struct function *function
 	}
 	if (!wanted->has_offset)
 		return FIT_FUNCTION;
-	if (wanted->size && !has_size(function, symbols, *start, wanted->size))
+	if (wanted->size && !wanted_has_size(wanted, function, symbols, *start))
 		return FIT_OTHER_SIZE;
 	return function_contains(function, *start + wanted->offset) ? FIT_ROW : FIT_TOO_SHORT;
 }

@@ -24,6 +24,10 @@ bool wanted_names_symbol(const struct wanted *wanted, const struct symbol *symbo
 /* Whether objdump may give the name to something that is no symbol: a PLT stub or a label. */
 bool wanted_may_be_made_up(const struct wanted *wanted);
 
+/* Whether the symbol at `start` in the function has the wanted size, as a kernel counts it. */
+bool wanted_has_size(const struct wanted *wanted, const struct function *function,
+		     struct symbol_span symbols, uint64_t start);
+
 enum fit {
 	FIT_NONE,
 	FIT_OTHER_SIZE,

@@ -29,8 +29,7 @@ struct heat {
 	size_t event_count; /* 1 to EVENT_LIMIT, the same for every function */
 	enum percent_type percent_type;
 
-	struct slice dso;  /* the function's file, where a recording is annotated whole */
-	const bool *shown; /* for each row, whether to show it; NULL for all */
+	struct slice dso; /* the function's file, where a recording is annotated whole */
 
 	struct count *counts; /* see heat_count() */
 	struct count totals[EVENT_LIMIT];
@@ -68,11 +67,6 @@ static inline bool heat_row_is_sampled(const struct heat *heat, size_t row)
 		if (heat_count(heat, row, event).hits)
 			return true;
 	return false;
-}
-
-static inline bool heat_shows_row(const struct heat *heat, size_t row)
-{
-	return !heat || !heat->shown || heat->shown[row];
 }
 
 /* Where a percent begins to be worth a colour. */

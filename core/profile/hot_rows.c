@@ -35,7 +35,7 @@ static bool reaches(const struct function *function, size_t from, size_t top, si
 }
 
 /* Widens the rows from `*first` to `*last` to the shortest loop that holds them. A jump back to
- * an epilogue closes none. */
+ * an epilogue closes none, and nor does one from a cold block that nothing above it runs into. */
 static void widen_to_loop(const struct function *function, size_t *first, size_t *last)
 {
 	const size_t start = *first;
@@ -47,7 +47,8 @@ static void widen_to_loop(const struct function *function, size_t *first, size_t
 			jump->local ? function->references.items[jump->reference - 1].target_row :
 				      SIZE_MAX;
 
-		if (top <= start && row - top < shortest && reaches(function, start, top, row)) {
+		if (top <= start && row - top < shortest && reaches(function, start, top, row) &&
+		    reaches(function, top, top, row)) {
 			shortest = row - top;
 			*first = top;
 			*last = row;
@@ -55,12 +56,14 @@ static void widen_to_loop(const struct function *function, size_t *first, size_t
 	}
 }
 
-void hot_rows_find(bool *shown, const struct function *function, const struct heat *heat)
+void hot_rows_keep(struct function *function, const struct heat *heat)
 {
 	bool is_hot = false;
 
+	for (size_t row = 0; row < function->count; row++)
+		function->rows[row].hidden = true;
 	for (size_t start = 0, row = 0; row < function->count; row++) {
-		is_hot |= heat_row_is_sampled(heat, row) || function->rows[row].marked;
+		is_hot |= (heat && heat_row_is_sampled(heat, row)) || function->rows[row].marked;
 		if (!starts_block(function, row + 1))
 			continue;
 		if (is_hot) {
@@ -68,7 +71,7 @@ void hot_rows_find(bool *shown, const struct function *function, const struct he
 
 			widen_to_loop(function, &first, &last);
 			while (first <= last)
-				shown[first++] = true;
+				function->rows[first++].hidden = false;
 		}
 		start = row + 1;
 		is_hot = false;

@@ -9,7 +9,7 @@ enum {
 	LONGEST_HOT_LOOP = 48
 };
 
-/* Sets a flag for each of the function's rows; they start as false. */
-void hot_rows_find(bool *shown, const struct function *function, const struct heat *heat);
+/* Hides the function's other rows. `heat` may be NULL. */
+void hot_rows_keep(struct function *function, const struct heat *heat);
 
 #endif

@@ -1,5 +1,6 @@
 #include "core/render/cells.h"
 
+#include "core/model/distance.h"
 #include "core/model/operands.h"
 #include "core/model/symbols.h"
 #include "core/profile/names.h"
@@ -53,7 +54,11 @@ void cell_add_position(struct buffer *out, struct slice file, uint32_t line)
 
 void cell_add_title(struct buffer *out, const struct function *function)
 {
-	cell_add_place(out, &(struct place){ true, function->start, function_name(function), 0 });
+	if (function->report.number)
+		buffer_add(out, function_text(function, function->report.place));
+	else
+		cell_add_place(
+			out, &(struct place){ true, function->start, function_name(function), 0 });
 }
 
 /* "1c", or "2+1" for the second byte of the row at 2. */
@@ -79,6 +84,8 @@ static void add_named_operands(struct buffer *out, const struct insn *insn, enum
 		buffer_add(out, slice_between(insn->operands.text, insn->replaced.text));
 	if (insn->local) {
 		add_local_target(out, insn, form);
+	} else if (insn->function->report.is_unplaced && !insn->place.symbol.length) {
+		distance_add(out, insn->function->machine, insn->place.address - insn->address);
 	} else if (place_is_known(&insn->place) && !insn->keeps_operands) {
 		cell_add_place(out, &insn->place);
 	} else if (insn->relocated && !place_is_known(&insn->place)) {
@@ -171,11 +178,12 @@ static void add_name(struct buffer *out, const struct insn *insn, const char *ma
 	buffer_add(out, name);
 }
 
-void cell_add_note(struct buffer *out, const struct function *function, size_t row, enum form form)
+static void add_reference_note(struct buffer *out, const struct function *function, size_t row,
+			       enum form form)
 {
 	const struct note *note = function_note(function, row);
 
-	if (form == FORM_RAW || note->acts_as == ACTS_AS_RET)
+	if (note->acts_as == ACTS_AS_RET)
 		return;
 	buffer_add_string(out, acts_as_name(note->acts_as));
 	if (!function->has_image || note->acts_as)
@@ -194,5 +202,21 @@ void cell_add_note(struct buffer *out, const struct function *function, size_t r
 		cell_add_string(out, function_text(function, note->string), STRING_WIDTH);
 	} else if (insn.keeps_operands && insn.place.symbol.length) {
 		cell_add_place(out, &insn.place);
+	}
+}
+
+void cell_add_note(struct buffer *out, const struct function *function, size_t row, enum form form)
+{
+	const size_t start = out->length;
+
+	if (form == FORM_RAW)
+		return;
+	if (function->rows[row].reference)
+		add_reference_note(out, function, row, form);
+	if (function->rows[row].patched)
+		buffer_add_string(out, out->length > start ? ", patched" : "patched");
+	if (function->rows[row].marked && function->report.registers.length) {
+		buffer_add_string(out, out->length > start ? ", " : "");
+		buffer_add(out, function_text(function, function->report.registers));
 	}
 }

@@ -100,8 +100,8 @@ static inline void cell_add_operands(struct buffer *out, const struct function *
 }
 
 /*
- * What a row that has a reference says after its operands, if anything: "tally+0x4", "&stdout",
- * "\"full\\n\"", "to 20 34". FORM_NOP and FORM_OFFSETS are the same here.
+ * What a row says after its operands, if anything: "tally+0x4", "&stdout", "\"full\\n\"",
+ * "to 20 34", "patched", "rdi=0x8". FORM_NOP and FORM_OFFSETS are the same here.
  */
 void cell_add_note(struct buffer *out, const struct function *function, size_t row, enum form form);
 
@@ -114,7 +114,7 @@ void cell_add_place(struct buffer *out, const struct place *place);
 /* "pump.c:12" */
 void cell_add_position(struct buffer *out, struct slice file, uint32_t line);
 
-/* The function's name, or with none its address. */
+/* The function's name, or with none its address; for a fault, its place. */
 void cell_add_title(struct buffer *out, const struct function *function);
 
 #endif

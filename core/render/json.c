@@ -72,6 +72,24 @@ static void add_inlined(struct json *json, const struct function *function, uint
 	json_close(json, ']');
 }
 
+static void add_report(struct json *json, const struct function *function, size_t row)
+{
+	struct slice registers = function_text(function, function->report.registers);
+
+	json_number(json, "report", function->report.number);
+	json_flag(json, "unsure", row < function->report.unsure_rows);
+	if (!function->rows[row].marked || !registers.length)
+		return;
+	json_open(json, "registers", '{');
+	for (struct slice pair; (pair = slice_take_word(&registers)).length;) {
+		char *name = xslicedup(slice_take_token(&pair));
+
+		json_text(json, name, slice_skip(pair, strlen("=")));
+		free(name);
+	}
+	json_close(json, '}');
+}
+
 static void add_row(struct json *json, const struct function *function, size_t index)
 {
 	const struct row *row = &function->rows[index];
@@ -105,6 +123,9 @@ static void add_row(struct json *json, const struct function *function, size_t i
 	json_flag(json, "local", row->local);
 	json_nonzero(json, "jump_sources", row->jump_sources);
 	json_flag(json, "marked", row->marked);
+	json_flag(json, "patched", row->patched);
+	if (function->report.number)
+		add_report(json, function, index);
 	if (function->positions.count) {
 		const struct position position = function_position(function, index);
 
@@ -129,7 +150,7 @@ __attribute__((flatten)) void json_write(struct output *output, const struct fun
 	for (size_t row = 0; row < function->count; row++) {
 		struct json json = { .out = &output->buffer, .needs_comma = first.needs_comma };
 
-		if (!heat_shows_row(heat, row))
+		if (function->rows[row].hidden)
 			continue;
 		buffer_add_part(json.out, &opening, (struct span){ 0, (uint32_t)opening.length });
 		add_row(&json, function, row);

@@ -37,6 +37,11 @@ static void add_title(const struct writer *writer)
 	cell_add_title(writer->out, writer->function);
 	buffer_add_char(writer->out, ':');
 	colour_end(writer->out, shade(writer, COLOUR_TITLE));
+	if (writer->function->report.cause.length) {
+		buffer_add_string(writer->out, "  ");
+		buffer_add(writer->out,
+			   function_text(writer->function, writer->function->report.cause));
+	}
 	if (writer->heat)
 		heat_add_shares(writer->out, writer->heat);
 	buffer_add_char(writer->out, '\n');
@@ -215,7 +220,7 @@ static void add_position(const struct writer *writer, size_t index, size_t start
 {
 	const struct function *function = writer->function;
 	const struct position position = function_position(function, index);
-	const struct position before = index && heat_shows_row(writer->heat, index - 1) ?
+	const struct position before = index && !function->rows[index - 1].hidden ?
 					       function_position(function, index - 1) :
 					       (struct position){ 0 };
 	const struct slice file = function_text(function, position.file);
@@ -257,7 +262,9 @@ static void add_row(struct writer *writer, size_t index)
 		colour_end(out, shade(writer, COLOUR_JUMP));
 	}
 	if (writer->has_mark)
-		buffer_add_string(out, row->marked ? "=> " : "   ");
+		buffer_add_string(out, row->marked			    ? "=> " :
+				       index < function->report.unsure_rows ? "?  " :
+									      "   ");
 	if (writer->jump_count_width)
 		add_jump_count(writer, row);
 	add_label(writer, row);
@@ -267,7 +274,8 @@ static void add_row(struct writer *writer, size_t index)
 
 	add_arrow(writer, row, index);
 	add_words(writer, row);
-	if (row->keeps_operands || (row->reference && function->notes.count))
+	if (row->keeps_operands || (row->reference && function->notes.count) || row->patched ||
+	    row->marked)
 		add_note(writer, index);
 
 	const size_t end = out->length;
@@ -284,7 +292,7 @@ static size_t add_gap(struct writer *writer, size_t first)
 	const size_t start = writer->out->length;
 	size_t row = first;
 
-	for (; row < writer->function->count && !heat_shows_row(writer->heat, row); row++) {
+	for (; row < writer->function->count && writer->function->rows[row].hidden; row++) {
 		if (writer->gutter.lanes.count)
 			gutter_add_row(writer->out, &writer->gutter, writer->function, row);
 		writer->out->length = start;
@@ -306,7 +314,7 @@ void text_write_view(struct output *output, const struct function *function,
 		gutter_start(&writer.gutter, function);
 	add_title(&writer);
 	for (size_t row = 0; row < function->count;) {
-		if (heat_shows_row(heat, row))
+		if (!function->rows[row].hidden)
 			add_row(&writer, row++);
 		else
 			row += add_gap(&writer, row);

@@ -10,7 +10,7 @@
 #include "runner/corpus/update/privacy.h"
 #include "runner/input/arch_names.h"
 #include "runner/input/input_file.h"
-#include "runner/input/oops_filter.h"
+#include "runner/input/log_listing.h"
 #include "runner/os/file.h"
 #include "runner/os/stdin.h"
 #include "runner/view/selection.h"
@@ -278,12 +278,13 @@ static void read_input(struct new_case *new_case)
 {
 	struct error error = { 0 };
 	struct buffer text = { 0 };
-	struct oops_filter oops = { 0 };
+	const struct listing_request request = { new_case->path, .machine = new_case->machine };
+	struct log_listing log = { 0 };
 	struct input_file input;
 
 	if (input_file_open(&input, new_case->path, &error) && !input_file_is_elf(&input))
-		stream_read_all(oops_filter_start(&oops, input_file_stream(&input),
-						  new_case->machine, NULL, &error),
+		stream_read_all(log_listing_open(&log, input_file_stream(&input), &request,
+						 (struct symbol_span){ 0 }, &error),
 				&text, &error);
 	new_case->path = path_label(new_case->path);
 	if (error_is_set(&error))
@@ -302,7 +303,7 @@ static void read_input(struct new_case *new_case)
 		read_paste(new_case, buffer_slice(&text));
 	}
 	input_file_close(&input);
-	buffer_free(&oops.text);
+	log_listing_free(&log);
 	buffer_free(&text);
 }
 

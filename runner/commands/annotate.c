@@ -52,7 +52,7 @@ static enum status run(int argc, char **argv)
 	const enum status status = annotate(view, request, perf, &output);
 
 	buffer_free(&output.buffer);
-	strvec_free(&view.functions);
+	view_free(&view);
 	return status;
 }
 

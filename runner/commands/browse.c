@@ -20,7 +20,7 @@ static enum status run(int argc, char **argv)
 
 	const bool fine = browse(view, request, perf);
 
-	strvec_free(&view.functions);
+	view_free(&view);
 	return fine ? STATUS_OK : STATUS_TROUBLE;
 }
 

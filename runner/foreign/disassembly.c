@@ -26,10 +26,10 @@ char *demangle(struct slice name)
 	return NULL;
 }
 
-bool disassembly_of_oops(const struct oops *oops, struct machine machine, const char *objdump,
-			 struct buffer *listing, struct error *error)
+bool disassembly_of_bare_code(const struct bare_code *code, const char *program,
+			      struct buffer *listing, struct error *error)
 {
-	(void)oops, (void)machine, (void)objdump, (void)listing;
+	(void)code, (void)program, (void)listing;
 	return error_set(error, 0,
 			 "this build has no libelf; pipe the oops through scripts/decodecode");
 }

@@ -5,7 +5,7 @@
 #ifndef RUNNER_INPUT_DISASSEMBLY_H
 #define RUNNER_INPUT_DISASSEMBLY_H
 
-#include "core/read/oops.h"
+#include "core/model/log_form.h"
 #include "runner/input/input_file.h"
 #include "runner/input/listing_request.h"
 #include "runner/input/parts.h"
@@ -39,11 +39,17 @@ struct disassembly *disassembly_start(const struct listing_request *request, con
 /* Whether the path is of an ELF file with code. If so, adds any build id that it has, in hex. */
 bool elf_identify(const char *path, struct buffer *build_id);
 
-/*
- * Adds objdump's listing of an oops's code, with its row marked as decodecode marks it. Addresses
- * are offsets into the function, unless the log gives them.
- */
-bool disassembly_of_oops(const struct oops *oops, struct machine machine, const char *objdump,
-			 struct buffer *listing, struct error *error);
+/* Instructions that come from no file. */
+struct bare_code {
+	struct slice bytes;
+	uint64_t address;
+	size_t stride; /* unless it is 0, a new function starts after each so many bytes */
+	struct machine machine;
+	const struct log_isa *isa;
+};
+
+/* Adds objdump's listing of them. `program` is NULL for the default. */
+bool disassembly_of_bare_code(const struct bare_code *code, const char *program,
+			      struct buffer *listing, struct error *error);
 
 #endif

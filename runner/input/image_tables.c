@@ -2,6 +2,7 @@
 
 #include "arch/registry.h"
 #include "core/base/memory.h"
+#include "core/model/patch_sites.h"
 
 /* One description of the format serves both ways: each step writes its field, or reads it. */
 struct transfer {
@@ -151,5 +152,7 @@ bool image_tables_read(struct image *image, struct slice tables)
 
 	transfer_image(&transfer);
 	image_index(image);
+	if (!transfer.failed)
+		image_find_patch_sites(image);
 	return !transfer.failed && !transfer.in.length;
 }

@@ -7,7 +7,6 @@
 #include "core/read/symbol_text.h"
 #include "runner/input/disassembly.h"
 #include "runner/input/image_tables.h"
-#include "runner/input/oops_filter.h"
 #include "runner/os/file.h"
 #include "runner/os/stdin.h"
 
@@ -21,7 +20,7 @@ struct listing_file {
 	struct input_file input;
 	struct image image;
 	struct buffer tables; /* what the image borrows from, if it came in that form */
-	struct oops_filter oops;
+	struct log_listing log;
 	struct stream stream;
 	struct disassembly *disassembly; /* NULL for a listing */
 	struct listing_options options;
@@ -77,10 +76,27 @@ static bool read_image(struct listing_file *file, const struct listing_request *
 	if (is_elf)
 		return disassembly_read_image(request, request->path, &file->input, &file->image,
 					      &file->image_warning, &file->error);
-	if (request->image_path)
+	if (request->image_path && !listing_file_log(file))
 		return read_separate_image(file, request);
 	image_index(&file->image);
 	return true;
+}
+
+static bool open_input(struct listing_file *file, const struct listing_request *request)
+{
+	struct symbols *symbols = &file->image.symbols;
+
+	if (!input_file_take(&file->input, request->input, request->path, &file->error))
+		return false;
+	file->stream = input_file_stream(&file->input);
+	symbols_sort(symbols);
+	if (!input_file_is_elf(&file->input))
+		file->stream = log_listing_open(&file->log, file->stream, request,
+						symbols_in(symbols, 0), &file->error);
+	/* A log's addresses are only offsets, to which the symbols would give wrong names. */
+	if (listing_file_log(file))
+		symbols->count = 0;
+	return !error_is_set(&file->error) && read_image(file, request);
 }
 
 static bool start_reading(struct listing_file *file, const struct listing_request *request)
@@ -93,8 +109,7 @@ static bool start_reading(struct listing_file *file, const struct listing_reques
 	};
 	const struct image *image = &file->image;
 
-	if (!input_file_take(&file->input, request->input, request->path, &file->error) ||
-	    !read_image(file, request))
+	if (!open_input(file, request))
 		return false;
 	if (image->machine.bits &&
 	    (!options.machine.arch || options.machine.arch == image->machine.arch))
@@ -104,7 +119,6 @@ static bool start_reading(struct listing_file *file, const struct listing_reques
 			&file->error, 0,
 			"unknown architecture (ELF machine %u); 'xanno --help' lists the known ones",
 			image->elf_machine);
-	file->stream = input_file_stream(&file->input);
 	if (input_file_is_elf(&file->input)) {
 		file->disassembly = disassembly_start(
 			request, file->input.copy ? file->input.copy : request->path, image,
@@ -114,11 +128,6 @@ static bool start_reading(struct listing_file *file, const struct listing_reques
 		file->stream = file->disassembly->stream;
 		options.has_relocations = true;
 		options.object = file->input.copy && !image->is_archive ? file->input.name : NULL;
-	} else {
-		file->stream = oops_filter_start(&file->oops, file->stream, options.machine,
-						 request->objdump, &file->error);
-		if (error_is_set(&file->error))
-			return false;
 	}
 	if (request->row_scan)
 		file->stream = row_scan_watch(request->row_scan, file->stream);
@@ -177,6 +186,9 @@ static bool fits_image(const struct function *function, const struct image *imag
 
 struct function *listing_file_read(struct listing_file *file, struct error *error)
 {
+	if (listing_file_log(file))
+		return log_listing_next(&file->log, file->reader, error);
+
 	struct function *function = reader_next(file->reader, error);
 
 	if (!function && !file->has_function && file->disassembly)
@@ -224,6 +236,11 @@ struct slice listing_file_object(const struct listing_file *file)
 const struct image *listing_file_image(const struct listing_file *file)
 {
 	return &file->image;
+}
+
+const struct log_listing *listing_file_log(const struct listing_file *file)
+{
+	return file->log.log.reports.count ? &file->log : NULL;
 }
 
 bool listing_file_is_indexed(const struct listing_file *file)
@@ -288,7 +305,7 @@ bool listing_file_close(struct listing_file *file)
 		file->disassembly->close(file->disassembly);
 	input_file_close(&file->input);
 	buffer_free(&file->tables);
-	buffer_free(&file->oops.text);
+	log_listing_free(&file->log);
 	free(file);
 	return fine;
 }

@@ -3,7 +3,7 @@
 #define RUNNER_INPUT_LISTING_FILE_H
 
 #include "core/analyze/listing.h"
-#include "runner/input/listing_request.h"
+#include "runner/input/log_listing.h"
 #include "runner/input/parts.h"
 #include "runner/os/message.h"
 
@@ -33,6 +33,9 @@ void listing_file_read_text(struct listing_file *file, struct buffer *text);
 /* Its name for messages, and its image, which is open as long as the file. */
 const char *listing_file_name(const struct listing_file *file);
 const struct image *listing_file_image(const struct listing_file *file);
+
+/* NULL unless it is a kernel's log, whose functions are the code that its reports have. */
+const struct log_listing *listing_file_log(const struct listing_file *file);
 
 /* What the listing of an ELF file calls it. */
 struct slice listing_file_object(const struct listing_file *file);

@@ -59,6 +59,9 @@ static const struct key {
 	KEY("local", TYPE_FLAG, local),
 	KEY("jump_sources", TYPE_COUNT, jump_sources),
 	KEY("marked", TYPE_FLAG, marked),
+	KEY("patched", TYPE_FLAG, patched),
+	KEY("report", TYPE_COUNT, report),
+	KEY("unsure", TYPE_FLAG, unsure),
 	KEY("file", TYPE_TEXT, file),
 	KEY("line", TYPE_COUNT, line),
 };

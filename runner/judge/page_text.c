@@ -35,6 +35,8 @@ static void add_row(struct buffer *out, const json_t *row)
 
 	if (json_is_true(json_object_get(details, "marked")))
 		buffer_add_string(out, "=> ");
+	if (json_is_true(json_object_get(details, "unsure")))
+		buffer_add_string(out, "? ");
 	if (jumps > 0)
 		buffer_printf(out, "%.0f ", jumps);
 	buffer_printf(out, "%s: %s ", text_of(json_array_get(row, 0)),
@@ -54,7 +56,10 @@ void page_as_text(struct buffer *out, struct slice page, struct view *view, stru
 	for (json_t *heading; (heading = take_block(&page, "class=\"heading\">", error));) {
 		json_t *rows = take_block(&page, "class=\"rows\">", error);
 
-		buffer_printf(out, "%s:\n%s", text_of(json_object_get(heading, "name")),
+		const json_t *place = json_object_get(heading, "faultPlace");
+
+		buffer_printf(out, "%s:\n%s",
+			      text_of(place ? place : json_object_get(heading, "name")),
 			      view->samples_path ? "Percent\n" : "");
 		for (size_t i = 0; i < json_array_size(rows); i++)
 			add_row(out, json_array_get(rows, i));

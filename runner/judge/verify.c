@@ -397,7 +397,7 @@ bool verify_view(const struct record_sink *sink, const struct strvec *argv, stru
 	strvec_add_all(&arguments, argv);
 	annotate_parse_argv(&arguments, &view, &request);
 	request.symbols_path = view.symbols_path;
-	request.image_path = view.image_path;
+	request.image_path = view_image_path(&view);
 	if (view.format == FORMAT_HTML || view.format == FORMAT_HTML_DATA) {
 		page_as_text(&page, output, &view, error);
 		output = buffer_slice(&page);
@@ -410,7 +410,7 @@ bool verify_view(const struct record_sink *sink, const struct strvec *argv, stru
 		judge_figures(sink, request.machine.arch, &records, json, output);
 	records_free(&records);
 	buffer_free(&page);
-	strvec_free(&view.functions);
+	view_free(&view);
 	strvec_free(&arguments);
 	return !error_is_set(error);
 }

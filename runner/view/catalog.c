@@ -4,6 +4,7 @@
 #include "core/profile/names.h"
 #include "runner/input/samples_file.h"
 #include "runner/os/stdin.h"
+#include "runner/view/catalog_log.h"
 
 struct catalog_file *catalog_add(struct catalog *catalog, const struct listing_request *request)
 {
@@ -48,6 +49,43 @@ bool catalog_open_file(struct catalog *catalog, struct catalog_file *file)
 	return !file->is_unreadable;
 }
 
+void catalog_explain_fault(const struct catalog *catalog, size_t index)
+{
+	struct error lack = { 0 };
+
+	log_listing_explain(listing_file_log(catalog->files.items[0]->listing), index, &lack);
+	complain_about(catalog->name, &lack);
+}
+
+static bool open_log(struct catalog *catalog, struct listing_request request)
+{
+	const struct view *view = catalog->profile.view;
+
+	if (view->samples_path)
+		usage_error("--samples is not for a kernel's log");
+	request.image_path = request.symbols_path = NULL;
+	request.machine = (struct machine){ 0 };
+	request.input = NULL;
+	for (size_t i = 0; i < view->image_paths.count; i++) {
+		request.path = view->image_paths.items[i];
+
+		struct catalog_file *file = catalog_add(catalog, &request);
+
+		if (!catalog_open_file(catalog, file))
+			return false;
+		if (!listing_file_is_indexed(file->listing))
+			die("--image %s: this is no single ELF file", request.path);
+	}
+	catalog->has_failed |=
+		!log_entries_add(&catalog->faults, catalog->files.items, catalog->files.count);
+	for (size_t i = 0; i < catalog->faults.count; i++)
+		if (catalog->faults.items[i]->function)
+			return true;
+	for (size_t i = 0; i < catalog->faults.count; i++)
+		catalog_explain_fault(catalog, i);
+	return false;
+}
+
 static bool open_one_file(struct catalog *catalog, const struct listing_request *request)
 {
 	const struct view *view = catalog->profile.view;
@@ -55,6 +93,10 @@ static bool open_one_file(struct catalog *catalog, const struct listing_request 
 
 	if (!catalog_open_file(catalog, file))
 		return false;
+	if (listing_file_log(file->listing))
+		return open_log(catalog, *request);
+	if (view->hot && !view->samples_path)
+		usage_error("--hot needs a profile from --samples");
 	if (view->samples_path) {
 		catalog_announce(catalog, "Reading the samples of %s",
 				 path_label(view->samples_path));
@@ -119,10 +161,9 @@ static bool open_recording(struct catalog *catalog, struct listing_request reque
 
 static void check_options(const struct view *view, bool is_whole)
 {
-	if (is_whole && (view->samples_path || view->symbols_path || view->image_path))
-		usage_error(
-			"--samples, --symbols and --image are for one file, and not for a perf.data "
-			"file as FILE");
+	if (is_whole && (view->samples_path || view->symbols_path || view->image_paths.count))
+		usage_error("--samples, --symbols and --image are for one file, and not for a "
+			    "perf.data file as FILE");
 	if (view->needs_samples && !view->samples_path && !is_whole)
 		usage_error("--%s needs a profile from --samples", view->needs_samples);
 	if ((view->summary || view->hot) && view_is_page(view))
@@ -164,7 +205,7 @@ bool catalog_open(struct catalog *catalog, struct view *view, const struct listi
 	filled.inlines = view->margins.inlines;
 	filled.source_path = view->source_path;
 	filled.symbols_path = view->symbols_path;
-	filled.image_path = view->image_path;
+	filled.image_path = view_image_path(view);
 	filled.source = view->margins.source;
 	filled.any_source |= view_is_page(view);
 	filled.positions |= view_wants_positions(view);
@@ -230,13 +271,14 @@ void catalog_free(struct catalog *catalog)
 	entries_free(&catalog->entries);
 	entries_free(&catalog->unread);
 	input_file_close(&catalog->input);
+	entries_free(&catalog->faults);
 	table_free(&catalog->entry_by_start);
 	catalog_profile_free(&catalog->profile);
 }
 
 void catalog_want_all(struct catalog *catalog)
 {
-	for (size_t i = 0; i < catalog->files.count; i++)
+	for (size_t i = 0; i < catalog_shown_files(catalog); i++)
 		catalog->files.items[i]->is_wanted =
 			catalog_open_file(catalog, catalog->files.items[i]);
 }
@@ -355,11 +397,21 @@ static struct entry *describe(struct catalog *catalog, struct catalog_file *file
 	return entry;
 }
 
+static struct entry *next_fault(struct catalog *catalog)
+{
+	while (catalog->next_fault < catalog->faults.count)
+		if (catalog->faults.items[catalog->next_fault++]->function)
+			return catalog->faults.items[catalog->next_fault - 1];
+	return NULL;
+}
+
 static struct entry *next_in_file(struct catalog *catalog, struct catalog_file *file)
 {
 	struct matcher *matcher = file->samples.matcher;
 	struct match match = { .order = (uint32_t)catalog->entry.order + 1 };
 
+	if (listing_file_log(file->listing))
+		return next_fault(catalog);
 	if (!catalog->has_started)
 		start_file(catalog, file);
 	while (!catalog->has_ended) {

@@ -9,25 +9,8 @@
 #ifndef RUNNER_VIEW_CATALOG_H
 #define RUNNER_VIEW_CATALOG_H
 
-#include "runner/view/catalog_profile.h"
+#include "runner/view/catalog_file.h"
 #include "runner/view/lookup.h"
-
-struct catalog_file {
-	uint32_t number;
-	struct listing_request request;
-	const struct recorded_file *recorded; /* NULL unless it is one of a recording's files */
-	struct slice dso;		      /* the recording's name for it, or empty */
-
-	struct listing_file *listing; /* NULL until it is first needed, and if it is unreadable */
-	bool is_unreadable;
-	struct file_samples samples;
-
-	/* For the next pass. If it is wanted and has no parts, it is read whole. */
-	bool is_wanted;
-	struct parts parts;
-	bool is_listed; /* by catalog_list() */
-	bool is_spent;	/* it is not indexed, and has been read */
-};
 
 /* Start one with its name for messages, or with catalog_open(). */
 struct catalog {
@@ -43,6 +26,10 @@ struct catalog {
 	struct entries unread;	   /* of a recording: the code that was not found, with no `file` */
 	bool has_failed;	   /* since the last report */
 	bool has_warned_of_source; /* a report has told why some source or position is missing */
+
+	/* Where the first file is a kernel's log: see catalog_log.h. A pass over it gives these. */
+	struct entries faults;
+	size_t next_fault;
 
 	/* The state of a pass. */
 	size_t current;
@@ -81,7 +68,16 @@ bool catalog_report(struct catalog *catalog);
  * false after an error, which it is if those are all that a recording has.
  */
 bool catalog_report_samples(const struct catalog *catalog);
+
+/* Prints why one of `faults` has no function. */
+void catalog_explain_fault(const struct catalog *catalog, size_t index);
 void catalog_free(struct catalog *catalog);
+
+/* How many of the first files are shown unasked. A log's images are shown only at its faults. */
+static inline size_t catalog_shown_files(const struct catalog *catalog)
+{
+	return catalog->faults.count ? 1 : catalog->files.count;
+}
 
 /* These choose what the next pass reads. It may give other functions too. */
 void catalog_want_all(struct catalog *catalog);

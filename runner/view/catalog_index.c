@@ -39,7 +39,8 @@ static void set_name(struct entry *entry, struct slice name)
 static struct entry *keep(struct catalog *catalog, const struct entry *read)
 {
 	struct entry *unindexed = NULL;
-	struct entry **slot = listing_file_is_indexed(read->file->listing) ?
+	const bool is_fault = read->function->report.number != 0;
+	struct entry **slot = listing_file_is_indexed(read->file->listing) && !is_fault ?
 				      slot_of(catalog, read->file, read->bounds) :
 				      &unindexed;
 
@@ -52,7 +53,8 @@ static struct entry *keep(struct catalog *catalog, const struct entry *read)
 		return entry;
 	free(entry->name);
 	entry_copy(entry, read, catalog->ranking.event_count);
-	set_name(entry, function_name(entry->function));
+	set_name(entry, is_fault ? function_text(entry->function, entry->function->report.place) :
+				   function_name(entry->function));
 	entry->source_read = source_read_for(&entry->file->request);
 	return entry;
 }
@@ -60,7 +62,8 @@ static struct entry *keep(struct catalog *catalog, const struct entry *read)
 bool catalog_keep_wanted(struct catalog *catalog, bool needs_samples)
 {
 	for (const struct entry *read; (read = catalog_next(catalog));)
-		if (!needs_samples || read->totals || !listing_file_is_indexed(read->file->listing))
+		if (!needs_samples || read->totals || read->function->report.number ||
+		    !listing_file_is_indexed(read->file->listing))
 			keep(catalog, read);
 	return catalog_report(catalog);
 }

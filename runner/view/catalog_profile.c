@@ -19,7 +19,7 @@ bool catalog_profile_read_for(struct catalog_profile *profile, const struct list
 	const struct view *view = profile->view;
 	const struct sampled_file file = {
 		.image = listing_file_image(listing),
-		.path = view->image_path ? view->image_path : listing_file_name(listing),
+		.path = view_image_path(view) ? view_image_path(view) : listing_file_name(listing),
 		.name = view->dso,
 		.recording = path_label(view->samples_path),
 	};

@@ -10,7 +10,6 @@ struct selection {
 	struct lookup *lookup;
 	struct entries hottest; /* under --top */
 	size_t given;		/* of those */
-	bool *shown;		/* under --hot, the last function's rows */
 
 	bool has_function;
 	bool has_source;
@@ -53,7 +52,7 @@ struct selection *selection_open(struct catalog *catalog, const struct view *vie
 
 	*selection = (struct selection){ catalog, view, .lookup = lookup_open(&view->functions) };
 	if (view->functions.count)
-		for (size_t i = 0; i < catalog->files.count; i++)
+		for (size_t i = 0; i < catalog_shown_files(catalog); i++)
 			catalog_want_named(catalog, catalog->files.items[i], selection->lookup);
 	else if (catalog->has_profile && !view->all)
 		catalog_want_sampled(catalog, view->top);
@@ -76,7 +75,8 @@ struct listing_file *selection_take_file(struct selection *selection)
 	const struct view *view = selection->view;
 	struct catalog_file *file = selection->catalog->files.items[0];
 
-	if (view->samples_path || view->functions.count || view->short_names)
+	if (view->samples_path || view->functions.count || view->short_names ||
+	    selection->catalog->faults.count)
 		return NULL;
 	file->is_wanted = false;
 	return file->listing;
@@ -102,12 +102,8 @@ const struct entry *selection_next(struct selection *selection)
 		return NULL;
 	if (view->short_names && view->format != FORMAT_JSON)
 		function_shorten_names(entry->function);
-	if (view->hot && entry->totals) {
-		free(selection->shown);
-		selection->shown = xcalloc(entry->function->count, sizeof(*selection->shown));
-		hot_rows_find(selection->shown, entry->function, entry->heat);
-		entry->heat->shown = selection->shown;
-	}
+	if (view->hot && (entry->totals || entry->function->report.number))
+		hot_rows_keep(entry->function, entry->heat);
 	selection_note(selection, entry->function);
 	return entry;
 }
@@ -135,7 +131,6 @@ bool selection_close(struct selection *selection)
 	fine = fine && catalog_report_samples(catalog);
 	lookup_close(selection->lookup);
 	entries_free(&selection->hottest);
-	free(selection->shown);
 	free(selection);
 	return fine;
 }

@@ -21,7 +21,7 @@ enum colour_mode {
 	COLOUR_MODE_NEVER,
 };
 
-/* A zeroed view is the default one. Whoever fills it frees `functions`. */
+/* A zeroed view is the default one.  */
 struct view {
 	enum format format;
 	struct text_options text;
@@ -31,7 +31,7 @@ struct view {
 	bool short_names;
 	const char *source_path;
 	const char *symbols_path;
-	const char *image_path;
+	struct strvec image_paths;
 
 	const char *samples_path; /* or NULL, and then the rest mean nothing */
 	const char *dso;
@@ -43,6 +43,19 @@ struct view {
 	bool summary;
 	const char *needs_samples; /* the first option given that means nothing without a profile */
 };
+
+static inline void view_free(struct view *view)
+{
+	strvec_free(&view->functions);
+	strvec_free(&view->image_paths);
+}
+
+/* The one that a listing was made from, or NULL. As with any option, the last counts. */
+static inline const char *view_image_path(const struct view *view)
+{
+	return view->image_paths.count ? view->image_paths.items[view->image_paths.count - 1] :
+					 NULL;
+}
 
 static inline bool view_is_page(const struct view *view)
 {
@@ -71,8 +84,8 @@ static inline bool view_wants_positions(const struct view *view)
 	  .flag = &(view)->short_names }, \
 	{ "symbols", 0, "FILE", "name addresses from nm, System.map or kallsyms text", \
 	  .string = &(view)->symbols_path }, \
-	{ "image", 0, "FILE", "the ELF file that a listing was made from", \
-	  .string = &(view)->image_path }, \
+	{ "image", 0, "FILE", "the ELF file behind a listing; for a log, may repeat", \
+	  .list = &(view)->image_paths }, \
 	{ "raw", 0, NULL, "show each address, and objdump's own operands", \
 	  .flag = &(view)->text.raw }, \
 	{ "labels", 0, "targets|calls|all", "which rows show their offset (default: targets)", \
@@ -108,8 +121,8 @@ static inline bool view_wants_positions(const struct view *view)
 	  .flag = &(view)->margins.style.minmax_cycles, .given = &(view)->needs_samples }, \
 	{ "top", 0, "N", "show only the N hottest functions", .number = &(view)->top, \
 	  .most = 1000 * 1000, .given = &(view)->needs_samples }, \
-	{ "hot", 0, NULL, "show only the loops and blocks that have samples", \
-	  .flag = &(view)->hot, .given = &(view)->needs_samples }, \
+	{ "hot", 0, NULL, "show only the loops and blocks with samples or a fault", \
+	  .flag = &(view)->hot }, \
 	{ "all", 0, NULL, "show the functions without samples too", .flag = &(view)->all }, \
 	{ "summary", 0, NULL, "list the hottest source lines, and no instructions", \
 	  .flag = &(view)->summary, .given = &(view)->needs_samples }

@@ -3,18 +3,26 @@
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
-# wrong_answers FILE: prints a line for each answer that xanno does not give.
+# wrong_answers FILE [FOLDER]: prints a line for each answer that xanno does not give. A name starts
+# with its architecture, which a log must tell by itself.
 wrong_answers() {
-	local listing
+	local listing arch
 	grep '^[^#]' "$1" | cut -f 1 | sort -u | while read -r listing; do
 		echo "\"$listing\""
-		xanno annotate --arch "${listing%%/*}" --format=json "$top/corpus/$listing"
+		arch=(--arch "${listing%%[/-]*}")
+		[[ $listing != *-@(oops|segfault|report)-*.txt ]] || arch=()
+		xanno annotate "${arch[@]}" --format=json "$top/${2:-corpus}/$listing"
 	done | jq -nr --rawfile answers "$1" -f "$top/tests/expected/compare.jq"
 }
 
 test_every_answer_holds() {
 	cat "$top"/tests/expected/*.tsv >answers
 	wrong_answers answers >out
+	is out </dev/null
+}
+
+test_every_answer_for_a_paste_holds() {
+	wrong_answers "$top/tests/pastes/answers.tsv" tests/pastes >out
 	is out </dev/null
 }
 

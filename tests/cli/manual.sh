@@ -127,7 +127,7 @@ test_the_examples_print_what_the_pages_show() {
 	need objdump build
 	example README.md 'xanno annotate'
 	example docs/output.md 'xanno annotate'
-	example docs/pastes.md 'xanno annotate'
+	example docs/logs.md 'xanno annotate'
 	example docs/judge.md 'xanno verify'
 }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# What bug reports hold: debuggers' text, oopses, other tools' listings. The inputs here are typed.
+# What bug reports hold: debuggers' text and other tools' listings. The inputs here are typed.
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
@@ -90,89 +90,57 @@ test_verify_tells_of_an_object_listed_without_relocations() {
 	run 1 xanno verify listing
 }
 
-oops() {
-	cat >log
-	records 'function address mnemonic target marked' log >out
-	[[ $(xanno verify log) == *'no disagreement' ]]
+test_a_wrapped_row_is_joined_or_refused() {
+	local listing keys='address kind target symbol ref indirect'
+	for listing in "$top"/corpus/{x86_64,arm64,s390,alpha}/{flow,kernel}/gnu-2.40.objdump; do
+		records "$keys" "$listing" >wanted
+		expand "$listing" | fold -s -w 60 | sed 's/^/> /' >mail
+		records "$keys" mail 2>err | is wanted
+		is err </dev/null
+	done
+	printf '401000:\teb 02\tjmp\n\n401002:\tc3\tret\n' | refused 'listing:1: this line has been wrapped'
+	printf '0x401000 <f>:\tjmp    0x401019\n<f+25>\n' | refused 'listing:1: this line has been wrapped'
+	printf '0:\te8 00 00 00 00\tcall   5 <f+0x5>\n\t1: R_X86_64_PLT32\ndrain-0x4\n' | refused 'listing:2: this line has been wrapped'
 }
 
-test_an_x86_oops_is_disassembled_once_from_a_start_that_fits() {
-	oops <<-'END'
-		[   12.000001] RIP: 0010:sweep+0x4/0x9
-		[   12.000002] Code: cc cc 85 ff 74 02 <0f> 0b eb f8 c3 cc cc
-		[   12.000003] RSP: 0018:ffffc90000003e00 EFLAGS: 00010202
-		[   12.000004] RIP: 0010:sweep+0x4/0x9
-		[   12.000005] Code: cc cc 85 ff 74 02 <0f> 0b eb f8 c3 cc cc
-		May  1 10:00:00 tub kernel: RIP: 0033:0x7f0000001000
-		May  1 10:00:00 tub kernel: Code: b8 0f 05 <48> 85 c0 e8 01 00
-	END
-	is out <<-END
-		sweep 0x0 test
-		sweep 0x2 je 0x6
-		sweep 0x4 ud2 true
-		sweep 0x6 jmp 0x0
-		sweep 0x8 ret
-		0x1 syscall
-		0x3 test true
-	END
+test_markup_is_removed_from_rows_and_not_from_source() {
+	local listing=$top/corpus/x86_64/cxx-names/gnu-2.40.objdump tags
+	xanno annotate "$listing" >wanted
+	for tags in '<pre> </pre>' '{code:cpp} {code}' '{noformat} {noformat}' '[code] [/code]'; do
+		printf '%s' "${tags% *}" "$(sed '1d; s/&/\&amp;/g; s/</\&lt;/g; s/>/\&gt;/g' "$listing")" "${tags#* }" |
+			xanno annotate | is wanted
+	done
+	printf '%s\n' '0000000000401000 <f>:' 'f.c:1' 'puts("&lt;br&gt;");' $'  401000:\te8 00 00 00 00\tcall   401005 <br>' |
+		xanno annotate --arch x86_64 --source >out
+	has out '; puts("&lt;br&gt;");'
+	has_unpadded out 'call br'
 }
 
-test_an_arm64_oops() {
-	oops <<-'END'
-		<4>[    5.100000][  T123] pc : sweep+0x14/0x40
-		<4>[    5.100001][  T123] lr : rinse+0x8/0x20
-		<0>[    5.100002][  T123] Code: b4000060 d503201f (f9400001) 
-	END
-	is out <<-END
-		sweep 0xc cbz 0x18
-		sweep 0x10 nop
-		sweep 0x14 ldr true
-	END
-}
-
-test_a_powerpc_oops_in_its_old_and_new_forms() {
-	local title
-	for title in $'Instruction dump:\n[ 7.5]' Code:; do
-		oops <<-END
-			[ 7.1] NIP [c000000000012348] sweep+0x8/0x40 [tub]
-			[ 7.2] Call Trace:
-			[ 7.3] NIP [c000000000054320] rinse+0x20/0x40
-			[ 7.4] $title XXXXXXXX 7c0802a6
-			[ 7.6] <0fe00000> 4bfffff8
-			[ 7.7] ---[ end trace 0000000000000000 ]---
-		END
-		is out <<-END
-			sweep 0x4 mflr
-			sweep 0x8 twui true
-			sweep 0xc b 0x4
-		END
+test_a_diff_of_listings_is_refused() {
+	local old=$top/corpus/x86_64/flow/gnu-2.40.objdump option
+	sed 's/\tret/\tnop/' "$old" >new
+	for option in -u -c --normal; do
+		{ diff "$option" "$old" new || :; } | refused 'this is a diff of two listings'
 	done
 }
 
-test_an_s390_oops_and_adding_one() {
-	oops <<-'END'
-		Krnl PSW : 0704e00180000000 000000000012345a (sweep+0xa/0x20)
-		Krnl Code: 0000000000123450: c0e5fffffe0c	brasl	%r14,0000000000123068
-		          #0000000000123456: af000000		mc	0,0
-		          >000000000012345a: a7f4fffb		brc	15,0000000000123450
-		           000000000012345e: 07fe		bcr	15,%r14
-		Call Trace:
-	END
-	is out <<-END
-		sweep 0x123450 brasl 0x123068
-		sweep 0x123456 mc
-		sweep 0x12345a j 0x123450 true
-		sweep 0x12345e br
-	END
-	copy_cases s390/flow
-	run 0 xanno add log s390/from-oops
-	has golden/s390/from-oops/pasted.default.txt '=>'
+test_what_gdb_says_between_rows_is_no_row() {
+	printf '%s\n' '0x0000000000401005 in f (n=3) at f.c:2' '1: x/2i $pc' '2: n = 3' \
+		$'=> 0x401005 <f+5>:\tin     (%dx),%al' $'   0x401006 <f+6>:\tret' >listing
+	[[ $(records mnemonic --arch x86_64 listing | xargs) == 'in ret' ]]
 }
 
-test_code_alone_needs_its_architecture() {
-	echo 'Code: 85 ff <c3>' >log
-	refuses 'log:1: nothing above this code names the architecture' xanno annotate log
-	[[ $(records 'mnemonic marked' --arch i386 log | xargs) == 'test ret true' ]]
+test_old_llvm_prints_distances_on_riscv() {
+	printf '%s\n' '0000000000001000 <f>:' $'    1000: 81 cb\tbeqz\ta5, 16 <f+0x10>' \
+		$'    1002: fd bf\tj\t-2 <f>' >listing
+	[[ $(records target --arch riscv64 listing | xargs) == '0x1010 0x1000' ]]
+	run 0 xanno verify --arch riscv64 listing
+	printf '8: 07 00 00 9a\tbls\t#28 <f+0x2c>\n' | arch=arm refused '(on Arm, 12)'
+}
+
+test_a_refusal_names_the_true_cause() {
+	printf '  1.20 │      test   %%rdi,%%rdi\n       │    ↓ je     d\n' | refused 'use perf annotate --stdio'
+	echo '[    6.000001] PGD 1a2b067 P4D 1a2b067 PUD 1a2c067 PMD 0' | refused 'no instructions here'
 }
 
 run_tests "$@"

@@ -144,7 +144,7 @@ static void mutate_golden(struct tally *tally, const struct golden *golden,
 			mutate(tally, &as_json, &view);
 		tally->goldens++;
 	}
-	strvec_free(&view.functions);
+	view_free(&view);
 	strvec_free(&argv);
 	strvec_free(&json_argv);
 	buffer_free(&stored);

@@ -111,6 +111,8 @@ static void add_mark(struct json *json, const struct function *function)
 
 	if (row)
 		json_hex(json, "marked", "", row->address - function->origin);
+	json_text(json, "faultPlace", function_text(function, function->report.place));
+	json_text(json, "faultCause", function_text(function, function->report.cause));
 }
 
 static void add_brief_name(struct json *json, const struct function *function)
@@ -292,6 +294,7 @@ static void add_details(struct writer *writer, const struct insn *insn)
 	if (insn->labelled)
 		json_number(json, "jumps", insn->jump_sources);
 	json_flag(json, "marked", writer->function->rows[insn->index].marked);
+	json_flag(json, "unsure", insn->index < writer->function->report.unsure_rows);
 	json_flag(json, "fused", row_fuses_with_next(writer->function, insn->index));
 	add_source(json, writer->function, insn->index);
 	if (writer->heat)

@@ -50,7 +50,7 @@ function plainText({ fn, rows, lines, view }, first, last) {
 		const room = Math.max(0, '  '.length + nameWidth + 1 + TEXT.operands - widthOf(words));
 
 		return margin(column => column.of(row)) +
-			('marked' in fn ? row.marked ? '=> ' : '   ' : '') +
+			('marked' in fn ? signOf(row).padEnd(3) : '') +
 			(view.jumpCounts ? `${padded(`${row.jumps || ''}`, jumpsWidth)} ` : '') +
 			`${padded(labelOf(fn, row, view), labelWidth)} ${words}` +
 			(position && `${' '.repeat(room)} // ${position}`);

@@ -5,6 +5,7 @@ const WARM = 0.5, HOT = 5; /* percent, as on a terminal */
 const largest = (items, measure) => items.reduce((most, item) => Math.max(most, measure(item)), 0);
 const span = (className, ...children) => element('span', className, ...children);
 const heatClass = percent => percent >= HOT ? 'hot' : percent >= WARM ? 'warm' : '';
+const signOf = row => row.marked ? '=>' : row.unsure ? '?' : '';
 const addressOf = (fn, row) => (fn.origin + fromHex(row.offset)).toString(16);
 
 /* RULES comes from viewer.c, which works it out by the same code as the text format uses. */

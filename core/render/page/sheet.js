@@ -135,7 +135,7 @@ class Sheet {
 	}
 
 	/* The cells before the mnemonic. `heat` makes an event's cell. */
-	#margin(heat, { ipc = '', cycles = '', jumps = '', label = [], arrow = '', isTarget, marked }) {
+	#margin(heat, { ipc = '', cycles = '', jumps = '', label = [], arrow = '', isTarget, sign = '' }) {
 		return [
 			...this.view.events.map(heat).map((cell, event) => {
 				cell.classList.toggle('ranking', event === this.view.event);
@@ -143,7 +143,7 @@ class Sheet {
 			}),
 			...'ipc' in this.fn ? [span('ipc', ipc), span('cycles', cycles)] : [],
 			...this.view.jumpCounts ? [span('jumps', jumps)] : [],
-			...'marked' in this.fn ? [span('sign', marked ? '=>' : '')] : [],
+			...'marked' in this.fn ? [span('sign', sign)] : [],
 			span('gutter'),
 			span(isTarget ? 'label target' : 'label', ...label),
 			span('arrow', arrow),
@@ -208,7 +208,7 @@ class Sheet {
 			cycles: cyclesOf(row, view),
 			jumps: row.jumps || '',
 			label,
-			marked: row.marked,
+			sign: signOf(row),
 			arrow: row.fused && view.arrows ? '╭' : row.arrow,
 			isTarget: 'jumps' in row,
 		});

@@ -10,7 +10,7 @@ let lastCase = {}; /* of the table that was followed last */
 function factsOf(fn) {
 	const range = catalogue.named(fn.name).length > 1 && `${hex(fn.origin)}/${hex(fn.size)}`;
 
-	return [...sharesOf(fn, view), timingOf(fn), counted(fn.count, 'instruction'), fn.file, fn.section, range]
+	return [fn.faultPlace, fn.faultCause, ...sharesOf(fn, view), timingOf(fn), counted(fn.count, 'instruction'), fn.file, fn.section, range]
 		.filter(Boolean).join(' · ');
 }
 

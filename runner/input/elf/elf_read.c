@@ -3,6 +3,7 @@
 #include "arch/registry.h"
 #include "core/base/input.h"
 #include "core/base/memory.h"
+#include "core/model/patch_sites.h"
 #include "runner/input/elf/debug_file.h"
 #include "runner/input/elf/elf_relocations.h"
 #include "runner/input/elf/elf_symbols.h"
@@ -270,6 +271,7 @@ bool elf_read_image(struct image *image, const struct elf_request *request, stru
 	if (request->warning && !error_is_set(error)) {
 		read_other_tables(&member);
 		image_index(image);
+		image_find_patch_sites(image);
 	}
 	die_if_out_of_memory();
 	return !error_is_set(error);

@@ -1,0 +1,158 @@
+#include "core/model/patch_sites.h"
+
+#include "core/base/bits.h"
+
+/* Returns false for an entry that points at no code. One of zeros is padding, and has no site. */
+static bool read_place(const struct image *image, const struct patch_table *table, uint32_t section,
+		       uint64_t entry, struct patch_site *site)
+{
+	const struct image_relocation *found = NULL;
+	uint64_t field = 0;
+
+	if (!image_read(image, section, entry, table->is_absolute ? image->machine.bits / 8U : 4,
+			&field))
+		return false;
+	if (image->is_relocatable) {
+		if (!image_relocations(image, section, entry, 1, &found))
+			return false;
+		site->section = found->target_section;
+		site->address = found->target;
+		return image_section(image, site->section)->is_code;
+	}
+	site->size *= field != 0;
+	site->address = table->is_absolute ? field : entry + sign_extend(field, 32);
+	if (image->machine.bits == 32)
+		site->address &= UINT32_MAX;
+	section = image_section_at(image, site->address);
+	return !field || (section && image_section(image, section)->is_code);
+}
+
+/* Adds all the entries, or none if one of them makes no sense in this layout. */
+static bool read_entries(struct image *image, const struct patch_table *table,
+			 struct patch_layout layout, uint32_t section, uint64_t start, uint64_t end)
+{
+	const size_t before = image->patch_sites.count;
+
+	for (uint64_t entry = start; entry < end; entry += layout.entry_size) {
+		struct patch_site site = { .size = 1, .is_alternative = table->is_alternative };
+		uint64_t length = layout.length ? layout.length : 1;
+
+		if (end - entry < layout.entry_size ||
+		    !read_place(image, table, section, entry, &site)) {
+			image->patch_sites.count = before;
+			return false;
+		}
+		if (layout.length_at)
+			image_read(image, section, entry + layout.length_at, 1, &length);
+		site.size *= (uint32_t)length;
+		if (site.size)
+			*LIST_ADD(&image->patch_sites) = site;
+	}
+	return true;
+}
+
+static void read_table(struct image *image, const struct patch_table *table, uint32_t section,
+		       uint64_t start, uint64_t end)
+{
+	if (!table->layouts->entry_size && end - start <= UINT32_MAX)
+		*LIST_ADD(&image->patch_sites) =
+			(struct patch_site){ image->is_relocatable ? section : 0,
+					     (uint32_t)(end - start), .address = start };
+	for (const struct patch_layout *layout = table->layouts; layout->entry_size; layout++)
+		if (read_entries(image, table, *layout, section, start, end))
+			break;
+}
+
+static void find_table(struct image *image, const struct patch_table *table)
+{
+	bool has_section = false;
+
+	for (uint32_t index = 1; index <= image->sections.count; index++) {
+		const struct section *section = image_section(image, index);
+
+		if (!section->size || !slice_starts_with(section->name, table->section))
+			continue;
+		read_table(image, table, index, section->address, section->address + section->size);
+		has_section = true;
+	}
+	if (has_section || image->is_relocatable || !table->start)
+		return;
+
+	const uint64_t start = symbols_address_of(&image->symbols, table->start);
+	const uint64_t end = symbols_address_of(&image->symbols, table->stop);
+
+	if (start && end > start)
+		read_table(image, table, image_section_at(image, start), start, end);
+}
+
+static int compare_sites(const void *left, const void *right)
+{
+	const struct patch_site *a = left, *b = right;
+
+	if (a->section != b->section)
+		return compare_numbers(a->section, b->section);
+	return a->address != b->address ? compare_numbers(a->address, b->address) :
+					  compare_numbers(a->size, b->size);
+}
+
+/* Alternatives nest, and hold sites of other kinds. */
+static void join_overlapping(struct image *image)
+{
+	struct patch_site *sites = image->patch_sites.items, *last = sites;
+
+	qsort(sites, image->patch_sites.count, sizeof(*sites), compare_sites);
+	for (const struct patch_site *site = sites + 1; site < sites + image->patch_sites.count;
+	     site++) {
+		const uint64_t distance = site->address - last->address;
+
+		if (site->section != last->section || distance >= last->size) {
+			*++last = *site;
+			continue;
+		}
+		last->is_alternative |= site->is_alternative;
+		if (distance + site->size > last->size)
+			last->size = (uint32_t)(distance + site->size);
+	}
+	image->patch_sites.count = (size_t)(last + 1 - sites);
+}
+
+/* A program may have sections of the same names, and nothing patches it. */
+static bool is_kernel(const struct image *image)
+{
+	return image->is_relocatable || image_find_section(image, 0, slice_of("__ex_table"), 0) ||
+	       image_find_section(image, 0, slice_of(".altinstructions"), 0);
+}
+
+void image_find_patch_sites(struct image *image)
+{
+	const struct arch *arch = image->machine.arch;
+
+	if (!arch || !arch->patch_tables || !is_kernel(image))
+		return;
+	for (const struct patch_table *table = arch->patch_tables; table->section; table++)
+		find_table(image, table);
+	for (size_t i = 0; i < image->static_keys.count; i++)
+		*LIST_ADD(&image->patch_sites) =
+			(struct patch_site){ image->static_keys.items[i].section, 1,
+					     .address = image->static_keys.items[i].address };
+	if (image->patch_sites.count)
+		join_overlapping(image);
+}
+
+const struct patch_site *image_patch_site(const struct image *image, uint32_t section,
+					  uint64_t address, uint64_t size)
+{
+	const struct patch_site last = { image->is_relocatable ? section : 0, UINT32_MAX,
+					 .address = address + (size ? size - 1 : 0) };
+	const struct patch_site *sites = image->patch_sites.items;
+	size_t count = 0;
+
+	COUNT_LEADING(count, image->patch_sites.count, at, compare_sites(&sites[at], &last) <= 0);
+
+	const struct patch_site *site = count ? &sites[count - 1] : NULL;
+
+	return site && site->section == last.section &&
+			       (site->address >= address || address - site->address < site->size) ?
+		       site :
+		       NULL;
+}
