@@ -145,6 +145,10 @@ check-real: $(XANNO) ## verify Debian's libraries for each architecture
 check-native: $(XANNO) host-s390x host-aarch64 ## compare with the foreign hosts' own objdump
 	scripts/check-native
 
+check-kernel: $(XANNO) ## boot Debian's kernels, and read their oopses and recordings
+	scripts/boot-kernel
+	@tests/run tests/kernel/*.sh
+
 check-newest: $(XANNO) ## sweep with Debian trixie's and sid's binutils and LLVM
 	scripts/check-newest
 
@@ -209,7 +213,7 @@ dist: ## pack the sources as build/xanno-VERSION.tar.gz
 
 FORCE:
 .PHONY: all help hosts $(HOSTS:%=host-%) tests fuzzers clean distclean check check-hosts check-slow \
-	check-sanitized check-real check-native check-newest check-browser mutate fuzz bench lint \
+	check-sanitized check-real check-native check-kernel check-newest check-browser mutate fuzz bench lint \
 	bless regen bisect corpus install uninstall dist FORCE
 .DELETE_ON_ERROR:
 .SECONDARY: $(EMBEDDED)
