@@ -8,6 +8,7 @@
 #include "runner/input/arch_names.h"
 #include "runner/input/workers.h"
 #include "runner/os/file.h"
+#include "runner/view/missing_files.h"
 #include "runner/view/selection.h"
 #include "runner/view/spool.h"
 
@@ -179,10 +180,11 @@ static void render_all(struct render *render, const struct catalog *catalog, uns
 }
 
 /* A page that lacks this ending tells its reader that it was cut short. */
-static void end_page(const struct render *render)
+static void end_page(const struct render *render, const struct catalog *catalog)
 {
 	if (!render->count)
 		start_page(render, NULL, NULL);
+	missing_files_write(render->output, &catalog->profile);
 	page_write_end(render->output);
 	output_flush(render->output);
 }
@@ -206,7 +208,7 @@ enum status annotate(struct view view, struct listing_request request, const cha
 			"shown as ? are unknown; add -r, or give the object itself",
 			catalog.name);
 	if (fine && view_is_page(&view))
-		end_page(&render);
+		end_page(&render, &catalog);
 	catalog_free(&catalog);
 	return fine ? STATUS_OK : STATUS_TROUBLE;
 }

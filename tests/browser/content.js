@@ -87,6 +87,23 @@ module.exports = {
 		assert.equal(await page.text('#message'), 'printk is not in this page');
 	},
 
+	async files_that_were_not_found_are_listed(page, tab) {
+		const data = page.write('perf.data', execFileSync(`${__dirname}/../../scripts/write-recording`, { input: [
+			'event cycles', `map 8 550000000000 1000 0 ${corpus('x86_64/names/object')}`,
+			'map 8 7f0000000000 1000 0 /gone/<b>.so', 'map 8 7f1000000000 1000 0 /gone/libhot.so',
+			'sample 8 5500000003a0 50', 'sample 8 7f0000000000 10', 'sample 8 7f1000000000 40', '',
+		].join('\n') }));
+
+		await page.open([data]);
+		assert.equal(await page.text('#missing summary'), 'Not found: 2 files, 50.00%');
+		await tab.click('#missing summary');
+		assert((await page.box('#missing li')).height > 0);
+		assert.deepEqual(await page.rows('#missing li'),
+				 ['40.00% /gone/libhot.so (no such file)', '10.00% /gone/<b>.so (no such file)']);
+		await page.openProfile();
+		assert.equal((await page.box('#missing')).height, 0);
+	},
+
 	async inlined_calls_are_shown_listed_searched_and_copied(page, tab) {
 		const object = page.write('pump.o', '');
 		const words = ['--function=pump', object];
@@ -100,7 +117,8 @@ module.exports = {
 		await page.enter('/', 'in lock');
 		await page.isAt('pump+0x0');
 		assert.deepEqual(await page.texts('mark'), ['in lock']);
-		for (const [key, flags] of [['i', ['--line-numbers']], ['k', []], ['i', ['--inlines']], ['k', []]]) {
+		for (const [key, flags] of [['i', ['--line-numbers']], ['k', []], ['i', ['--inlines']], ['k', []],
+					    ['k', ['--inlines']]]) {
 			await tab.press(key, 'Control+a');
 			assert.equal(await page.copied(), annotate(...flags, ...words));
 			assert.equal((await page.box('#frames')).height > 0, flags.includes('--inlines'));

@@ -78,4 +78,28 @@ module.exports = {
 		await tab.mouse('up', { x: right - 8, y: top + 10 });
 		assert.equal(await page.copied(), 'mov');
 	},
+
+	async rows_that_are_chosen_later_replace_selected_words(page, tab) {
+		const lines = await openLong(page);
+		const slip = async () => {
+			const { left, top } = await page.box(nth(3));
+
+			await tab.mouse('down', { x: left + 1, y: top + 10 });
+			await tab.mouse('move', { x: left + 9, y: top + 10 });
+			await tab.mouse('up', { x: left + 9, y: top + 10 });
+			assert.equal(await tab.run(() => `${getSelection()}`), 'm');
+		};
+
+		for (const [choose, first, last] of [
+			[() => tab.press('Shift+ArrowDown', 'Shift+ArrowDown'), 3, 5],
+			[() => tab.click(nth(8), '', 'Shift'), 3, 8],
+			[() => tab.press('v', 'ArrowUp'), 2, 3],
+			[() => tab.press('ArrowDown'), 4, 4],
+		]) {
+			await tab.click(nth(12));
+			await slip();
+			await choose();
+			assert.equal(await page.copied(), lines(first, last));
+		}
+	},
 };

@@ -85,6 +85,21 @@ module.exports = {
 		assert.match(await page.pasted(), /^ *62.50 .* 12: +mov .*\n.*\n.* js +36\n$/);
 	},
 
+	async more_takes_no_row_from_a_phone(page, tab) {
+		for (const size of [{ width: 390, height: 664 }, { width: 844, height: 390 }]) {
+			await page.openProfile([], size);
+
+			const { height } = await page.box('#code');
+
+			await tab.tap('#open-more');
+			assert.equal((await page.box('#code')).height, height);
+			assert(height >= 8 * 20);
+			await tab.run(() => document.querySelector('#more').lastChild.scrollIntoView());
+			await tab.tap('#more button', 'Rank by');
+			assert.equal(await page.text('#message'), 'Ranking by instructions');
+		}
+	},
+
 	async long_names_leave_the_facts_in_sight(page) {
 		const name = `std::vector<${'std::pair<int, long>, '.repeat(30)}int>::push_back(int)`;
 		const listing = page.write('listing', listingOf('pump', movesOf(0x1000, name, 2) + movesOf(0x2000, name, 3)));

@@ -63,6 +63,47 @@ module.exports = {
 		}
 	},
 
+	async places_of_gdb_objdump_and_perf_are_found(page) {
+		const method = 'pump::drain(void (*)(int), long) const';
+
+		await page.open([page.write('listing', listingOf('pump', movesOf(0x1000, 'first', 2) +
+			movesOf(0x5000, 'drain', 12) + movesOf(0x6000, method, 4) + movesOf(0x7000, 'operator+(a, b)', 4)))]);
+		for (const [place, ...texts] of [
+			['drain+0x1e 0x501e', '<drain+0x1e>', 'drain+30', '<drain+30>', 'drain + 30 in section .text',
+			 '0x55555555901e <drain+30>:\tmov %rax,%rbx', '=> 0x000000000000501e <+30>:\tmov %rax,%rbx',
+			 'jne    501e <drain+0x1e>', '#1  0x000000000000501e in drain (n=1) at pump.c:3', '    501e:\t48 89 c3 \tmov',
+			 'pump 858 [001]  2889.249760:  1000 cycles:  55d91ca7501e drain+0x1e (/opt/pump/pump)',
+			 '\t    55d91ca7501e drain+0x1e (inlined)', 'c++ 858 2889.2: 1000 cycles: 501e drain (/opt/pump)'],
+			['drain+0x0 0x5000', '<drain>', '0000000000005000 <drain>:', 'pump 8 1.5: 55d91ca7501e drain (/opt/pump)'],
+			[`${method}+0x3 0x6003`, `<${method}+3>`, `pump 8 1.5: 55d91ca76003 ${method}+0x3 (/opt/pump)`,
+			 'pump 8 1.5: 55d91ca76003 pump::drain+0x3 (/opt/pump)'],
+			['operator+(a, b)+0x6 0x7006', '<operator+(a, b)+6>', '55d91ca77006 operator++0x6 (/opt/pump)'],
+		]) {
+			for (const text of texts) {
+				await page.enter('f', 'first+0x3');
+				await page.enter('f', text);
+				assert.equal(await where(page), place, text);
+				assert.equal(await page.text('#message'), '', text);
+			}
+		}
+		await page.enter('f', 'pump 8 1.5: 55d91ca7501e spill+0x1e (/opt/pump)');
+		assert.equal(await page.text('#message'), 'spill is not in this page');
+	},
+
+	async back_takes_a_warning_and_a_filter_with_it(page, tab) {
+		const filter = () => tab.run(() => document.querySelector('#filter').value);
+
+		await openNamesakes(page);
+		await page.enter('f', 'drain+0x4');
+		assert.match(await page.text('#message'), /inside the instruction/);
+		await tab.run(() => history.back());
+		await page.isAt('operands_end_in_address+0x0');
+		assert.deepEqual([await page.text('#message'), await filter(), await page.text('#tally')], ['', '', '5 functions']);
+		await tab.run(() => history.forward());
+		await page.isAt('drain+0x3');
+		assert.deepEqual([await filter(), await page.text('#tally')], ['drain+0x4', '1 of 5 functions']);
+	},
+
 	async lines_of_an_oops_and_addresses_are_found(page) {
 		await openNamesakes(page);
 		for (const text of [

@@ -22,6 +22,27 @@ module.exports = {
 		assert.equal(await page.selected(), 'if (*words < 0)');
 	},
 
+	async search_counts_all_matches_and_says_when_it_wraps(page, tab) {
+		const says = text => tab.until(wanted => document.querySelector('#message').textContent === wanted, text);
+
+		await page.open([page.write('listing', listingOf('pump',
+			movesOf(0x1000, 'a', 2) + movesOf(0x2000, 'b', 0) + movesOf(0x3000, 'c', 1)))]);
+		await page.enter('/', 'mov');
+		await says('Match 2 of 3, in 2 functions');
+		for (const [key, text] of [
+			['n', 'Match 3 of 3'], ['n', 'Wrapped round to the start. Match 1 of 3'],
+			['N', 'Wrapped round to the end. Match 3 of 3'], ['N', 'Match 2 of 3'],
+		]) {
+			await tab.press(key);
+			await says(`${text}, in 2 functions`);
+		}
+		await tab.press('O', 'O');
+		await page.enter('/', '3');
+		await says('Match 2 of 2, in 2 functions');
+		await tab.press('@', 'N');
+		await says('Match 2 of 3, in 2 functions');
+	},
+
 	async search_finds_addresses_where_they_are_shown(page, tab) {
 		await page.open([page.write('listing', listingOf('pump', movesOf(0x401000, 'a', 2) + movesOf(0x402000, 'b', 4)))]);
 		await page.enter('/', '402006');

@@ -4,12 +4,27 @@ const fromHex = text => BigInt(`0x${text}`);
 const baseName = path => path.slice(path.lastIndexOf('/') + 1);
 const holds = (fn, address) => address !== null && fn.origin <= address && address < fn.end;
 const isSameSpace = (a, b) => a.file === b.file && a.section === b.section;
+const withoutVersion = name => name.replace(/@(?!plt$).*/s, '');
+
+/* perf prints "pump::drain" for "pump::drain(void (*)(int)) const". */
+function withoutParameters(name) {
+	let at = /\)(?: const)?(?: &&?)?$/.exec(name)?.index ?? 0;
+
+	for (let depth = 0; at > 0; at--) {
+		depth += (name[at] === ')') - (name[at] === '(');
+		if (!depth)
+			return name.slice(0, at);
+	}
+	return name;
+}
 
 class Catalogue {
 	settings = null;
 	functions = [];
 	isComplete = false;
 	files = new Set();
+	missing = []; /* the files that have samples and were not found */
+	missingShares = [];
 	#byName = new Map();
 	#last = document.currentScript;
 
@@ -24,6 +39,8 @@ class Catalogue {
 				break;
 			else if (block.className === 'settings')
 				this.settings = { events: [], ...JSON.parse(block.textContent) };
+			else if (block.className === 'missing')
+				({ files: this.missing, shares: this.missingShares } = JSON.parse(block.textContent));
 			else if (block.className === 'rows')
 				this.#add(JSON.parse(this.#last.textContent), block);
 		}
@@ -44,7 +61,7 @@ class Catalogue {
 
 		this.functions.push(fn);
 		this.files.add(fn.file);
-		for (const name of new Set(fn.names.flatMap(each => [each, each.replace(/@(?!plt$).*/s, '')])))
+		for (const name of new Set(fn.names.flatMap(each => [each, withoutVersion(each), withoutParameters(each)])))
 			(this.#byName.get(name) ?? this.#byName.set(name, []).get(name)).push(fn);
 	}
 
@@ -70,7 +87,7 @@ class Catalogue {
 		});
 	}
 
-	/* The functions with this name or alias, and then those that have it with a version. */
+	/* The functions with this name or alias, and then those that have it with a version or parameters. */
 	named(name) {
 		const all = this.#byName.get(name) ?? [];
 

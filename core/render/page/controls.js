@@ -5,6 +5,7 @@ const changes = { ...history.state?.changes };
 
 function set(setting, value) {
 	view[setting] = changes[setting] = value;
+	sheet.search?.forgetCounts();
 	sheet.refresh();
 	drawSwitches();
 	record();
@@ -20,18 +21,13 @@ function toggleSource() {
 		say('This function has no source here; that takes -g, and --source or objdump -S');
 }
 
-/* A chain is a part of a position, so asking for it shows those too. */
 function toggleInlines() {
-	if (!view.inlines)
-		view.positions = changes.positions = true;
-	change('inlines');
+	const wereShown = showsChains(view);
+
+	view.positions = changes.positions = true;
+	set('inlines', !wereShown);
 	if (view.inlines && byId('frames').hidden)
 		say('This function has no inlined calls here; that takes -g and --inlines');
-}
-
-function togglePositions() {
-	view.inlines = changes.inlines = false;
-	change('positions');
 }
 
 function rankBy(event) {
@@ -118,7 +114,7 @@ const KEYS = {
 		{ keys: ['s'], help: 'source', run: toggleSource, button: 'Source', setting: 'source' },
 		{ keys: ['o'], help: "objdump's own text", run: () => change('raw'), button: 'Raw', setting: 'raw' },
 		{ keys: ['j'], help: 'the lines of all jumps', run: () => change('arrows'), button: 'Jumps', setting: 'arrows' },
-		{ keys: ['k'], help: 'source positions', run: togglePositions, button: 'Lines', setting: 'positions' },
+		{ keys: ['k'], help: 'source positions', run: () => change('positions'), button: 'Lines', setting: 'positions' },
 		{ keys: ['i'], help: 'the calls that a row was inlined by', run: toggleInlines, more: 'Inlined calls', setting: 'inlines' },
 		{ keys: ['J'], help: 'how many jumps land on a row', run: () => change('jumpCounts'), more: 'Jump counts', setting: 'jumpCounts' },
 		{ keys: ['O'], help: 'offsets of targets, calls or all', run: () => change('labels', ['targets', 'calls', 'all']), more: 'Labels', value: () => view.labels },
@@ -134,7 +130,7 @@ const COMMANDS = Object.values(KEYS).flat();
 function drawSwitches() {
 	for (const { node, setting, more, value } of COMMANDS) {
 		if (setting)
-			node.setAttribute('aria-pressed', Boolean(view[setting]));
+			node.setAttribute('aria-pressed', Boolean(setting === 'inlines' ? showsChains(view) : view[setting]));
 		if (value)
 			node.firstChild.data = `${[more, value()].filter(Boolean).join(': ')} `;
 	}
@@ -218,7 +214,7 @@ function useKey(event) {
 function useShortcut({ key, altKey, target }) {
 	if (key !== 'a' || altKey || target.id !== 'code')
 		return false;
-	getSelection().removeAllRanges();
+	dropSelectedText();
 	sheet.list.anchor = 0;
 	sheet.list.select(sheet.lines.length - 1);
 	return true;
@@ -254,7 +250,7 @@ function listen() {
 	prefersDark.addEventListener('change', drawTheme);
 	addEventListener('keydown', onKey);
 	addEventListener('copy', onCopy);
-	addEventListener('popstate', () => sheet.fn && restore());
+	addEventListener('popstate', () => sheet.fn && revisit());
 	onItemClick(index, openListed);
 	onItemClick(sheet.list, clickInCode);
 	onClick(byId('titles'), ({ target }) =>

@@ -349,6 +349,30 @@ void page_write_function(struct output *output, const struct function *function,
 	buffer_free(&writer.other_form);
 }
 
+void page_write_missing(struct output *output, const struct missing_file *files, size_t count,
+			const struct heat *heat)
+{
+	struct json json = open_block(output, "missing", '{');
+	struct heat one = *heat, all = *heat;
+
+	one.sampled = all.sampled = true;
+	json_open(&json, "files", '[');
+	for (const struct missing_file *file = files; file < files + count; file++) {
+		for (size_t event = 0; event < heat->event_count; event++) {
+			one.totals[event] = file->totals[event];
+			count_add(&all.totals[event], file->totals[event]);
+		}
+		json_open(&json, NULL, '{');
+		json_string(&json, "name", file->name);
+		json_string(&json, "reason", slice_of(file->reason));
+		add_shares(&json, &one);
+		json_close(&json, '}');
+	}
+	json_close(&json, ']');
+	add_shares(&json, &all);
+	close_block(&json, '}');
+}
+
 void page_write_end(struct output *output)
 {
 	struct json json = open_block(output, "end", '{');

@@ -16,6 +16,12 @@ function element(tag, className, ...children) {
 	return node;
 }
 
+/* Copy takes selected words before rows, so they must go when rows are chosen. A field keeps its caret. */
+function dropSelectedText() {
+	if (!document.activeElement.matches('input'))
+		getSelection().removeAllRanges();
+}
+
 class LongList {
 	count = 0;
 	selected = 0;
@@ -78,6 +84,8 @@ class LongList {
 	/* Selects an item as the reader does, who may be extending a range. */
 	pick(index, extend) {
 		this.anchor = extend || this.isExtending ? this.anchor ?? this.selected : null;
+		if (this.anchor !== null)
+			dropSelectedText();
 		this.select(index);
 	}
 
@@ -138,6 +146,7 @@ class LongList {
 			return false;
 		if (Math.abs(step) > 1)
 			this.top += step * ROW_HEIGHT;
+		dropSelectedText();
 		this.pick(this.selected + step, extend);
 		return true;
 	}

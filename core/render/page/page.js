@@ -8,7 +8,10 @@ let listed = []; /* the functions that pass the filter */
 
 const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
+let laterMessage = null; /* a timer, which any other message cancels */
+
 function say(text) {
+	clearTimeout(laterMessage);
 	byId('message').textContent = text;
 }
 
@@ -46,6 +49,7 @@ function listFunctions() {
 	index.draw();
 	byId('tally').textContent = (place.name ? `${listed.length.toLocaleString('en')} of ` : '') +
 		counted(functions.length, 'function') + (view.events.length ? ', hottest first' : '');
+	listMissing();
 }
 
 function openListed() {
@@ -55,6 +59,20 @@ function openListed() {
 		return sayAbsent(place.name);
 	go(fn, place.offsetIn(fn));
 	say(place.warning(fn, sheet.line.row));
+}
+
+/* Samples in code that could not be read are in no function, so the list alone would mislead. */
+function listMissing() {
+	const { missing } = catalogue, { event } = view;
+	const files = missing.filter(file => file.shares[event]).sort((a, b) => b.shares[event] - a.shares[event]);
+
+	byId('missing').hidden = !missing.length;
+	if (!missing.length)
+		return;
+	byId('missing-share').textContent =
+		`Not found: ${counted(files.length, 'file')}, ${catalogue.missingShares[event].toFixed(2)}%`;
+	byId('missing-files').replaceChildren(...files.map(({ name, reason, shares }) =>
+		element('li', '', span('share', `${shares[event].toFixed(2)}%`), span('', name, span('reason', ` (${reason})`)))));
 }
 
 /* The first function is shown while the browser is still reading the others. */

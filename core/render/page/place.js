@@ -1,32 +1,80 @@
-/* A place in the code, as a reader types it, an oops prints it or a link holds it. */
+/* A place in the code, as a reader types it, a link holds it, or an oops, gdb, objdump or perf prints it. */
 
 const WIDEST_PADDING = 64n; /* between two functions */
 
 const hex = number => `0x${number.toString(16)}`;
 
-/* "drain+0x1c/0x40 [module]". A link adds "~2" for the second function of one name and size. */
-const WITH_OFFSET = /^(.*)\+0x([0-9a-f]+)(?:\/0x([0-9a-f]+)(?:~(\d+)| \[([\w-]+))?.*)?$/is;
+/*
+ * What follows a name: "+0x1c/0x40 [module]", gdb's "+28", or perf's "+0x1c (/usr/bin/pump)". A link
+ * adds "~2" for the second function of one name and size.
+ */
+const OFFSET = /(?: \+ |\+)(0x[0-9a-f]+|\d+)\b(?:\/0x([0-9a-f]+))?(?:~(\d+)| \[([\w-]+)| ?\((?:[^()]*\/|\[)?([^()\]]+))?/gi;
+/* What follows a name that has no offset, in "<drain>:", perf's "drain (pump)" and gdb's "drain (n=1)". */
+const AFTER_NAME = />| \(/g;
+/* What a name may follow in a line. */
+const BEFORE_NAME = /[\s<(/]|\b[0-9a-f]{4}:/gi;
 /* What ends "RIP: 0010:drain", "pc : drain" or "[<ffffffff81000000>]". */
-const LAST_WORD = /(?:^|[\s(]|\b[0-9a-f]{4}:|\[<)([\w.$@]+)(?:>\])?$/i;
+const LAST_WORD = /(?:^|[\s(<]|\b[0-9a-f]{4}:|\[<)([\w.$@]+)(?:>\])?$/i;
+
+const moduleOf = file => baseName(file).replace(/\.ko\b.*/, '').replaceAll('-', '_');
 
 class Place {
 	name;
 	offset = null;
 	size = null;
 	address = null;
+	nth = 0;
 
-	constructor(catalogue, text) {
-		const [, head = text.trim(), offset, size, nth = 0, module] = WITH_OFFSET.exec(text.trim()) ?? [];
-		const word = LAST_WORD.exec(head)?.[1] ?? head;
+	constructor(catalogue, typed) {
+		const text = typed.trim();
 
-		Object.assign(this, { catalogue, module, nth: Number(nth), name: head });
-		if (offset) {
-			this.offset = fromHex(offset);
-			this.size = size ? fromHex(size) : null;
-			this.name = catalogue.named(head).length ? head : word;
-		} else if (/^(?=.*\d)(0x)?[0-9a-f]+$/i.test(word)) {
+		Object.assign(this, { catalogue, name: text });
+		if (catalogue.named(text).length)
+			this.#readAddress(text); /* a function without a symbol is named by its address */
+		else if (!this.#readOffset(text))
+			this.#readWithoutOffset(text);
+	}
+
+	/* The longest name of a function that the text ends in, since a name may have blanks. */
+	#nameAtEnd(text) {
+		const tails = [...text.matchAll(BEFORE_NAME)].map(match => text.slice(match.index + match[0].length));
+
+		return [text, ...tails].find(tail => this.catalogue.named(tail).length);
+	}
+
+	/* Of several places in a line, it takes the first that the page has. */
+	#readOffset(text) {
+		const matches = [...text.matchAll(OFFSET)].filter(({ index }) => index && text[index - 1] !== '<').slice(0, 8);
+		const headOf = ({ index }) => text.slice(0, index);
+		const match = matches.find(each => this.#nameAtEnd(headOf(each))) ?? matches[0];
+
+		if (!match)
+			return false;
+
+		const [, offset, size, nth = 0, module, file] = match, head = headOf(match);
+
+		Object.assign(this, { offset: BigInt(offset.toLowerCase()), size: size ? fromHex(size) : null, nth: Number(nth) });
+		this.name = this.#nameAtEnd(head) ?? LAST_WORD.exec(head)?.[1] ?? head;
+		this.module = module ?? (file && moduleOf(file));
+		return true;
+	}
+
+	#readAddress(word) {
+		if (/^(?=.*\d)(0x)?[0-9a-f]+$/i.test(word))
 			this.address = fromHex(word.replace(/^0x/i, ''));
-		}
+	}
+
+	/* "=> 0x401136 <+28>:" has an address. In a program that was moved, only the name is of use. */
+	#readWithoutOffset(text) {
+		const addresses = (text.match(/\b0x[0-9a-f]+\b|\b[0-9a-f]{4,16}\b/gi) ?? []).map(each => fromHex(each.replace(/^0x/i, '')));
+		const name = [...text.matchAll(AFTER_NAME)].slice(0, 32).reverse()
+			.map(({ index }) => this.#nameAtEnd(text.slice(0, index))).find(Boolean);
+		const functions = name ? this.catalogue.named(name) : /\s/.test(text) ? this.catalogue.functions : [];
+
+		this.name = name ?? text;
+		this.address = addresses.find(each => functions.some(fn => holds(fn, each))) ?? null;
+		if (!name && this.address === null)
+			this.#readAddress(LAST_WORD.exec(text)?.[1] ?? text);
 	}
 
 	/* Whether it may be only a part of a name. */
@@ -47,10 +95,8 @@ class Place {
 	}
 
 	#rank(fn) {
-		const file = baseName(fn.file ?? '').replace(/\.ko\b.*/, '').replaceAll('-', '_');
-
-		return (this.#fits(fn) ? 8 : 0) + (file === this.module ? 4 : 0) + (fn.size === this.size ? 2 : 0) +
-			(this.offset < fn.size ? 1 : 0);
+		return (this.#fits(fn) ? 8 : 0) + (moduleOf(fn.file ?? '') === this.module ? 4 : 0) +
+			(fn.size === this.size || holds(fn, this.address) ? 2 : 0) + (this.offset < fn.size ? 1 : 0);
 	}
 
 	/* The functions that it may mean, the likeliest first. */

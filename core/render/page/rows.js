@@ -25,6 +25,9 @@ function noteOf(row, view) {
 	return note ? `  # ${note}` : '';
 }
 
+/* A chain is a part of a position, so it goes and comes back with those. */
+const showsChains = view => view.inlines && view.positions;
+
 /* "lock.h:3 in take, from pump.c:5", on the rows where that changes. */
 function positionOf(row, view) {
 	if (!view.positions || !row.position || !(row.startsPosition || (view.inlines && 'inlined' in row)))

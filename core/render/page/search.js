@@ -1,6 +1,10 @@
 /* Searching the text of every function. */
 
+const COUNTING_SLICE = 30; /* milliseconds; between two, the page answers the reader */
+
 class Search {
+	counts = []; /* of the lines that match, for as many of the functions as have been counted */
+
 	/* Blanks count only between two words, so "[x0,#8]" finds "[x0, #8]". */
 	constructor(text) {
 		const tokens = text.match(/\w+|\S/gu);
@@ -20,6 +24,10 @@ class Search {
 			.map(word => new RegExp(word, 'i'));
 
 		return fn => patterns.every(pattern => pattern.test(fn.block.textContent));
+	}
+
+	forgetCounts() {
+		this.counts = [];
 	}
 
 	/* A label is followed by a blank, which is in no cell. */
@@ -55,6 +63,7 @@ function setSearch() {
 
 	sheet.search = value.trim() ? new Search(value) : null;
 	isStepping = false;
+	say('');
 	if (sheet.fn)
 		sheet.refresh();
 }
@@ -75,6 +84,29 @@ function goToMatch(fn, line, at) {
 	byId('code').focus();
 }
 
+/* A function's lines in this view, and the indices of those that match. */
+function matchesIn(fn, search, mayHold) {
+	const lines = fn === sheet.fn ? sheet.lines : mayHold(fn) ? linesOf(catalogue.rowsOf(fn), view) : [];
+
+	return { lines, matches: [...lines.keys()].filter(at => search.isIn(textsOf(fn, lines[at], view))) };
+}
+
+/* In a large page the total comes later, unless something else has been said by then. */
+function sayWhichMatch(search, fn, nth, lead) {
+	const { functions } = catalogue, { counts } = search, mayHold = search.mayHold(view);
+	const sum = numbers => numbers.reduce((total, each) => total + each, 0);
+
+	for (const end = performance.now() + COUNTING_SLICE; counts.length < functions.length && performance.now() < end;)
+		counts.push(matchesIn(functions[counts.length], search, mayHold).matches.length);
+	if (counts.length < functions.length) {
+		say(`${lead}Match ${nth} in this function; counting the others`);
+		laterMessage = setTimeout(sayWhichMatch, 0, search, fn, nth, lead);
+		return;
+	}
+	say(`${lead}Match ${(sum(counts.slice(0, fn.index)) + nth).toLocaleString('en')} of ` +
+	    `${sum(counts).toLocaleString('en')}, in ${counted(counts.filter(Boolean).length, 'function')}`);
+}
+
 /* Goes on from the selected line through the other functions, and round to it again. */
 function findNext(step) {
 	const { functions } = catalogue, { search } = sheet;
@@ -85,16 +117,16 @@ function findNext(step) {
 	const mayHold = search.mayHold(view);
 
 	for (let turn = 0; turn <= functions.length; turn++) {
-		const fn = functions.at((sheet.fn.index + turn * step) % functions.length);
-		const lines = fn === sheet.fn ? sheet.lines : mayHold(fn) ? linesOf(catalogue.rowsOf(fn), view) : [];
-		const matches = [...lines.keys()].filter(at => search.isIn(textsOf(fn, lines[at], view)));
+		const reach = sheet.fn.index + turn * step, fn = functions.at(reach % functions.length);
+		const { lines, matches } = matchesIn(fn, search, mayHold);
 		const ahead = matches.filter(at => turn || (at - sheet.list.selected) * step > 0);
 		const found = ahead.at(step > 0 ? 0 : -1);
 
 		if (found === undefined)
 			continue;
 		goToMatch(fn, lines[found], found);
-		return say(`Match ${matches.indexOf(found) + 1} of ${matches.length} in this function`);
+		return sayWhichMatch(search, fn, matches.indexOf(found) + 1,
+				     reach === fn.index ? '' : `Wrapped round to the ${step > 0 ? 'start' : 'end'}. `);
 	}
 	say(`Nothing matches "${search.text}"`);
 }

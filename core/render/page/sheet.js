@@ -63,6 +63,7 @@ class Sheet {
 	}
 
 	selectLine(index) {
+		dropSelectedText();
 		this.list.dropRange();
 		this.list.select(index, true);
 	}
@@ -128,7 +129,7 @@ class Sheet {
 		style.setProperty('--gutter', `${this.gutter}px`);
 
 		/* The pane keeps its height from row to row, so that the code does not jump. */
-		const deepest = view.inlines ? largest(rows, row => row.chain?.length ?? 0) : 0;
+		const deepest = showsChains(view) ? largest(rows, row => row.chain?.length ?? 0) : 0;
 
 		byId('frames').hidden = !deepest;
 		style.setProperty('--frames', Math.min(deepest + 1, FRAMES_SHOWN));

@@ -37,7 +37,9 @@ const depth = () => history.state?.depth ?? 0;
 /* `callers` are the entries whose calls were followed to get here, the innermost last. */
 function record(method = 'replaceState', atDepth = depth(), callers = history.state?.callers ?? []) {
 	const { fn, list, line: { row } } = sheet;
-	const state = { depth: atDepth, callers, changes, fn: fn.index, name: fn.name, offset: row.offset,
+	/* An entry keeps the filter that led to it, and not one that is typed to leave it. */
+	const filter = method === 'pushState' ? byId('filter').value : history.state?.filter;
+	const state = { depth: atDepth, callers, changes, filter, fn: fn.index, name: fn.name, offset: row.offset,
 			y: row.lineIndex * ROW_HEIGHT - list.top };
 
 	clearTimeout(recordTimer);
@@ -127,6 +129,14 @@ function restore() {
 	show(fn, fromHex(state.offset));
 	sheet.list.top = sheet.list.selected * ROW_HEIGHT - state.y;
 	sheet.list.draw();
+}
+
+/* After the browser's Back or Forward. */
+function revisit() {
+	say('');
+	byId('filter').value = history.state?.filter ?? '';
+	listFunctions();
+	restore();
 }
 
 /* A table's cases are taken in turn, unless `nth` names one. */
