@@ -11,27 +11,40 @@ static int fit_of(const struct entry *entry, struct slice name)
 	       slice_equal(slice_head(slice_of(entry->name), name.length), name);
 }
 
+static void add_matching(struct entries *matching, const struct entries *entries,
+			 const struct browser *browser, const char *filter)
+{
+	for (size_t i = 0; i < entries->count; i++)
+		if (*filter ? strcasestr(entries->items[i]->name, filter) != NULL :
+			      entries->items[i]->totals || browser->lists_all)
+			entries_add(matching, entries->items[i]);
+}
+
 static void list_functions(struct browser *browser)
 {
 	struct catalog *catalog = browser->catalog;
-	const struct entries *all = &catalog->entries;
 	const char *filter = buffer_string(&browser->filter);
-	const size_t top = browser->view.top;
+	size_t room = !*filter && browser->view.top ? browser->view.top : SIZE_MAX;
 	struct ranking ranking = catalog->ranking;
+	struct entries matching = { 0 };
 
 	if (*filter)
 		catalog_list(catalog);
+	add_matching(&matching, &catalog->entries, browser, filter);
+	add_matching(&matching, &catalog->unread, browser, filter);
 	ranking.first_event = browser->event;
-	entries_sort(&catalog->entries, ranking);
+	entries_sort(&matching, ranking);
 	browser->listed.count = 0;
 	browser->list = (struct cursor){ 0 };
-	for (int fit = *filter ? 2 : 0; fit >= 0; fit--)
-		for (size_t i = 0; i < all->count; i++)
-			if (*filter ? strcasestr(all->items[i]->name, filter) &&
-					      fit_of(all->items[i], slice_of(filter)) == fit :
-				      (all->items[i]->totals || browser->lists_all) &&
-					      (!top || i < top))
-				entries_add(&browser->listed, all->items[i]);
+	for (int fit = *filter ? 2 : 0; fit >= 0; fit--) {
+		for (size_t i = 0; i < matching.count && room; i++) {
+			if (*filter && fit_of(matching.items[i], slice_of(filter)) != fit)
+				continue;
+			entries_add(&browser->listed, matching.items[i]);
+			room -= !matching.items[i]->reason;
+		}
+	}
+	free(matching.items);
 }
 
 /* What matches no name in the list may be a place, an alias, or a function of another file. */
@@ -43,7 +56,9 @@ static void open_listed(struct browser *browser)
 				      browser->listed.items[browser->list.selected] :
 				      NULL;
 
-	if (entry && catalog_load(browser->catalog, entry))
+	if (entry && entry->reason)
+		browser_say(browser, "%s: %s", entry->name, entry->reason);
+	else if (entry && catalog_load(browser->catalog, entry))
 		move_to(browser, spot_opening(entry, browser->event));
 	else if (!entry && *filter)
 		move_to(browser, spot_find(browser->catalog, filter, browser->event));
@@ -304,6 +319,7 @@ static void run(struct browser *browser, struct spot start)
 {
 	terminal_open(view_has_colour(&browser->view));
 	terminal_take_message(&browser->first_warnings);
+	entries_sort(&browser->catalog->entries, browser->catalog->ranking); /* for a search */
 	list_functions(browser);
 	move_to(browser, start);
 	while (!browser->is_done) {

@@ -108,23 +108,29 @@ static bool has_namesake(const struct entries *entries, const struct entry *entr
 
 static void add_entry(struct buffer *out, const struct browser *browser, const struct entry *entry)
 {
+	const struct catalog *catalog = browser->catalog;
 	const size_t share_width = strlen("100.00");
 	struct buffer facts = { 0 };
 
 	if (entry->totals) {
-		const uint32_t share = heat_share(entry->heat, browser->event);
+		const uint32_t share =
+			count_percent(entry->totals[browser->event],
+				      catalog->profile.profile.events[browser->event].total,
+				      catalog->ranking.percent_type);
 
 		colour_start(out, colour_of_percent(share));
 		buffer_add_hundredths(out, share, share_width);
 		colour_end(out, colour_of_percent(share));
-	} else if (browser->catalog->has_profile) {
+	} else if (catalog->has_profile) {
 		buffer_add_blanks(out, share_width);
 	}
 	buffer_add_blanks(out, 2);
 	colour_start(&facts, COLOUR_FAINT);
-	if (file_of(entry).length)
+	if (entry->reason)
+		buffer_printf(&facts, "  (%s)", entry->reason);
+	else if (file_of(entry).length)
 		buffer_printf(&facts, "  %.*s", SLICE_ARGS(path_base(file_of(entry))));
-	if (has_namesake(&browser->catalog->entries, entry))
+	if (!entry->reason && has_namesake(&catalog->entries, entry))
 		buffer_printf(&facts, "  0x%" PRIx64 "/0x%" PRIx64, entry->bounds.start,
 			      entry->bounds.end - entry->bounds.start);
 	add_name_and_facts(out, slice_of(entry->name), browser->view.short_names,
@@ -138,15 +144,18 @@ static void draw_list(struct browser *browser, struct buffer *out)
 	const struct slice event = catalog->profile.profile.events[browser->event].name;
 	const size_t count = browser->listed.count, height = screen_page_size(browser);
 	struct buffer facts = { 0 }, name = { 0 };
+	size_t functions = 0;
 
 	scroll_to(&browser->list, count, height);
+	for (size_t i = 0; i < count; i++)
+		functions += !browser->listed.items[i]->reason;
 	if (browser->filter.length) {
-		buffer_printf(&facts, ": %zu of %zu functions match \"", count,
+		buffer_printf(&facts, ": %zu of %zu functions match \"", functions,
 			      catalog->entries.count);
 		clean_add_name(&facts, buffer_slice(&browser->filter));
 		buffer_add_char(&facts, '"');
 	} else {
-		buffer_printf(&facts, ": %zu function%s", count, plural(count));
+		buffer_printf(&facts, ": %zu function%s", functions, plural(functions));
 	}
 	buffer_printf(&facts, "%s%s%.*s", catalog->has_profile ? ", hottest first" : "",
 		      event.length ? " by " : "", SLICE_ARGS(event));

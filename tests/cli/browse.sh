@@ -251,6 +251,11 @@ test_a_recording_is_browsed_across_its_files() {
 	lacks screen 'not found'
 	enter f f7+0x4
 	is_at f7+0x4
+	press q Escape End
+	eventually grep -q '5.00  /gone/libgone.so  (.*)' screen
+	has screen 'data: 5 functions'
+	press Enter
+	eventually grep -q '^/gone/libgone.so: ' screen
 }
 
 test_nameless_code_costs_one_part() {
