@@ -276,11 +276,11 @@ test_an_unsampled_function_of_a_module_is_reached_without_reading_the_samples_ag
 		'rinse: ret' '.size rinse, . - rinse' 'drain: dec %eax' ret '.size drain, . - drain' |
 		x86_64-linux-gnu-as -o code.o
 	x86_64-linux-gnu-ld -r --build-id=0xee05cafe -o spin.ko code.o
-	echo "ee05cafe $PWD/spin.ko" >>buildid-list
-	sample ffffffffc0123450 'pump+0x0 ([spin])' 99 >>script
+	write "id $PWD/spin.ko ee05cafe" "map kernel ffffffffc0120000 1000 0 $PWD/spin.ko" \
+		'sample kernel ffffffffc0120000 99'
 	browse data
 	selects '49.75 pump [spin]'
-	rm data script
+	rm data
 	press Enter Enter
 	is_at drain+0x0
 	press s
