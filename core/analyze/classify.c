@@ -160,6 +160,18 @@ void classify_kind(struct insn *insn, const struct spelling *spelling)
 		arch->correct_kind(insn);
 }
 
+/* A name may hold commas, so the operand ends at the first one after it. */
+static void find_first_address(struct insn *insn)
+{
+	const char *start = insn->operands.text, *close = slice_find_last(insn->operands, '>');
+	const char *end = slice_end(
+		slice_before(slice_between(close ? close : start, slice_end(insn->operands)), ","));
+
+	if (operands_end_in_address(without_file_offset(slice_between(start, end)), &insn->place,
+				    &insn->replaced))
+		insn->replaced = slice_between(insn->replaced.text, end);
+}
+
 void classify_place(struct insn *insn)
 {
 	const struct arch *arch = insn->function->machine.arch;
@@ -171,6 +183,8 @@ void classify_place(struct insn *insn)
 	} else if (flags & IN_COMMENT) {
 		if (insn_comment_address(insn, &insn->place))
 			insn->replaced = insn_last_operand(insn);
+	} else if (flags & TARGET_FIRST) {
+		find_first_address(insn);
 	} else if (insn_is_direct(insn) || (flags & REFERS)) {
 		operands_end_in_address(insn->operands, &insn->place, &insn->replaced);
 	} else if (insn->comment.length && arch->pc_relative_operand && insn->kind != KIND_NOP &&

@@ -42,6 +42,7 @@ struct sweep_flavour {
 
 	enum byte_order order;
 	uint32_t elf_flags;
+	uint8_t elf_osabi;    /* where objdump reads the file only for one system, as on parisc */
 	uint16_t elf_machine; /* 0 for the descriptor's first */
 	uint8_t bits;	   /* the ELF class; 0 for the width that the architecture's own name has */
 	uint8_t insn_unit; /* as in struct machine, where the bytes alone may not tell the set */

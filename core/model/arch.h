@@ -9,12 +9,13 @@
 
 enum mnemonic_flag {
 	CONDITIONAL = 1 << 0,
-	INDIRECT = 1 << 1,   /* without it, a call or jump has its target as the last operand */
-	LINK_FIRST = 1 << 2, /* a direct call whose first operand is the link register */
-	REFERS = 1 << 3,     /* the last operand, where it is an address, is PC-relative data */
-	FALSE_NAME = 1 << 4, /* objdump names the last operand as a place, and it is none */
-	IN_COMMENT = 1 << 5, /* the last operand is a distance, and the comment has the address */
-	PREFIX = 1 << 6,     /* the mnemonic follows */
+	INDIRECT = 1 << 1,     /* without it, a call or jump has its target as the last operand */
+	LINK_FIRST = 1 << 2,   /* a direct call whose first operand is the link register */
+	REFERS = 1 << 3,       /* the last operand, where it is an address, is PC-relative data */
+	FALSE_NAME = 1 << 4,   /* objdump names the last operand as a place, and it is none */
+	IN_COMMENT = 1 << 5,   /* the last operand is a distance, and the comment has the address */
+	PREFIX = 1 << 6,       /* the mnemonic follows */
+	TARGET_FIRST = 1 << 7, /* other operands follow the target, as in "b,l 10120 <drain>,rp" */
 };
 
 /*

@@ -37,11 +37,11 @@ static bool is_refused(const struct corpus_run *run, const struct golden *golden
 	return true;
 }
 
-static void remove_orphan(const struct corpus *corpus, char *path)
+static void remove_orphan(const struct corpus *corpus, char *path, struct buffer *log)
 {
 	if (remove(path) != 0)
 		die("%s: cannot remove: %s", path, strerror(errno));
-	say("removed %s\n", corpus_relative(corpus, path));
+	buffer_printf(log, "removed %s\n", corpus_relative(corpus, path));
 	/* Its case's folder, and its architecture's, go too if that left them empty. */
 	do
 		*strrchr(path, '/') = '\0';
@@ -52,6 +52,7 @@ static enum status bless_goldens(const struct corpus_run *run, bool prune)
 {
 	const struct corpus *corpus = &run->corpus;
 	struct strvec orphans = { 0 };
+	struct buffer log = { 0 };
 	size_t written = 0, refused = 0;
 
 	for (size_t i = 0; i < run->goldens.count; i++)
@@ -67,17 +68,20 @@ static enum status bless_goldens(const struct corpus_run *run, bool prune)
 		const char *verb = write_if_new(path, &run->outputs.items[i].outcome.out);
 
 		if (verb)
-			say("%s %s\n", verb, corpus_relative(corpus, path));
+			buffer_printf(&log, "%s %s\n", verb, corpus_relative(corpus, path));
 		written += verb != NULL;
 	}
 	goldens_find_orphans(&run->goldens, corpus, &orphans);
 	for (size_t i = 0; i < orphans.count; i++) {
 		if (prune)
-			remove_orphan(corpus, orphans.items[i]);
+			remove_orphan(corpus, orphans.items[i], &log);
 		else
-			say("orphan %s: kept; --prune removes it\n",
-			    corpus_relative(corpus, orphans.items[i]));
+			buffer_printf(&log, "orphan %s: kept; --prune removes it\n",
+				      corpus_relative(corpus, orphans.items[i]));
 	}
+	/* Nothing is printed until all is written, since a closed pipe ends the program. */
+	print_clean(stdout, buffer_slice(&log));
+	buffer_free(&log);
 	printf("%zu written, %zu unchanged", written, run->goldens.count - written);
 	if (prune && orphans.count)
 		printf(", %zu removed", orphans.count);
@@ -129,14 +133,14 @@ static enum status bless_baseline(struct corpus_run *run)
 	const size_t gone = carry_over(run);
 	struct buffer text = { 0 };
 
-	scorecard_print_table(&run->all, kind, run->subject.version, &text);
-	print_clean(stdout, buffer_slice(&text));
-	text.length = 0;
 	baseline_format(&run->now, kind, run->subject.version,
 			run->subject.ops->has_own_baselines ? kind : "subject", &text);
 
 	const char *verb = write_if_new(run->baseline_path, &text);
 
+	text.length = 0;
+	scorecard_print_table(&run->all, kind, run->subject.version, &text);
+	print_clean(stdout, buffer_slice(&text));
 	if (verb)
 		say("%s %s: %" PRIu64 " fault%s added, %zu removed\n", verb, run->baseline_label,
 		    added, plural(added), gone);

@@ -3,6 +3,7 @@
 #include "core/base/memory.h"
 #include "runner/commands/commands.h"
 #include "runner/corpus/update/case_ini.h"
+#include "runner/report/results.h"
 
 struct regen_options {
 	const char *objdump; /* or NULL */
@@ -154,7 +155,10 @@ static enum status regenerate(const struct regen_options *options)
 		buffer_add_string(&out, "; stopped, and wrote nothing\n");
 	if (records && !options->dry_run && count_in_state(&regen.captures, CAPTURE_NEW))
 		captures_add_baseline_hint(&corpus, &out);
-	print_clean(stdout, buffer_slice(&out));
+	if (passed || options->verbose)
+		print_clean(stdout, buffer_slice(&out));
+	else
+		print_failure_report(&out, "--verbose");
 	if (count_in_state(&regen.captures, CAPTURE_SKIPPED) == regen.captures.count)
 		die("nothing was disassembled: every selected case was left out");
 	buffer_free(&out);

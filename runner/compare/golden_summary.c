@@ -11,6 +11,9 @@
 #include "runner/compare/compare.h"
 #include "runner/os/file.h"
 
+#define REGRESSED_HINT                                                                             \
+	"Regressed means that the bytes disagree. If the change is meant, teach bytes.c as well.\n"
+
 /* The stage that a difference is blamed on. A later one outranks an earlier. */
 enum stage {
 	STAGE_NONE,
@@ -281,7 +284,8 @@ void golden_summary_add(struct buffer *out, const struct goldens *goldens, const
 	}
 	if (overall != STAGE_NONE) {
 		changes_print(&changes, false, out);
-		buffer_printf(out, "%s\n\n", conclusions[overall]);
+		buffer_printf(out, "%s\n%s\n", conclusions[overall],
+			      changes.by_trend[TREND_REGRESSED] ? REGRESSED_HINT : "");
 	}
 	changes_free(&changes);
 	jobs_free(&jsons);

@@ -23,6 +23,7 @@ static void write_elf(const char *path, struct machine machine, const struct swe
 		.bits = machine.bits,
 		.order = machine.order,
 		.flags = flavour->elf_flags,
+		.osabi = flavour->elf_osabi,
 		.address = SWEEP_BASE,
 		.code = sweep->code.text,
 		.size = sweep->code.length,

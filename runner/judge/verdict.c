@@ -170,6 +170,26 @@ void finding_add_right(struct buffer *out, const struct record *record)
 						      .address = meaning->target } });
 }
 
+/* Either reader may be the one that lags, and a contributor has most often just changed the other.
+ */
+static void add_readers_hint(struct buffer *out, const struct record *record)
+{
+	const char *folder = record->arch->folder ? record->arch->folder : record->arch->name;
+
+	if (record->evidence != EVIDENCE_FOUND || record->fault_is_in_text ||
+	    !judge_fields(record, record, record->fields))
+		return;
+	buffer_printf(out,
+		      "\n  the first is from arch/%s/words.c, the second from arch/%s/bytes.c\n  ",
+		      folder, folder);
+	if (record->kind != KIND_OTHER && record->meaning.kind == KIND_OTHER)
+		buffer_add_string(out, "for a new instruction, decode its format in bytes.c too");
+	else if (record->kind == KIND_OTHER)
+		buffer_add_string(out, "for a new spelling, add it to the table in words.c");
+	else
+		buffer_add_string(out, "the ISA manual tells which to mend");
+}
+
 static void print_finding(const struct finding *finding, struct buffer *out)
 {
 	const struct record *record = &finding->example;
@@ -202,6 +222,7 @@ static void print_finding(const struct finding *finding, struct buffer *out)
 			buffer_add_string(out, is_of_meaning(record) ? "\n  bytes say: " :
 								       "\n  should be: ");
 		finding_add_right(out, record);
+		add_readers_hint(out, record);
 	}
 	buffer_add_char(out, '\n');
 }

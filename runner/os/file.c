@@ -101,7 +101,10 @@ void file_replace(const char *path, struct slice contents)
 		return;
 	}
 
-	char *temporary = xasprintf("%s.%d.tmp", path, (int)getpid());
+	/* Commands skip names that start with a dot, so what a kill leaves behind does no harm. */
+	const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+	char *temporary =
+		xasprintf("%.*s.%s.%d.tmp", (int)(name - path), path, name, (int)getpid());
 	sigset_t all;
 	sigset_t before;
 

@@ -200,6 +200,20 @@ static void add_short_report(struct buffer *out, const struct results *results)
 	strvec_free(&reasons);
 }
 
+void print_failure_report(const struct buffer *lines, const char *option)
+{
+	struct buffer out = { 0 }, command = { 0 };
+
+	add_lines(&out, lines, REPORT_LINES - 1, SUMMARY_LINES, false);
+	fputs(buffer_string(&out), stdout);
+	if (count_lines(buffer_slice(lines)) >= REPORT_LINES) {
+		command_line_add(&command, option);
+		say("To see everything: %s\n", buffer_string(&command));
+	}
+	buffer_free(&out);
+	buffer_free(&command);
+}
+
 static void print_plain(const struct results *results)
 {
 	struct buffer out = { 0 }, command = { 0 };

@@ -47,4 +47,7 @@ size_t results_count(const struct results *results, enum result_state state);
  */
 enum status results_report(struct results *results, const struct results_options *options);
 
+/* Prints any other failed run's lines, cut down in the same way. `option` would show them all. */
+void print_failure_report(const struct buffer *lines, const char *option);
+
 #endif

@@ -152,6 +152,27 @@ test_bless_writes_only_what_is_selected_and_then_nothing() {
 	snapshot | is before
 }
 
+test_bless_into_a_closed_pipe_finishes() {
+	copy_cases arm64/excerpt-cbz-tbz
+	for _ in {1..200}; do
+		cp corpus/arm64/excerpt-cbz-tbz/{gnu-2.40,copy-$_}.objdump
+	done
+	mkfifo pipe
+	exec 3<>pipe 4>pipe 3<&-
+	xanno bless >&4 || true
+	run 0 xanno check
+}
+
+test_what_a_killed_bless_leaves_fails_nothing() {
+	need strace build
+	small_corpus
+	rm $golden
+	strace -o /dev/null -e inject=rename,renameat,renameat2:signal=KILL "$xanno" bless || true
+	[[ $(find golden -name '*.tmp') ]]
+	run 0 xanno bless
+	run 0 xanno check
+}
+
 test_bless_prunes_only_when_asked() {
 	small_corpus
 	rm -r corpus/arm64

@@ -126,6 +126,20 @@ test_a_moved_or_missing_branch_stops_it() {
 	has out 'x86_64/pump/gnu-2.99 has no row for the'
 }
 
+test_a_long_report_of_failure_is_cut() {
+	start
+	for _ in {1..60}; do
+		printf '  %x:\teb fe\tleap%d 0\n' $((0x402000 + 2 * _)) "$_"
+	done >>model
+	fake 2.99 ''
+	changes_nothing 1
+	[[ $(wc -l <out) == 150 ]]
+	has out 'stopped, and wrote nothing'
+	has out 'To see everything: '
+	changes_nothing 1 --verbose
+	(($(wc -l <out) > 300))
+}
+
 test_a_recorded_version_is_replaced_only_on_request() {
 	start
 	fake 2.40 's/\tret/\tretq/'

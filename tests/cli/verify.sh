@@ -32,6 +32,8 @@ test_wrong_words_are_grouped_by_mnemonic() {
 		  listing:14: 401018:  b7f800c3  tbset x3, #63, 401030 <hot+0x30>
 		  read as:   other
 		  bytes say: local conditional jump to 0x401030
+		  the first is from arch/arm64/words.c, the second from arch/arm64/bytes.c
+		  for a new spelling, add it to the table in words.c
 		listing: 15 instructions judged (9 branches), 0 not judged, 2 disagreements
 	END
 	run 1 xanno verify listing listing absent
@@ -208,6 +210,12 @@ test_a_number_beside_a_memory_operand_is_no_displacement() {
 			movl $50,(%eax)
 			ret
 	END
+}
+
+test_a_branch_that_only_the_words_know_points_at_the_decoder() {
+	printf '0:\t00b5145b\tbeq\ta0,a1,0x8\n' | run 1 xanno verify --arch riscv64 -
+	has out 'the first is from arch/riscv/words.c, the second from arch/riscv/bytes.c'
+	has out 'decode its format in bytes.c too'
 }
 
 run_tests "$@"

@@ -155,6 +155,7 @@ static bool fill_header(struct writer *writer)
 	if (!gelf_getehdr(writer->elf, &header))
 		return false;
 	header.e_ident[EI_DATA] = spec->order == ORDER_BIG ? ELFDATA2MSB : ELFDATA2LSB;
+	header.e_ident[EI_OSABI] = spec->osabi;
 	header.e_type = ET_EXEC;
 	header.e_machine = spec->elf_machine;
 	header.e_version = EV_CURRENT;

@@ -27,6 +27,7 @@ struct elf_spec {
 	const struct elf_spec_symbol *symbols; /* in any order */
 	size_t symbol_count;
 	struct sweep_section extra; /* optional; not loaded */
+	uint8_t osabi;
 };
 
 /* Where .text starts in the file. The segment starts on the page boundary at or before it. */
