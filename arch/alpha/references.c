@@ -2,6 +2,7 @@
 #include "core/model/references.h"
 #include "arch/alpha/alpha.h"
 #include "core/model/distance.h"
+#include "core/model/effect_form.h"
 #include "core/model/operands.h"
 
 enum {
@@ -113,10 +114,12 @@ static uint64_t find_global_pointer(const struct image *image)
 
 const struct reference_rules alpha_references = {
 	.effects = &syntax,
+	.find_branches = alpha_find_branches,
 	.call_clobbers = CALL_CLOBBERS,
 	.global_register = GP,
 	.find_global_pointer = find_global_pointer,
 	.relative_type = 27,
+	.relocated_branch_bias = 4,
 	.has_bare_types = true,
 	.idle_relocations = "GPDISP|LITUSE",
 	.slot_relocations = "LITERAL",

@@ -2,6 +2,7 @@
 #include "core/model/references.h"
 #include "arch/arm/arm.h"
 #include "core/model/distance.h"
+#include "core/model/effect_form.h"
 #include "core/model/operands.h"
 
 enum {
@@ -109,6 +110,7 @@ static bool add_implicit_addend(const struct insn *insn, const struct relocation
 
 const struct reference_rules arm_references = {
 	.effects = &syntax,
+	.find_branches = arm_find_branches,
 	.call_clobbers = CALL_CLOBBERS,
 	.relative_type = 23,
 	.irelative_type = 160,

@@ -2,6 +2,7 @@
 #include "core/model/references.h"
 #include "arch/arm64/arm64.h"
 #include "core/model/distance.h"
+#include "core/model/effect_form.h"
 #include "core/model/operands.h"
 
 static int read_register(struct slice word)
@@ -114,6 +115,7 @@ static bool stub_slot(const struct image *image, uint32_t section, uint64_t addr
 
 const struct reference_rules arm64_references = {
 	.effects = &syntax,
+	.find_branches = arm64_find_branches,
 	.call_clobbers = CALL_CLOBBERS,
 	.relative_type = 1027,
 	.irelative_type = 1032,

@@ -2,6 +2,7 @@
 #include "core/model/references.h"
 #include "arch/loongarch/loongarch.h"
 #include "core/model/distance.h"
+#include "core/model/effect_form.h"
 #include "core/model/operands.h"
 
 static int read_register(struct slice word)
@@ -77,6 +78,7 @@ static const struct effect_syntax syntax = {
 
 const struct reference_rules loongarch_references = {
 	.effects = &syntax,
+	.find_branches = loongarch_find_branches,
 	.call_clobbers = CALL_CLOBBERS,
 	.relative_type = 3,
 	.irelative_type = 12,

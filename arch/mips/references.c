@@ -2,6 +2,7 @@
 #include "core/model/references.h"
 #include "arch/mips/mips.h"
 #include "core/model/distance.h"
+#include "core/model/effect_form.h"
 #include "core/model/operands.h"
 
 enum {
@@ -132,6 +133,7 @@ static uint64_t find_global_pointer(const struct image *image)
 
 const struct reference_rules mips_references = {
 	.effects = &syntax,
+	.find_branches = mips_find_branches,
 	.call_clobbers = CALL_CLOBBERS,
 	.entry_register = T9,
 	.global_register = GP,

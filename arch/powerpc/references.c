@@ -2,6 +2,7 @@
 #include "core/model/references.h"
 #include "arch/powerpc/powerpc.h"
 #include "core/model/distance.h"
+#include "core/model/effect_form.h"
 #include "core/model/operands.h"
 
 enum {
@@ -154,6 +155,7 @@ static uint64_t find_global_pointer(const struct image *image)
 
 const struct reference_rules powerpc_references = {
 	.effects = &syntax,
+	.find_branches = powerpc_find_branches,
 	.call_clobbers = CALL_CLOBBERS,
 	.global_register = TOC,
 	.find_global_pointer = find_global_pointer,

@@ -2,6 +2,7 @@
 #include "core/model/references.h"
 #include "arch/s390/s390.h"
 #include "core/model/distance.h"
+#include "core/model/effect_form.h"
 #include "core/model/operands.h"
 
 static int read_register(struct slice word)
@@ -172,6 +173,7 @@ static enum acts_as find_thunk(const struct insn *insn)
 
 const struct reference_rules s390_references = {
 	.effects = &syntax,
+	.find_branches = s390_find_branches,
 	.call_clobbers = CALL_CLOBBERS,
 	.relative_type = 12,
 	.irelative_type = 61,

@@ -2,6 +2,7 @@
 #include "core/model/references.h"
 #include "arch/x86/x86.h"
 #include "core/model/distance.h"
+#include "core/model/effect_form.h"
 #include "core/model/operands.h"
 
 enum {
@@ -153,6 +154,7 @@ static const struct effect_form forms[] = {
 	  { REST_IGNORED },
 	  { WRITES(AX_BIT | DX_BIT | FLAGS_BIT) } },
 	{ "[|v]pcmp[e|i]stri", { REST_IGNORED }, { WRITES(CX_BIT | FLAGS_BIT) } },
+	{ "int3", { NO_OPERAND }, { WRITES(ALL_REGISTERS), .is_padding = true } },
 	{ "leave" SIZE, { NO_OPERAND }, { WRITES(REGISTER_BIT(BP)) } },
 	{ "syscall",
 	  { NO_OPERAND },
@@ -284,6 +286,7 @@ static enum acts_as find_thunk(const struct insn *insn)
 
 const struct reference_rules x86_64_references = {
 	.effects = &syntax,
+	.find_branches = x86_find_branches,
 	.call_clobbers = ~(REGISTER_RANGE(3, 5) | REGISTER_RANGE(12, 15)),
 	.relative_type = 8,
 	.irelative_type = 37,
@@ -309,6 +312,7 @@ static bool add_implicit_addend(const struct insn *insn, const struct relocation
 
 const struct reference_rules i386_references = {
 	.effects = &syntax,
+	.find_branches = x86_find_branches,
 	.call_clobbers = ~REGISTER_RANGE(3, 7),
 	.relative_type = 8,
 	.irelative_type = 42,

@@ -3,6 +3,7 @@
 #define ARCH_X86_X86_H
 
 #include "core/judge/bytes.h"
+#include "core/model/branches.h"
 #include "core/model/patch_sites.h"
 
 extern const struct reference_rules x86_64_references;
@@ -15,6 +16,7 @@ extern const struct respelling x86_respelling;
 extern const struct judge_rules x86_rules;
 
 bool x86_decode(struct decoder *decoder, struct meaning *meaning);
+void x86_find_branches(struct code *code);
 
 /* Makes a nop of a row that pads 32-bit code, by its words. */
 void x86_mark_padding(struct insn *insn);

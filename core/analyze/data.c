@@ -9,21 +9,123 @@ static bool is_round(uint64_t number)
 	return (number + 1) % 4096 < 2 || (number + 1) % 1000 < 2;
 }
 
-/* Without relocations, only its value tells an absolute address from any other number. */
-static bool is_absolute_address(const struct image *image, uint64_t number, bool is_accessed)
+/* One row of a function, with what the pass has found of them all. */
+struct site {
+	const struct function *function;
+	const struct image *image;
+	const struct flow_row *flow;
+	size_t row;
+};
+
+enum {
+	USE_DISTANCE = 32 /* rows */
+};
+
+/* Whether the row takes one of these registers for the address that it uses or goes to. */
+static bool dereferences(const struct row *row, const struct effect *effect, uint64_t registers)
 {
-	const uint32_t index = image->is_fixed ? image_section_at(image, number) : 0;
-	const struct symbol *symbol =
-		index ? symbols_covering(image_symbols(image, 0), number) : NULL;
+	if (!effect->operation || effect->is_absolute)
+		return false;
+	if (!effect->is_memory)
+		return row->indirect &&
+		       (registers >> effect->base | registers >> effect->index) & 1;
+	/* Of two registers that are simply added, either may be the pointer. */
+	return registers >> effect->base & 1 && (!effect->index || effect->shift);
+}
+
+/* Follows the row's result along the path that takes no conditional jump. */
+static bool is_dereferenced(const struct site *site)
+{
+	const struct function *function = site->function;
+	const uint64_t call_clobbers = reference_rules_of(function->machine.arch)->call_clobbers;
+	uint64_t holders = REGISTER_BIT(site->flow[site->row].effect.result) & ~UINT64_C(1);
+	size_t next = site->row + 1;
+
+	for (size_t left = USE_DISTANCE; left && holders && next < function->count; left--) {
+		const struct row *row = &function->rows[next];
+		const struct effect *effect = &site->flow[next++].effect;
+		const bool passes_on =
+			effect->operation == OPERATION_MOVE && !effect->is_memory &&
+			(holders >> effect->base | holders >> effect->addend |
+			 (effect->base || effect->shift ? 0 : holders >> effect->index)) &
+				1;
+
+		if (dereferences(row, effect, holders))
+			return true;
+		holders &= ~(effect->clobbers | REGISTER_BIT(effect->result) |
+			     (row->kind == KIND_CALL ? call_clobbers : 0));
+		holders |= passes_on && effect->result ? REGISTER_BIT(effect->result) : 0;
+		if (row->kind == KIND_CALL || !kind_is_branch(row->kind) || row->conditional)
+			continue;
+		if (!row->local)
+			break;
+		next = function->references.items[row->reference - 1].target_row;
+	}
+	return false;
+}
+
+/* Whether a whole string starts here, and not the end of another or a few letters by chance. */
+static bool starts_string(const struct image *image, uint32_t section, uint64_t address)
+{
+	const uint8_t *before = image_bytes(image, section, address - 1, 1);
+
+	return (!before || (!*before && !is_round(address))) &&
+	       data_string(image, section, address).length;
+}
+
+/* The section that a number would be an address in, or 0. */
+static uint32_t section_of_number(const struct image *image, uint64_t number)
+{
+	return image->is_fixed ? image_section_at(image, number) : 0;
+}
+
+/* `field` is where the number stands, in `size` bytes. A symbol at that value is no evidence. */
+static bool is_address(const struct site *site, uint64_t number, uint64_t field, uint64_t size)
+{
+	const struct image *image = site->image;
+	const uint32_t section = section_of_number(image, number);
 
 	/* A kernel's per-CPU variables count from 0, where all the small numbers are. */
-	if (!index || (!image_section(image, index)->address && !is_accessed))
+	if (!section || !image_section(image, section)->address)
 		return false;
-	if (is_accessed || number >> 32 ||
-	    (symbol && symbol->address == number && !symbol->is_marker))
+	if (number >> 32 || image->relocated_fields.count)
+		return number >> 32 || image_has_relocated_field(image, field, size);
+	return is_dereferenced(site) || starts_string(image, section, number);
+}
+
+static bool is_address_in_row(const struct site *site, uint64_t number)
+{
+	const struct row *row = &site->function->rows[site->row];
+
+	return is_address(site, number, row->address, row->size);
+}
+
+bool data_is_literal_address(const struct function *function, const struct image *image,
+			     const struct flow_row *flow, size_t row)
+{
+	const struct operand *operand = &flow[row].operand;
+
+	return flow[row].effect.is_pool && operand->value.type == VALUE_NUMBER &&
+	       is_address(&(struct site){ function, image, flow, row }, operand->value.number,
+			  operand->address.number, 1);
+}
+
+/* "0x404040(,%rax,8)" has no other pointer, but "0x404040(%rdi)" may be a field far into an object.
+ */
+static bool is_absolute_operand(const struct site *site)
+{
+	const struct effect *effect = &site->flow[site->row].effect;
+	const uint32_t section = section_of_number(site->image, effect->displacement);
+
+	if (!effect->is_absolute || !section)
+		return false;
+	if (!effect->is_memory)
+		return is_address_in_row(site, effect->displacement);
+	if (!effect->base && !effect->index)
 		return true;
-	return !image_section(image, index)->is_code &&
-	       (!is_round(number) || number == image_section(image, index)->address);
+	return image_section(site->image, section)->address &&
+	       (!effect->base || effect->displacement >> 32 ||
+		(!image_section(site->image, section)->is_code && !is_round(effect->displacement)));
 }
 
 /* "table-8(,%rdi,8)" points into whatever comes before the table. */
@@ -36,9 +138,10 @@ static bool may_be_biased(const struct image *image, const struct place *place)
 			       place->offset != 0);
 }
 
-static bool completes_address(const struct image *image, const struct flow_row *row,
-			      uint64_t *address)
+static bool completes_address(const struct site *site, uint64_t *address)
 {
+	const struct image *image = site->image;
+	const struct flow_row *row = &site->flow[site->row];
 	const struct effect *effect = &row->effect;
 	const struct value sum =
 		effect->operation == OPERATION_TOP ? row->operand.value : row->operand.address;
@@ -49,17 +152,23 @@ static bool completes_address(const struct image *image, const struct flow_row *
 	    (sum.number == image->global_pointer && !effect->is_memory))
 		return false;
 	if (sum.type == VALUE_NUMBER)
-		return is_absolute_address(image, sum.number, false) ||
-		       (effect->is_memory && is_absolute_address(image, sum.number, true) &&
-			sum.number >> 16);
+		return effect->is_memory ?
+			       sum.number >> 16 && section_of_number(image, sum.number) :
+			       is_address_in_row(site, sum.number);
 	return !image->sections.count || image_section_at(image, sum.number) ||
 	       image_section_at(image, sum.number - 1);
 }
 
 bool data_find(const struct function *function, const struct image *image,
-	       const struct flow_row *row, struct place *place)
+	       const struct flow_row *flow, size_t index, struct place *place)
 {
+	const struct flow_row *row = &flow[index];
 	const struct effect *effect = &row->effect;
+
+	if (!row->has_constant_base && !effect->is_absolute && !effect->immediate)
+		return false;
+
+	const struct site site = { function, image, flow, index };
 	const uint8_t global_register = reference_rules_of(function->machine.arch)->global_register;
 	const bool sets_global_pointer =
 		!effect->is_memory &&
@@ -70,22 +179,23 @@ bool data_find(const struct function *function, const struct image *image,
 
 	*place = place_at(0);
 	/* The global pointer has no name, and may lie outside all sections. */
-	if (sets_global_pointer)
+	if (sets_global_pointer) {
+		static const struct image without_sections;
+
 		return !image->global_pointer &&
-		       completes_address(&(struct image){ 0 }, row, &place->address);
-	if (!completes_address(image, row, &place->address)) {
+		       completes_address(&(struct site){ function, &without_sections, flow, index },
+					 &place->address);
+	}
+	if (!completes_address(&site, &place->address)) {
 		if (effect->index && effect->displacement && row->has_constant_base &&
 		    row->base.number == image->global_pointer && function->machine.bits == 32 &&
 		    image->global_pointer) {
 			place->address = (row->base.number + effect->displacement) & UINT32_MAX;
 			is_indexed = true;
-		} else if (effect->is_absolute &&
-			   is_absolute_address(image, effect->displacement,
-					       effect->is_memory && !has_registers)) {
+		} else if (is_absolute_operand(&site)) {
 			place->address = effect->displacement;
 			is_indexed = has_registers;
-		} else if (effect->immediate &&
-			   is_absolute_address(image, effect->immediate, false)) {
+		} else if (effect->immediate && is_address_in_row(&site, effect->immediate)) {
 			place->address = effect->immediate;
 		} else {
 			return false;

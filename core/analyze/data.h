@@ -10,7 +10,11 @@ enum {
 
 /* The address that the row completes or spells out, with its name where the image settles that. */
 bool data_find(const struct function *function, const struct image *image,
-	       const struct flow_row *row, struct place *place);
+	       const struct flow_row *flow, size_t index, struct place *place);
+
+/* Whether the row loads a literal from among the code that is an address, and no other number. */
+bool data_is_literal_address(const struct function *function, const struct image *image,
+			     const struct flow_row *flow, size_t row);
 
 /* The clean text that starts at an address of a read-only section, or an empty slice. */
 struct slice data_string(const struct image *image, uint32_t section, uint64_t address);

@@ -1,5 +1,7 @@
 #include "core/analyze/effect_cache.h"
 
+#include "core/model/effect_form.h"
+
 #include <stdlib.h>
 
 enum {

@@ -1,233 +1,42 @@
 #include "core/analyze/flow.h"
 
 #include "core/analyze/jump_table.h"
-
-#include <stdlib.h>
+#include "core/analyze/propagate.h"
 
 enum {
-	FLOW_ROW_LIMIT = 256 * 1024,
-	STEPS_FOR_A_ROW = 64, /* compiled code needs two or three */
+	FLOW_ROW_LIMIT = 256 * 1024
 };
 
-/* A row that a jump lands on, with all that follows it up to the next such row. */
-struct block {
-	struct registers registers;
-	size_t source; /* the one edge that has led here, unless `is_join` */
-	bool is_join;
-	bool is_pending;
-	bool is_orphan; /* no known edge leads here */
+/* An indirect jump. */
+struct jump {
+	size_t row;
+	struct value linked; /* the table whose cases the graph has, if any */
+	bool takes_pointer;  /* it leaves the function, unless that is the address of a label */
 };
 
 struct flow {
 	struct function *function;
 	const struct image *image;
-	const struct reference_rules *rules;
 	struct flow_row *rows;
-	struct block **blocks; /* for each row, the one that it starts; or NULL */
-	size_t first_pending;
-	size_t steps_left; /* 0 once the pass has failed */
-
-	/* What the indirect jumps with unknown targets agree on. They may lead to any orphan. */
-	struct block unknown_jumps;
-	bool has_unknown_jump;
+	struct graph graph;
+	struct propagation propagation;
+	ARRAY_OF(struct jump) jumps;
 };
 
-static void mark_pending(struct flow *flow, size_t row)
-{
-	flow->blocks[row]->is_pending = true;
-	if (row < flow->first_pending)
-		flow->first_pending = row;
-}
+static const struct operand unknown_operand = { { .type = VALUE_UNKNOWN },
+						{ .type = VALUE_UNKNOWN } };
 
-static void start_block(struct flow *flow, size_t row)
-{
-	size_t above = row;
-
-	/* If the row was reached in passing, the block around it must bring its registers here. */
-	while (flow->rows[row].is_reached && !flow->blocks[above])
-		above--;
-	if (above != row)
-		mark_pending(flow, above);
-	flow->blocks[row] = xcalloc(1, sizeof(struct block));
-}
-
-/* `source` tells the edges to one row apart. */
-static void follow_edge(struct flow *flow, size_t source, size_t row,
-			const struct registers *registers)
-{
-	const bool is_new = !flow->blocks[row];
-
-	if (is_new)
-		start_block(flow, row);
-
-	struct block *block = flow->blocks[row];
-
-	block->is_join |= !is_new && block->source != source;
-	block->source = source;
-	if (block->is_join && !registers_meet(&block->registers, registers, row))
-		return;
-	/* With one edge, unknown values keep their identity, so a bound on them still holds. */
-	if (!block->is_join)
-		block->registers = *registers;
-	mark_pending(flow, row);
-}
-
-static void apply(struct flow *flow, size_t index, struct registers *registers)
-{
-	struct flow_row *row = &flow->rows[index];
-
-	row->is_reached = true;
-	row->base = registers->values[row->effect.base];
-	row->has_constant_base = row->effect.base && value_is_constant(row->base);
-	row->operand = registers_apply(registers, flow->function, flow->image, index, &row->effect);
-	/* In an object, the row that loads from a slot stands for that slot. */
-	if (row->effect.result && row->effect.is_memory &&
-	    function_note(flow->function, index)->slot.length)
-		registers->values[row->effect.result] =
-			(struct value){ .source = index, .type = VALUE_UNKNOWN, .from_slot = true };
-}
-
-static void follow_indirect_jump(struct flow *flow, size_t row, const struct registers *registers)
-{
-	struct function *function = flow->function;
-	const struct value target = flow->rows[row].operand.value;
-	const size_t first = function->targets.count;
-	const size_t cost = target.type == VALUE_ENTRY ? target.count / 8 : 0;
-
-	flow->steps_left -= cost < flow->steps_left ? cost : flow->steps_left;
-	if (!jump_table_read(function, flow->image, target) && !target.from_slot) {
-		if (!flow->has_unknown_jump)
-			flow->unknown_jumps.registers = *registers;
-		flow->unknown_jumps.is_pending |= registers_meet(&flow->unknown_jumps.registers,
-								 registers, function->count) ||
-						  !flow->has_unknown_jump;
-		flow->has_unknown_jump = true;
-	}
-	for (size_t i = first; i < function->targets.count; i++)
-		if (function_contains(function, function->targets.items[i]))
-			follow_edge(flow, 2 * row + 1,
-				    function_row_at(function, function->targets.items[i]),
-				    registers);
-	function->targets.count = first;
-}
-
-/* "bcl 20,31,.+4" and "call .+5" only find out where they are. */
-static bool calls_next_row(const struct function *function, const struct row *call)
-{
-	const struct reference *target =
-		call->reference ? &function->references.items[call->reference - 1] : NULL;
-
-	return target && target->has_address && !call->indirect &&
-	       target->address == call->address + call->size;
-}
-
-/* The code after such a call belongs to another path, whose registers this one would spoil. */
-static bool never_returns(const struct function *function, size_t row)
-{
-	const struct span callee = function_note(function, row)->callee;
-	const struct slice name = callee.length ? function_text(function, callee) :
-						  function_insn(function, row).place.symbol;
-
-	return choices_match(
-		       "abort|exit|_exit|__assert_fail|__stack_chk_fail|__chk_fail|__fortify_fail|"
-		       "__libc_fatal|longjmp|_Unwind_Resume|__cxa_throw|__cxa_rethrow|panic",
-		       symbol_without_version(name), WHOLE) ||
-	       slice_starts_with(name, "std::__throw_");
-}
-
-/* Takes a branch and its delay slot. Returns whether the row after them can come next. */
-static bool follow_branch(struct flow *flow, size_t index, struct registers *registers)
+static struct effect read_effect(const struct flow *flow, struct effect_cache *cache, size_t index)
 {
 	const struct function *function = flow->function;
 	const struct row *row = &function->rows[index];
-	const struct effect *effect = &flow->rows[index].effect;
-	const struct value test = registers->values[effect->tested];
-	struct registers before_slot;
-	uint32_t target = 0;
 
-	if (effect->may_skip_delay_slot)
-		before_slot = *registers;
-	if (effect->has_delay_slot)
-		apply(flow, index + 1, registers);
-	if (row->kind == KIND_CALL && !calls_next_row(function, row))
-		registers_forget(registers, function, flow->image, index,
-				 flow->image->calls_clobber_all ? ALL_REGISTERS :
-								  flow->rules->call_clobbers);
-	if (effect->link)
-		registers->values[effect->link] = value_of(VALUE_ADDRESS, row->address + row->size);
-
-	const struct value bound = registers->bound;
-
-	registers_branch(registers, test, effect->condition, true);
-	for (size_t cursor = 0; function_next_edge(function, index, &cursor, &target);)
-		follow_edge(flow, 2 * index + 1, target, registers);
-	if (row->kind == KIND_JUMP && row->indirect)
-		follow_indirect_jump(flow, index, registers);
-	registers->bound = bound;
-	registers_branch(registers, test, effect->condition, false);
-	if (effect->may_skip_delay_slot && row->kind == KIND_JUMP)
-		*registers = before_slot;
-	return row->conditional || row->kind == KIND_NOP ||
-	       (row->kind == KIND_CALL && !never_returns(function, index));
-}
-
-static void follow_block(struct flow *flow, size_t first)
-{
-	const struct function *function = flow->function;
-	struct registers registers = flow->blocks[first]->registers;
-
-	flow->blocks[first]->is_pending = false;
-	for (size_t row = first, last = first; row < function->count && flow->steps_left; row++) {
-		if (row != first && flow->blocks[row]) {
-			follow_edge(flow, 2 * last, row, &registers);
-			return;
-		}
-		flow->steps_left--;
-		apply(flow, last = row, &registers);
-		if (!kind_is_code(function->rows[row].kind))
-			return;
-		if ((kind_is_branch(function->rows[row].kind) ||
-		     function_note(function, row)->target_count) &&
-		    !follow_branch(flow, row, &registers))
-			return;
-		row += flow->rows[row].effect.has_delay_slot;
-	}
-}
-
-static void settle(struct flow *flow)
-{
-	while (flow->first_pending < flow->function->count && flow->steps_left) {
-		const size_t row = flow->first_pending++;
-
-		if (flow->blocks[row] && flow->blocks[row]->is_pending)
-			follow_block(flow, row);
-	}
-}
-
-/* The cases of a table that was not read, landing pads, and where a cold part comes back to. */
-static void follow_orphans(struct flow *flow)
-{
-	const struct function *function = flow->function;
-
-	flow->unknown_jumps.is_pending = false;
-	for (size_t row = 0; row < function->count && flow->steps_left; row++) {
-		const bool is_new = !flow->rows[row].is_reached &&
-				    kind_is_code(function->rows[row].kind) &&
-				    function->rows[row].kind != KIND_NOP;
-
-		if (!is_new && !(flow->blocks[row] && flow->blocks[row]->is_orphan))
-			continue;
-
-		struct registers registers = flow->unknown_jumps.registers;
-
-		if (!flow->has_unknown_jump)
-			registers_forget(&registers, function, flow->image, function->count + row,
-					 ALL_REGISTERS);
-		follow_edge(flow, SIZE_MAX, row, &registers);
-		if (flow->blocks[row])
-			flow->blocks[row]->is_orphan = true;
-		settle(flow);
-	}
+	if (row->kind == KIND_NOP)
+		return (struct effect){ 0 };
+	/* If a path runs into these bytes, they are an instruction that objdump does not know. */
+	if (!kind_is_code(row->kind))
+		return (struct effect){ .clobbers = ALL_REGISTERS };
+	return effect_cache_read(cache, function, index, flow->image);
 }
 
 static void read_effects(struct flow *flow, struct effect_cache *cache)
@@ -236,54 +45,202 @@ static void read_effects(struct flow *flow, struct effect_cache *cache)
 
 	for (size_t index = 0; index < function->count; index++) {
 		const struct row *row = &function->rows[index];
-		struct effect *effect = &flow->rows[index].effect;
+		struct flow_row *found = &flow->rows[index];
 
-		if (kind_is_code(row->kind) && row->kind != KIND_NOP)
-			*effect = effect_cache_read(cache, function, index, flow->image);
-		effect->has_delay_slot &= index + 1 < function->count;
+		found->effect = read_effect(flow, cache, index);
+		found->operand = unknown_operand;
+		found->base = unknown_operand.value;
+		found->has_constant_base = false;
+		found->next_table = 0;
+		found->effect.has_delay_slot &= index + 1 < function->count;
 		/* Its displacement is a placeholder, and no name has been found for it. */
 		if (function->is_relocatable && !row->relocated && !kind_is_branch(row->kind) &&
 		    function_relocation(function, index, 0, &(struct relocation){ 0 }))
-			effect->operation = OPERATION_NONE;
+			found->effect.operation = OPERATION_NONE;
+		if (may_use_table(row, &found->effect))
+			LIST_ADD(&flow->jumps)->row = index;
 	}
 }
 
-static void follow_function(struct flow *flow)
+/* Gives the graph an edge to each row that the table may lead to. */
+static bool link_table(struct flow *flow, struct jump *jump, const struct value *target)
 {
-	const struct function *function = flow->function;
-	const struct symbol *symbol =
-		symbols_covering(image_symbols(flow->image, 0), function->start);
-	struct registers registers = { 0 };
+	struct function *function = flow->function;
+	const size_t first = function->targets.count;
+	const uint32_t entries = jump_table_read_most(function, flow->image, target);
 
-	registers_forget(&registers, function, flow->image, 2 * function->count, ALL_REGISTERS);
-	if (flow->rules->entry_register && symbol && symbol->address == function->rows[0].address)
-		registers.values[flow->rules->entry_register] =
-			value_of(VALUE_ADDRESS, symbol->address);
-	follow_edge(flow, SIZE_MAX, 0, &registers);
-	settle(flow);
-	do
-		follow_orphans(flow);
-	while (flow->unknown_jumps.is_pending && flow->steps_left);
+	for (size_t i = first; i < function->targets.count; i++)
+		if (function_contains(function, function->targets.items[i]))
+			graph_add_case(&flow->graph, jump->row,
+				       function_row_at(function, function->targets.items[i]));
+	function->targets.count = first;
+	if (entries)
+		jump->linked = *target;
+	propagation_spend(&flow->propagation, entries);
+	return entries != 0;
+}
+
+/* Returns whether the graph has gained a way. */
+static bool link_jump(struct flow *flow, struct jump *jump)
+{
+	const struct value *target = &flow->rows[jump->row].operand.value;
+
+	if (target->from_slot || value_same_table(target, &jump->linked))
+		return false;
+	if (target->table && link_table(flow, jump, target))
+		return true;
+	if (flow->function->rows[jump->row].kind == KIND_RET ||
+	    (value_is_constant(*target) && !function_contains(flow->function, target->number)))
+		return false;
+	jump->takes_pointer = target->is_pointer;
+	if (!jump->takes_pointer)
+		graph_add_unseen_jump(&flow->graph, jump->row);
+	return !jump->takes_pointer;
+}
+
+/* Where a jump lands is an unseen way once any is, since its table then depends on that one. */
+static bool link_jumps(struct flow *flow)
+{
+	struct graph *graph = &flow->graph;
+	const bool had_unseen_ways = graph->has_unseen_ways;
+	bool has_changed = false;
+
+	if (!flow->jumps.count)
+		return false;
+	propagate_to_jumps(&flow->propagation, graph);
+	for (size_t i = 0; i < flow->jumps.count && flow->propagation.steps_left; i++) {
+		struct jump *jump = &flow->jumps.items[i];
+		const struct graph_row *row = &graph->rows[jump->row];
+
+		if (graph->blocks.items[row->block].is_reached && !row->goes_unseen &&
+		    !(had_unseen_ways && (jump->linked.table || jump->takes_pointer)))
+			has_changed |= link_jump(flow, jump);
+	}
+	return has_changed;
+}
+
+/* Returns whether there were any, whose pointers must then be taken to lead to any row. */
+static bool distrust_pointers(struct flow *flow)
+{
+	bool has_changed = false;
+
+	for (size_t i = 0; i < flow->jumps.count; i++) {
+		struct jump *jump = &flow->jumps.items[i];
+
+		if (jump->takes_pointer)
+			graph_add_unseen_jump(&flow->graph, jump->row);
+		has_changed |= jump->takes_pointer;
+		jump->takes_pointer = false;
+	}
+	return has_changed;
+}
+
+/* The address inside the function that a row puts in a register or in memory, or 0. */
+static uint64_t label_taken(const struct function *function, const struct flow_row *row)
+{
+	const struct effect *effect = &row->effect;
+	const struct value *value = &row->operand.value;
+	uint64_t address = effect->immediate;
+
+	if (effect->operation == OPERATION_HIGH || value->is_high)
+		return 0;
+	if (effect->result && value_is_constant(*value))
+		address = value->number;
+	else if (effect->is_pc_relative && !effect->is_memory)
+		address = effect->displacement;
+	return address != function->start && function_contains(function, address) ? address : 0;
+}
+
+/* A table's entries count from a label, which is taken for nothing else. */
+static bool is_base_of_table(struct flow *flow, uint64_t label)
+{
+	propagation_spend(&flow->propagation, flow->jumps.count);
+	for (size_t i = 0; i < flow->jumps.count; i++)
+		if (flow->jumps.items[i].linked.number == label)
+			return true;
+	return false;
+}
+
+/*
+ * Any code may go to a label whose address is taken, as __builtin_longjmp() does. The function's
+ * own jumps may add a distance to it first. Returns whether the graph has gained a way.
+ */
+static bool link_labels(struct flow *flow)
+{
+	bool has_label = false, has_changed = false;
+
+	for (size_t row = 0; row < flow->function->count && flow->propagation.steps_left; row++) {
+		const uint64_t label = label_taken(flow->function, &flow->rows[row]);
+
+		if (!label || is_base_of_table(flow, label))
+			continue;
+		has_changed |= graph_add_entry(&flow->graph, label);
+		has_label = true;
+	}
+	return (has_label && distrust_pointers(flow)) || has_changed;
+}
+
+/* Returns whether the graph has gained a way, so that all must be done again. */
+static bool follow_once(struct flow *flow)
+{
+	struct graph *graph = &flow->graph;
+
+	graph_build(graph);
+	if (link_jumps(flow))
+		return true;
+	if (graph_adopt_orphans(graph)) {
+		/* A jump's target may have been computed, and have waited on the stack. */
+		if (!graph->has_unseen_ways)
+			distrust_pointers(flow);
+		return true;
+	}
+	propagate_to_references(&flow->propagation, graph);
+	return link_labels(flow);
+}
+
+/* Gives each jump through a table the start of the next one. */
+static void find_next_tables(struct flow *flow)
+{
+	uint64_t *starts = xcalloc(flow->jumps.count, sizeof(*starts));
+
+	for (size_t i = 0; i < flow->jumps.count; i++)
+		starts[i] = flow->jumps.items[i].linked.entries == 1 ?
+				    0 :
+				    flow->jumps.items[i].linked.table;
+	qsort(starts, flow->jumps.count, sizeof(*starts), compare_numbers_at);
+	for (size_t i = 0; i < flow->jumps.count; i++) {
+		struct flow_row *row = &flow->rows[flow->jumps.items[i].row];
+		size_t below = 0;
+
+		COUNT_LEADING(below, flow->jumps.count, at, starts[at] <= row->operand.value.table);
+		row->next_table = below < flow->jumps.count ? starts[below] : 0;
+	}
+	free(starts);
 }
 
 struct flow_row *flow_follow(struct function *function, const struct image *image,
 			     struct effect_cache *cache)
 {
-	struct flow flow = { function, image, reference_rules_of(function->machine.arch),
-			     .steps_left = STEPS_FOR_A_ROW * function->count + 4096 };
+	struct flow flow = { .function = function, .image = image };
 
-	if (!flow.rules->effects || function->count > FLOW_ROW_LIMIT)
+	if (!reference_rules_of(function->machine.arch)->effects)
 		return NULL;
-	flow.rows = xcalloc(function->count, sizeof(*flow.rows));
-	flow.blocks = xcalloc(function->count, sizeof(struct block *));
+	if ((function->is_unfollowed = function->count > FLOW_ROW_LIMIT))
+		return NULL;
+	flow.rows = xreallocarray(NULL, function->count, sizeof(*flow.rows));
 	read_effects(&flow, cache);
-	follow_function(&flow);
-	for (size_t row = 0; row < function->count; row++)
-		free(flow.blocks[row]);
-	if (!flow.steps_left) {
-		free(flow.rows);
-		flow.rows = NULL;
-	}
-	free(flow.blocks);
-	return flow.rows;
+	graph_open(&flow.graph, function, image, flow.rows);
+	propagation_open(&flow.propagation, function, image, flow.rows);
+	while (follow_once(&flow) && propagation_spend(&flow.propagation, function->count))
+		continue;
+	if (flow.jumps.count)
+		find_next_tables(&flow);
+	function->is_unfollowed = !flow.propagation.steps_left;
+	propagation_free(&flow.propagation);
+	graph_free(&flow.graph);
+	free(flow.jumps.items);
+	if (!function->is_unfollowed)
+		return flow.rows;
+	free(flow.rows);
+	return NULL;
 }

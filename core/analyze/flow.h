@@ -1,25 +1,18 @@
 /*
- * Follows constants over a function's jumps. A register keeps its value where all paths agree on
- * it, and loses it at a call unless the callee must save it.
+ * The pass over registers: what the rows that may name something come to, on every path that leads
+ * to them. graph.h has the paths, propagate.h the values, and flow.c finds where the indirect jumps
+ * go, on which both depend.
  */
 #ifndef CORE_ANALYZE_FLOW_H
 #define CORE_ANALYZE_FLOW_H
 
 #include "core/analyze/effect_cache.h"
-#include "core/analyze/registers.h"
-
-/* What the pass has found of one row. */
-struct flow_row {
-	struct effect effect;
-	struct operand operand;
-	struct value base; /* what its base register held, if `has_constant_base` */
-	bool has_constant_base;
-	bool is_reached;
-};
+#include "core/analyze/flow_row.h"
 
 /*
- * Returns one item for each row, which the caller frees. Returns NULL for an architecture without
- * effects, and for a function that takes too long to settle. The function's jumps must be linked.
+ * Returns one item for each row, which the caller frees; or NULL for an architecture without
+ * effects. The function's jumps must be linked. If it is too large or takes too long to settle,
+ * this sets its `is_unfollowed` and returns NULL.
  */
 struct flow_row *flow_follow(struct function *function, const struct image *image,
 			     struct effect_cache *cache);

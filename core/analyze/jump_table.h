@@ -6,9 +6,22 @@
 #include "core/model/image.h"
 
 /*
- * Appends the distinct targets that the value may be to the function's, in rising order, and
- * returns how many. There are none unless it is an entry of a table whose every case makes sense.
+ * Both take the value that an indirect jump goes to. They append distinct targets to the
+ * function's, in rising order.
  */
-uint32_t jump_table_read(struct function *function, const struct image *image, struct value target);
+
+/*
+ * All that the table may hold, and perhaps more, if its end is not known. Returns how many entries
+ * were read; or 0, with no targets, if the jump may go elsewhere too.
+ */
+uint32_t jump_table_read_most(struct function *function, const struct image *image,
+			      const struct value *target);
+
+/*
+ * Exactly its cases, and returns how many; or none, if those are not certain. Another table starts
+ * at `next_table`, unless that is 0.
+ */
+uint32_t jump_table_read(struct function *function, const struct image *image,
+			 const struct value *target, uint64_t next_table);
 
 #endif

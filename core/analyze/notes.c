@@ -144,7 +144,8 @@ static struct slice callee_in_register(const struct function *function, const st
 				     function_note(function, (size_t)target.source)->slot);
 	if (target.from_slot)
 		return slot_name(image, target.source);
-	if (value_is_constant(target) && (target.type == VALUE_ADDRESS || image->is_fixed))
+	if (value_is_constant(target) && !target.is_high &&
+	    (target.type == VALUE_ADDRESS || image->is_fixed))
 		return name_of_address(image, target.number, false);
 	return (struct slice){ 0 };
 }
@@ -156,7 +157,8 @@ static void note_indirect_branch(struct function *function, const struct image *
 
 	note.first_target = (uint32_t)function->targets.count;
 	if (function->rows[row].kind == KIND_JUMP)
-		note.target_count = jump_table_read(function, image, found->operand.value);
+		note.target_count =
+			jump_table_read(function, image, &found->operand.value, found->next_table);
 	if (!note.callee.length && found->effect.is_memory)
 		note.callee = note.slot;
 	else if (!note.callee.length)
@@ -166,9 +168,17 @@ static void note_indirect_branch(struct function *function, const struct image *
 		set_note(function, row, note);
 }
 
-static void note_data(struct function *function, const struct image *image, size_t row,
-		      const struct flow_row *found)
+static const struct flow_row *found_of(const struct flow_row *flow, size_t row)
 {
+	static const struct flow_row nothing = { .operand.value.type = VALUE_UNKNOWN };
+
+	return flow ? &flow[row] : &nothing;
+}
+
+static void note_data(struct function *function, const struct image *image,
+		      const struct flow_row *flow, size_t row)
+{
+	const struct flow_row *found = found_of(flow, row);
 	const struct insn insn = function_insn(function, row);
 	const uint32_t section = insn.place.has_address ?
 					 image_section_at(image, insn.place.address) :
@@ -184,8 +194,7 @@ static void note_data(struct function *function, const struct image *image, size
 		return;
 	if (insn.place.has_address && image_slot(image, insn.place.address))
 		NOTE_TEXT(function, row, slot, slot_name(image, insn.place.address));
-	else if (found->effect.is_pool && image->is_fixed &&
-		 found->operand.value.type == VALUE_NUMBER)
+	else if (flow && data_is_literal_address(function, image, flow, row))
 		NOTE_TEXT(function, row, slot,
 			  name_of_address(image, found->operand.value.number, false));
 	else if (may_be_text)
@@ -195,24 +204,21 @@ static void note_data(struct function *function, const struct image *image, size
 static void note_from_image(struct function *function, const struct image *image,
 			    struct effect_cache *cache)
 {
-	static const struct flow_row nothing = { .operand.value.type = VALUE_UNKNOWN };
 	struct flow_row *flow = flow_follow(function, image, cache);
 
 	for (size_t index = 0; index < function->count; index++) {
-		const struct flow_row *found =
-			flow && flow[index].is_reached ? &flow[index] : &nothing;
 		const struct row *row = &function->rows[index];
 		struct place place;
 
 		if (kind_is_branch(row->kind) && !row->indirect)
 			continue;
-		if (!row->reference && !function->is_relocatable &&
-		    data_find(function, image, found, &place))
+		if (!row->reference && !function->is_relocatable && flow &&
+		    data_find(function, image, flow, index, &place))
 			set_ref(function, index, place);
 		if (row->reference)
-			note_data(function, image, index, found);
+			note_data(function, image, flow, index);
 		if (row->indirect)
-			note_indirect_branch(function, image, index, found);
+			note_indirect_branch(function, image, index, found_of(flow, index));
 	}
 	free(flow);
 }

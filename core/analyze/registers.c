@@ -1,72 +1,35 @@
 #include "core/analyze/registers.h"
 
-enum {
-	TABLE_LIMIT = 32 * 1024 /* entries */
-};
-
-/* The unknown that a row leaves in a register, or with `at_join`, that paths bring to it. */
-static struct value unknown_at(size_t row, unsigned int reg, bool at_join)
+/* What a test has shown a value to be below, or 0. */
+static uint16_t tested_count(struct bounded_value at)
 {
-	return value_unknown(UINT64_C(1) << 62 | (uint64_t)row << 8 | reg << 1 | at_join);
-}
-
-/* An object has a global pointer too, although only the linker will know where. */
-static void keep_global_pointer(struct registers *registers, const struct function *function,
-				const struct image *image)
-{
-	const struct reference_rules *rules = reference_rules_of(function->machine.arch);
-
-	if (rules->global_register && (image->global_pointer || function->is_relocatable))
-		registers->values[rules->global_register] =
-			value_of(VALUE_ADDRESS, function->is_relocatable ? UINT64_C(1) << 63 :
-									   image->global_pointer);
-}
-
-void registers_forget(struct registers *registers, const struct function *function,
-		      const struct image *image, size_t row, uint64_t bits)
-{
-	for (bits &= REGISTER_BIT(REGISTER_LIMIT) - REGISTER_BIT(1); bits; bits &= bits - 1) {
-		const unsigned int reg = (unsigned int)__builtin_ctzll(bits);
-
-		registers->values[reg] = unknown_at(row, reg, false);
-	}
-	keep_global_pointer(registers, function, image);
-}
-
-/* What a test has shown a register to be below, or 0. */
-static uint16_t tested_count(const struct registers *registers, unsigned int reg)
-{
-	const struct value value = registers->values[reg], bound = registers->bound;
-
-	if (value.type != VALUE_UNKNOWN || value.shift)
+	if (at.value->type != VALUE_UNKNOWN || at.value->shift)
 		return 0;
-	if (value.source == bound.source && value.number == bound.number)
-		return bound.count;
-	return value.is_tested && !value.number ? value.count : 0;
+	if (at.bound->type == VALUE_TEST && at.value->source == at.bound->source &&
+	    at.value->number == at.bound->number)
+		return at.bound->count;
+	return at.value->is_tested && !at.value->number ? at.value->count : 0;
 }
 
-bool registers_meet(struct registers *registers, const struct registers *other, size_t row)
+static bool is_pointer(const struct value *value)
 {
-	const bool loses_bound =
-		registers->bound.count && !value_equal(registers->bound, other->bound);
-	bool changed = loses_bound;
+	return value->is_pointer || value_is_constant(*value);
+}
 
-	for (unsigned int reg = 1; reg < REGISTER_LIMIT; reg++) {
-		struct value *value = &registers->values[reg];
-		struct value met = unknown_at(row, reg, true);
+struct value registers_meet(struct bounded_value a, struct bounded_value b, struct value unknown)
+{
+	struct value met = unknown;
 
-		if (value_equal(*value, other->values[reg]))
-			continue;
-		/* Two paths may each check an index of their own, and share the table's rows. */
-		met.is_tested = tested_count(registers, reg) &&
-				tested_count(registers, reg) == tested_count(other, reg);
-		met.count = met.is_tested ? tested_count(other, reg) : 0;
-		changed |= !value_equal(*value, met);
-		*value = met;
+	/* Two paths may each check an index of their own, and share the table's rows. */
+	if (tested_count(a) && tested_count(a) == tested_count(b)) {
+		met.count = tested_count(a);
+		met.is_tested = true;
+	} else if (value_same_table(a.value, b.value)) {
+		met = *a.value;
+		met.source = unknown.source;
 	}
-	if (loses_bound)
-		registers->bound = (struct value){ 0 };
-	return changed;
+	met.is_pointer = is_pointer(a.value) && is_pointer(b.value);
+	return met;
 }
 
 /* A relocation gives the whole address, in the row of its high part and in that of its low one. */
@@ -90,9 +53,21 @@ static struct value wrap(const struct function *function, struct value value)
 	return value;
 }
 
-static struct value find_address(const struct registers *registers, const struct function *function,
-				 size_t row, const struct effect *effect, struct value unknown)
+/* "lis" and "lui" go on with an addition for an address, and with an "ori" for any other number. */
+static bool adds_low_part(const struct registers *registers, const struct effect *effect,
+			  struct value sum)
 {
+	const struct value *base = &registers->values[effect->base];
+
+	return base->is_high && !(uint16_t)base->number && effect->has_displacement &&
+	       effect->operation == OPERATION_MOVE && registers->image->is_fixed &&
+	       sum.number >> 16 && image_section_at(registers->image, sum.number);
+}
+
+static struct value find_address(const struct registers *registers, size_t row,
+				 const struct effect *effect, struct value unknown)
+{
+	const struct function *function = registers->function;
 	const struct value base = registers->values[effect->base];
 	struct value sum = value_of(effect->is_pc_relative ? VALUE_ADDRESS : VALUE_NUMBER,
 				    effect->displacement);
@@ -101,19 +76,20 @@ static struct value find_address(const struct registers *registers, const struct
 		const struct insn insn = function_insn(function, row);
 
 		sum = relocated_address(&insn, base, unknown);
-	} else {
-		sum = value_add(base, sum, unknown);
+	} else if (effect->base) {
+		sum = wrap(function, value_add(base, sum, unknown));
 	}
+	if (sum.type == VALUE_NUMBER && adds_low_part(registers, effect, sum))
+		sum.type = VALUE_ADDRESS;
+	sum.is_high &= !effect->has_displacement;
 	if (!effect->index)
 		return wrap(function, sum);
 
-	const struct value index =
-		value_shift(value_extend(registers->values[effect->index], effect->index_size,
-					 effect->is_signed, unknown),
-			    effect->shift, unknown);
+	const struct value index = value_shift(value_extend(registers->values[effect->index],
+							    effect->index_size, effect->is_signed),
+					       effect->shift, unknown);
 
-	/* A constant index is only a loop's first pass, so the sum is not what the row refers to.
-	 */
+	/* A constant index is only a loop's first pass, and not what the row refers to. */
 	if (effect->base && !effect->adds_constants && value_is_constant(sum) &&
 	    value_is_constant(index))
 		return unknown;
@@ -126,45 +102,62 @@ static struct value load_constant(const struct image *image, uint64_t address,
 	const struct slot *slot = image_slot(image, address);
 	struct value value = unknown;
 
-	if (effect->size * 8 != image->machine.bits)
-		return unknown;
-	if (effect->is_pool && image_read(image, image_section_at(image, address), address,
-					  effect->size, &value.number))
-		return value_of(VALUE_NUMBER, value.number);
-	if (!slot)
+	if (effect->is_pool && effect->size &&
+	    image_read(image, image_section_at(image, address), address, effect->size,
+		       &value.number))
+		/* Where the file may be moved, a literal is a distance from the row that uses it.
+		 */
+		return (struct value){ value.number, .is_high = !image->is_fixed };
+	/* Where the compiler knows the index, it loads that one entry of the table. */
+	if (!slot && effect->size) {
+		unknown.table = address;
+		unknown.entries = 1;
+		unknown.is_tested = true;
+	}
+	if (!slot || effect->size * 8 != image->machine.bits)
 		return unknown;
 	if (slot->has_value)
-		value = value_of(image->is_fixed ? VALUE_NUMBER : VALUE_ADDRESS, slot->value);
+		value = value_of(image->is_fixed && !image_section_at(image, slot->value) ?
+					 VALUE_NUMBER :
+					 VALUE_ADDRESS,
+				 slot->value);
+	/* MIPS has a slot for each 64 KiB of its local data. */
+	value.is_high = slot->has_value && !slot->name.length && !(uint16_t)slot->value;
 	value.source = address;
 	value.from_slot = true;
 	return value;
 }
 
-static struct value load(const struct registers *registers, const struct image *image,
-			 struct value address, const struct effect *effect)
+static struct value load(const struct registers *registers, struct value address,
+			 const struct effect *effect)
 {
-	const struct value bound = registers->bound;
+	const struct value *bound = &registers->values[REGISTER_BOUND];
+	const uint64_t mixer = UINT64_C(0x9e3779b97f4a7c15);
 	/* The same memory is the same unknown, for "cmpl $5,8(%rdi); ja; mov 8(%rdi),%eax". */
-	const struct value unknown = value_unknown(
-		(address.source * UINT64_C(0x9e3779b97f4a7c15) + address.number + address.shift) *
-		UINT64_C(0xff51afd7ed558ccd));
-	struct value entry = { .source = address.number,
-			       .count = address.count,
-			       .type = VALUE_ENTRY,
-			       .size = effect->size,
-			       .is_signed = effect->is_signed,
-			       .is_tested = address.is_tested };
+	struct value loaded = value_unknown(
+		((registers->values[REGISTER_MEMORY].source * mixer + address.source) * mixer +
+		 address.number + address.shift) *
+		mixer);
 
+	loaded.is_pointer = effect->size * 8 == registers->function->machine.bits;
+	loaded.entry_size = effect->size;
+	loaded.is_signed = effect->is_signed;
 	if (value_is_constant(address))
-		return load_constant(image, address.number, effect, unknown);
+		return load_constant(registers->image, address.number, effect, loaded);
 	if (address.type != VALUE_UNKNOWN || effect->size != UINT64_C(1) << address.shift)
-		return unknown;
-	if (bound.count && bound.source == address.source) {
-		entry.source -= bound.number << address.shift;
-		entry.count = bound.count;
-		entry.is_tested = true;
+		return loaded;
+	loaded.table = address.number;
+	loaded.entries = address.is_small ? 0 : address.count;
+	loaded.is_tested = address.count && address.is_tested;
+	if (bound->type == VALUE_TEST && bound->source == address.source) {
+		loaded.table -= bound->number << address.shift;
+		loaded.entries = bound->count;
+		loaded.is_tested = true;
 	}
-	return entry.count ? entry : unknown;
+	/* An index that nothing bounds is still not negative. */
+	if (!loaded.entries)
+		loaded.table -= (uint64_t)address.bias;
+	return loaded;
 }
 
 static struct value mask(struct value value, uint64_t bits, struct value unknown)
@@ -174,76 +167,90 @@ static struct value mask(struct value value, uint64_t bits, struct value unknown
 				    bits == UINT8_MAX  ? 1 :
 				    bits == UINT16_MAX ? 2 :
 							 4,
-				    false, unknown);
+				    false);
 	unknown.count = bits < UINT8_MAX && !(bits & (bits + 1)) ? (uint16_t)(bits + 1) : 0;
 	return unknown;
 }
 
-static struct value compare(struct value value, struct value limit, struct value unknown)
+static struct value compare(const struct registers *registers, const struct effect *effect,
+			    struct value value, struct value unknown)
 {
-	if (value.type != VALUE_UNKNOWN || value.shift || limit.type != VALUE_NUMBER ||
-	    limit.number >= TABLE_LIMIT)
+	const struct value *other = &registers->values[effect->limit_register];
+	uint64_t limit = effect->limit;
+
+	if (effect->limit_register)
+		limit = other->is_small && !other->shift ? other->number + other->count - 1 :
+							   TABLE_LIMIT;
+	if (value.type != VALUE_UNKNOWN || value.shift || limit >= TABLE_LIMIT)
 		return unknown;
-	return (struct value){ value.number, value.source, (uint16_t)limit.number,
+	return (struct value){ value.number, value.source, .count = (uint16_t)limit,
 			       .type = VALUE_TEST };
+}
+
+static struct value move(const struct registers *registers, const struct effect *effect,
+			 struct value value, struct value unknown)
+{
+	const struct value *addend = &registers->values[effect->addend];
+
+	if (value_is_constant(value) &&
+	    (effect->is_inexact || (effect->addend && value_is_constant(*addend))))
+		return unknown;
+	if (effect->addend)
+		value = value_add(value, *addend, unknown);
+	if (!value_is_constant(value))
+		return value;
+	/* A PIC base is to every address what a high part is to one. */
+	if (effect->operation == OPERATION_HIGH ||
+	    (effect->may_set_pic_base && value.type == VALUE_ADDRESS &&
+	     !registers->image->is_fixed)) {
+		value.is_high = true;
+		return value;
+	}
+	/* A small number may be the first index of a state machine, which the cases then change. */
+	if (value.type == VALUE_NUMBER && value.number < TABLE_LIMIT && !effect->base &&
+	    !effect->is_memory) {
+		unknown.count = (uint16_t)(value.number + 1);
+		unknown.is_small = unknown.is_pointer = true;
+		return unknown;
+	}
+	return effect->is_narrow && value.number >> 32 ? value_extend(value, 4, false) : value;
 }
 
 static struct value operate(const struct registers *registers, const struct effect *effect,
 			    struct value value, struct value unknown)
 {
-	const struct value base = registers->values[effect->base];
+	const struct value *base = &registers->values[effect->base];
 
 	switch (effect->operation) {
 	case OPERATION_TOP:
-		return base.type != VALUE_NUMBER ?
+		return base->type != VALUE_NUMBER ?
 			       unknown :
 			       value_of(VALUE_NUMBER,
-					effect->displacement | (base.number & UINT16_MAX));
+					effect->displacement | (base->number & UINT16_MAX));
 	case OPERATION_MASK:
 		return value_shift(mask(value, effect->limit, unknown), effect->shift, unknown);
 	case OPERATION_COMPARE:
-		return compare(value,
-			       effect->limit_register ? registers->values[effect->limit_register] :
-							value_of(VALUE_NUMBER, effect->limit),
-			       unknown);
+		return compare(registers, effect, value, unknown);
 	default:
-		if (effect->addend && value_is_constant(value) &&
-		    value_is_constant(registers->values[effect->addend]))
-			return unknown;
-		if (effect->is_inexact && value_is_constant(value))
-			return unknown;
-		value = value_add(value, registers->values[effect->addend], unknown);
-		return effect->is_narrow && value_is_constant(value) && value.number >> 32 ?
-			       value_extend(value, 4, false, unknown) :
-			       value;
+		return move(registers, effect, value, unknown);
 	}
 }
 
-struct operand registers_apply(struct registers *registers, const struct function *function,
-			       const struct image *image, size_t row, const struct effect *effect)
+struct operand registers_evaluate(const struct registers *registers, size_t row,
+				  const struct effect *effect)
 {
-	const struct value unknown = unknown_at(row, effect->result, false);
-	struct operand operand = { unknown, unknown };
+	const struct value unknown = unknown_at(row, effect->result, ORIGIN_ROW);
+	const struct value address = find_address(registers, row, effect, unknown);
 
-	if (effect->operation) {
-		operand.address = find_address(registers, function, row, effect, unknown);
-		operand.value = operate(registers, effect,
-					effect->is_memory ?
-						load(registers, image, operand.address, effect) :
-						operand.address,
-					unknown);
-	}
-	if (effect->clobbers)
-		registers_forget(registers, function, image, row, effect->clobbers);
-	if (effect->result)
-		registers->values[effect->result] = operand.value;
-	if (effect->result == reference_rules_of(function->machine.arch)->global_register)
-		keep_global_pointer(registers, function, image);
-	return operand;
+	return (struct operand){
+		address,
+		operate(registers, effect,
+			effect->is_memory ? load(registers, address, effect) : address, unknown)
+	};
 }
 
-void registers_branch(struct registers *registers, struct value test, enum condition condition,
-		      bool is_taken)
+void registers_branch(struct value test, enum condition condition, bool is_taken,
+		      struct value *bound)
 {
 	if (test.type != VALUE_TEST)
 		return;
@@ -251,5 +258,5 @@ void registers_branch(struct registers *registers, struct value test, enum condi
 		test.count++;
 	else if (condition != (is_taken ? CONDITION_BELOW : CONDITION_NOT_BELOW))
 		return;
-	registers->bound = test;
+	*bound = test;
 }

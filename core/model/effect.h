@@ -64,6 +64,7 @@ struct effect {
 	bool is_absolute;	 /* the displacement may be an address by itself */
 	bool is_pool;		 /* the memory is a constant among the code */
 	bool is_inexact;	 /* the result is right only for a table's index, which is small */
+	bool is_padding;	 /* if nothing is seen to reach it, nothing does */
 	bool loads_words;	 /* the registers in `clobbers` get whole words of memory */
 	uint8_t addend;		 /* a register that is added to the result */
 	uint8_t limit_register;	 /* takes the place of `limit` */

@@ -168,6 +168,7 @@ struct function {
 	bool addresses_repeat;	/* that, or it is in a later file of one listing */
 	bool lacks_relocations; /* it is relocatable, and was listed without -r */
 	bool has_image;		/* its listing came with an ELF file or symbols */
+	bool is_unfollowed;	/* the pass over registers has given up on it */
 	uint64_t input_line;	/* of its first row */
 	uint64_t origin;	/* offsets count from here, which is below `start` in an excerpt */
 	uint64_t start;

@@ -70,6 +70,9 @@ void image_free(struct image *image)
 	free(image->slots.items);
 	free(image->static_keys.items);
 	free(image->patch_sites.items);
+	free(image->relocated_fields.items);
+	free(image->ways_in.items);
+	free(image->endless_functions.items);
 	free(image->by_name);
 	free(image->by_address);
 	if (image->close)
@@ -229,6 +232,83 @@ size_t image_relocations(const struct image *image, uint32_t section, uint64_t a
 		      compare_places(&all[at], section, address + size) < 0);
 	*first = start < end ? &all[start] : NULL;
 	return start < end ? end - start : 0;
+}
+
+uint64_t image_relocation_target(const struct image *image,
+				 const struct image_relocation *relocation)
+{
+	uint64_t addend = 0;
+
+	if (image->machine.bits == 32)
+		image_read(image, relocation->section, relocation->address, 4, &addend);
+	return image->machine.bits == 32 ? (relocation->target + addend) & UINT32_MAX :
+					   relocation->target;
+}
+
+struct way_in *image_add_way_in(struct image *image, uint32_t section, uint64_t address,
+				enum way_kind kind)
+{
+	struct way_in *way = LIST_ADD(&image->ways_in);
+
+	*way = (struct way_in){ image->is_relocatable ? section : 0, kind, .address = address };
+	return way;
+}
+
+static int compare_ways(const void *left, const void *right)
+{
+	const struct way_in *a = left;
+	const struct way_in *b = right;
+	int order = compare_numbers(a->section, b->section);
+
+	if (!order)
+		order = compare_numbers(a->address, b->address);
+	if (!order)
+		order = compare_numbers(a->kind, b->kind);
+	return order ? order : compare_numbers(a->from, b->from);
+}
+
+void image_sort_ways_in(struct image *image)
+{
+	if (image->ways_in.count)
+		qsort(image->ways_in.items, image->ways_in.count, sizeof(struct way_in),
+		      compare_ways);
+}
+
+size_t image_ways_in(const struct image *image, uint32_t section, uint64_t address, uint64_t size,
+		     const struct way_in **first)
+{
+	const struct way_in least = { image->is_relocatable ? section : 0, .address = address };
+	const struct way_in *all = image->ways_in.items;
+	size_t start = 0, count = 0;
+
+	COUNT_LEADING(start, image->ways_in.count, at, compare_ways(&all[at], &least) < 0);
+	while (start + count < image->ways_in.count &&
+	       all[start + count].section == least.section &&
+	       all[start + count].address - address < size)
+		count++;
+	*first = count ? &all[start] : NULL;
+	return count;
+}
+
+/* Whether one of the sorted numbers lies in the range. */
+static bool has_number_in(const uint64_t *numbers, size_t count, uint64_t start, uint64_t size)
+{
+	size_t below = 0;
+
+	COUNT_LEADING(below, count, at, numbers[at] < start);
+	return below < count && numbers[below] - start < size;
+}
+
+bool image_never_returns(const struct image *image, uint64_t function)
+{
+	return has_number_in(image->endless_functions.items, image->endless_functions.count,
+			     function, 1);
+}
+
+bool image_has_relocated_field(const struct image *image, uint64_t address, uint64_t size)
+{
+	return has_number_in(image->relocated_fields.items, image->relocated_fields.count, address,
+			     size);
 }
 
 bool image_is_relocatable(const struct image *image, struct slice file_name)

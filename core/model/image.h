@@ -55,6 +55,21 @@ struct patch_site {
 	bool is_alternative;
 };
 
+enum way_kind {
+	WAY_JUMP,      /* from `from`, in the same section */
+	WAY_ROW,       /* from elsewhere: a landing pad, a kernel's fixup, or a label in data */
+	WAY_ANYWHERE,  /* other code may land on any row of the function that starts here */
+	WAY_COLD_PART, /* a compiler has split the code that starts here off its function */
+};
+
+/* A way into code that the function's own rows do not show. */
+struct way_in {
+	uint32_t section; /* as a symbol's */
+	enum way_kind kind;
+	uint64_t address;
+	uint64_t from;
+};
+
 struct image {
 	struct machine machine; /* with no arch unless an ELF file tells it */
 	uint16_t elf_machine;
@@ -74,6 +89,13 @@ struct image {
 	ARRAY_OF(struct slot) slots;		       /* by address */
 	ARRAY_OF(struct static_key) static_keys;
 	ARRAY_OF(struct patch_site) patch_sites; /* in order, and none overlaps another */
+	/* In a linked file's code, if it has kept its relocations; sorted. */
+	ARRAY_OF(uint64_t) relocated_fields;
+
+	/* Set by image_find_ways_in() (core/analyze/ways_in.h). */
+	bool knows_ways_in; /* there are no others */
+	ARRAY_OF(struct way_in) ways_in;
+	ARRAY_OF(uint64_t) endless_functions; /* the starts of those that never return; sorted */
 
 	/* Set by image_index(). */
 	const struct section **by_name;
@@ -132,6 +154,22 @@ void image_sort_relocations(struct image *image, size_t first);
 /* The section's relocations in the `size` bytes at an address. Returns how many, and the first. */
 size_t image_relocations(const struct image *image, uint32_t section, uint64_t address,
 			 uint64_t size, const struct image_relocation **first);
+
+/* Where a relocation of a word points, with the addend that some architectures keep in the word. */
+uint64_t image_relocation_target(const struct image *image,
+				 const struct image_relocation *relocation);
+
+/* The result is valid until the next is added. Sort them before any look-up. */
+struct way_in *image_add_way_in(struct image *image, uint32_t section, uint64_t address,
+				enum way_kind kind);
+void image_sort_ways_in(struct image *image);
+
+/* The ways into the `size` bytes at an address. Returns how many, and the first. */
+size_t image_ways_in(const struct image *image, uint32_t section, uint64_t address, uint64_t size,
+		     const struct way_in **first);
+
+bool image_never_returns(const struct image *image, uint64_t function);
+bool image_has_relocated_field(const struct image *image, uint64_t address, uint64_t size);
 
 /* Whether a file is relocatable. A listing alone tells that only by the file's name. */
 bool image_is_relocatable(const struct image *image, struct slice file_name);

@@ -2,8 +2,11 @@
 #ifndef CORE_MODEL_REFERENCES_H
 #define CORE_MODEL_REFERENCES_H
 
-#include "core/model/effect_form.h"
+#include "core/model/effect.h"
 #include "core/model/image.h"
+
+struct code;	      /* branches.h */
+struct effect_syntax; /* effect_form.h */
 
 /* All of it is optional. */
 struct reference_rules {
@@ -13,6 +16,7 @@ struct reference_rules {
 	 * address.
 	 */
 	const struct effect_syntax *effects;
+	void (*find_branches)(struct code *code); /* goes with `effects` */
 	uint64_t call_clobbers;
 	uint8_t entry_register;	 /* holds a function's own address when it starts */
 	uint8_t global_register; /* holds the global pointer throughout */
@@ -29,6 +33,8 @@ struct reference_rules {
 
 	/* An object's relocations. These are lists (choices.h) of parts of their types. */
 	bool has_bare_types;		/* objdump prints them without "R_" */
+	uint8_t relocated_branch_bias;	/* the linker counts from so far past a branch's relocation
+					 */
 	const char *idle_relocations;	/* their symbol is not what an operand means */
 	const char *slot_relocations;	/* the operand is the symbol's slot */
 	const char *callee_relocations; /* they tell where an indirect branch goes */

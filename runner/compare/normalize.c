@@ -3,6 +3,7 @@
 #include "core/analyze/flow.h"
 #include "core/base/memory.h"
 #include "core/judge/raw_row.h"
+#include "core/model/naming.h"
 #include "core/model/operands.h"
 #include "core/render/cells.h"
 
@@ -78,7 +79,7 @@ static bool find_part(const struct speller *speller, const struct insn *insn, ui
 {
 	const struct flow_row *row = speller->flow ? &speller->flow[insn->index] : NULL;
 
-	if (!row || !row->is_reached || insn->relocated)
+	if (!row || insn->relocated)
 		return false;
 	*number = row->effect.immediate == insn->place.address && insn->keeps_operands ?
 			  row->effect.immediate :
@@ -136,11 +137,28 @@ static bool is_distance_in_pool(const struct speller *speller, const struct insn
 	return false;
 }
 
+/*
+ * The variable or function that an immediate would point into, were it an address. annotate shows
+ * no such name, but without it a function that only moved would differ.
+ */
+static bool guess_place(const struct speller *speller, const struct insn *insn, struct place *place)
+{
+	const struct image *image = speller->image;
+
+	*place = place_at(speller->flow ? speller->flow[insn->index].effect.immediate : 0);
+	if (!image->is_fixed || place_is_known(&insn->place) || place->address >> 16 == 0 ||
+	    !image_section_at(image, place->address))
+		return false;
+	name_place(place, image, image_symbols(image, 0), false);
+	return place->symbol.length != 0;
+}
+
 static void add_operands(struct speller *speller, struct normalized_line *line,
 			 const struct insn *insn)
 {
 	struct buffer *out = &speller->text;
 	uint64_t part = 0;
+	struct place place;
 
 	if (insn->replaced.length) {
 		buffer_add(out, slice_between(insn->operands.text, insn->replaced.text));
@@ -154,6 +172,10 @@ static void add_operands(struct speller *speller, struct normalized_line *line,
 		buffer_add_string(out, LEFT_OUT);
 	} else if (insn_starts_with(insn, insn->function->machine.arch->bytes->rules->pc_adders)) {
 		add_operands_without(out, insn->operands, true, 0);
+	} else if (guess_place(speller, insn, &place)) {
+		add_operands_without(out, insn->operands, false, place.address);
+		buffer_add_string(out, "  # ");
+		cell_add_place(out, &place);
 	} else if (find_part(speller, insn, &part)) {
 		const enum operation operation = speller->flow[insn->index].effect.operation;
 		const char *comma = slice_find(insn->operands, ",");

@@ -106,6 +106,19 @@ static void transfer_key(struct transfer *transfer, struct static_key *key)
 	NUMBER(uint64_t, key->target);
 }
 
+static void transfer_way(struct transfer *transfer, struct way_in *way)
+{
+	transfer_index(transfer, &way->section);
+	NUMBER(enum way_kind, way->kind);
+	NUMBER(uint64_t, way->address);
+	NUMBER(uint64_t, way->from);
+}
+
+static void transfer_address(struct transfer *transfer, uint64_t *address)
+{
+	NUMBER(uint64_t, *address);
+}
+
 #define TABLE(table, transfer_item)                                                                \
 	for (uint64_t i = 0, count = transfer_number(transfer, (table).count);                     \
 	     i < count && !transfer->failed; i++)                                                  \
@@ -136,6 +149,10 @@ static void transfer_image(struct transfer *transfer)
 	TABLE(image->relocations, transfer_relocation);
 	TABLE(image->slots, transfer_slot);
 	TABLE(image->static_keys, transfer_key);
+	TABLE(image->relocated_fields, transfer_address);
+	NUMBER(bool, image->knows_ways_in);
+	TABLE(image->ways_in, transfer_way);
+	TABLE(image->endless_functions, transfer_address);
 	transfer->failed |= image->machine.bits != 32 && image->machine.bits != 64;
 }
 

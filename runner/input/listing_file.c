@@ -12,6 +12,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <unistd.h>
 
 struct listing_file {
@@ -209,11 +210,31 @@ void listing_file_fail(struct listing_file *file, const struct error *error)
 	file->error = *error;
 }
 
+bool listing_file_analyze(const struct listing_file *file, struct analyzer *analyzer,
+			  struct function *function, struct error *error)
+{
+	struct error warning = { 0 };
+
+	if (!analyze(analyzer, function, &file->image, error))
+		return false;
+	if (!function->is_unfollowed || file->request.error)
+		return true;
+	error_set(
+		&warning, 0,
+		"warning: %.*s at 0x%" PRIx64
+		" is too large or tangled to follow its registers, so it lacks some names and jump tables",
+		SLICE_ARGS(function->name.length ? slice_cut(function_name(function), 80) :
+						   slice_of("the code")),
+		function->start);
+	complain_about(file->name, &warning);
+	return true;
+}
+
 struct function *listing_file_next(struct listing_file *file)
 {
 	struct function *function = listing_file_read(file, &file->error);
 
-	return function && analyze(&file->analyzer, function, &file->image, &file->error) ?
+	return function && listing_file_analyze(file, &file->analyzer, function, &file->error) ?
 		       function :
 		       NULL;
 }

@@ -2,6 +2,7 @@
 #ifndef RUNNER_INPUT_LISTING_FILE_H
 #define RUNNER_INPUT_LISTING_FILE_H
 
+#include "core/analyze/analyze.h"
 #include "core/analyze/listing.h"
 #include "runner/input/log_listing.h"
 #include "runner/input/parts.h"
@@ -19,6 +20,10 @@ void listing_file_restart(struct listing_file *file, const struct parts *parts);
 /* Only for such a file: gives a function what `wanted` asks for of its source, and no more. */
 void listing_file_replace_source(struct listing_file *file, struct function *function,
 				 const struct listing_request *wanted);
+
+/* analyze(), which any thread may call, with a warning if that gives up on the registers. */
+bool listing_file_analyze(const struct listing_file *file, struct analyzer *analyzer,
+			  struct function *function, struct error *error);
 
 /* As listing_next(). NULL at the end or on an error, which listing_file_close() tells apart. */
 struct function *listing_file_next(struct listing_file *file);

@@ -131,7 +131,7 @@ static bool visit_function(struct worker *worker, struct function *function, siz
 	const struct image *image = listing_file_image(pool->file);
 	struct error error = { 0 };
 
-	if (!analyze(&worker->analyzer, function, image, &error)) {
+	if (!listing_file_analyze(pool->file, &worker->analyzer, function, &error)) {
 		part->error = error; /* the reader's, if any, comes later in the listing */
 		return false;
 	}

@@ -1,14 +1,18 @@
 #include "runner/input/elf/elf_read.h"
 
 #include "arch/registry.h"
+#include "core/analyze/ways_in.h"
 #include "core/base/input.h"
 #include "core/base/memory.h"
 #include "core/model/patch_sites.h"
+#include "core/model/references.h"
 #include "runner/input/elf/debug_file.h"
 #include "runner/input/elf/elf_relocations.h"
 #include "runner/input/elf/elf_symbols.h"
 #include "runner/input/elf/frames.h"
 #include "runner/input/elf/go_functions.h"
+#include "runner/input/elf/kernel_tables.h"
+#include "runner/input/elf/landing_pads.h"
 #include "runner/input/elf/objdump.h"
 #include "runner/input/elf/static_keys.h"
 #include "runner/os/message.h"
@@ -223,6 +227,7 @@ static void read_thin_archive(struct member *member, struct error *error)
 static void read_other_tables(const struct member *member)
 {
 	struct image *image = member->image;
+	bool has_all_ways = true;
 
 	if (!image->is_archive) {
 		struct buffer id = { 0 };
@@ -239,10 +244,19 @@ static void read_other_tables(const struct member *member)
 		member_read_go_functions(member);
 		if (image->symbols.count > count)
 			image_index(image);
-		member_read_slots(member);
-		member_read_frames(member);
+		has_all_ways = member_read_frames(member);
 	}
 	image_read_static_keys(image);
+	image_index(image);
+	if (!image->is_relocatable)
+		member_read_slots(member);
+	image_find_patch_sites(image);
+	if (!image->machine.arch || !reference_rules_of(image->machine.arch)->find_branches)
+		return;
+	image_read_other_landing_pads(image);
+	has_all_ways &= image_read_kernel_tables(image);
+	image_find_ways_in(image);
+	image->knows_ways_in &= has_all_ways;
 }
 
 bool elf_read_image(struct image *image, const struct elf_request *request, struct error *error)
@@ -268,11 +282,8 @@ bool elf_read_image(struct image *image, const struct elf_request *request, stru
 	if (image->is_archive && !member.number)
 		error_set(error, 0, "this archive holds no whole ELF file");
 	image_index(image);
-	if (request->warning && !error_is_set(error)) {
+	if (request->warning && !error_is_set(error))
 		read_other_tables(&member);
-		image_index(image);
-		image_find_patch_sites(image);
-	}
 	die_if_out_of_memory();
 	return !error_is_set(error);
 }

@@ -153,6 +153,9 @@ static void relocate_slots(const struct member *member, Elf_Scn *section, const 
 		const uint64_t type = GELF_R_TYPE(all.entry.r_info);
 		struct slot *slot = slot_at(member->image, all.entry.r_offset);
 
+		/* Data may point at a label, whose address is then here and not in the data. */
+		if (type && type == rules->relative_type && all.has_addends)
+			image_add_way_in(member->image, 0, (uint64_t)all.entry.r_addend, WAY_ROW);
 		if (!slot || !all.entry.r_info)
 			continue;
 		if (type && (type == rules->relative_type || type == rules->irelative_type))
@@ -205,6 +208,24 @@ static uint64_t find_global_pointer(const struct member *member)
 	return plt_got ? image_section(image, plt_got)->address : dynamic_value(member, DT_PLTGOT);
 }
 
+/* What `ld --emit-relocs` has kept. Above 4 GiB no number is taken for an address by chance. */
+static void read_relocated_fields(const struct member *member, Elf_Scn *section,
+				  const GElf_Shdr *header)
+{
+	struct image *image = member->image;
+	const uint32_t code = member_section(member, header->sh_info);
+
+	if (!image->is_fixed || !code || !image_section(image, code)->is_code ||
+	    image_section(image, code)->address >> 32)
+		return;
+
+	struct relocations all = { elf_getdata(section, NULL),
+				   .has_addends = header->sh_type == SHT_RELA };
+
+	while (relocations_next(&all))
+		*LIST_ADD(&image->relocated_fields) = all.entry.r_offset;
+}
+
 void member_read_slots(const struct member *member)
 {
 	GElf_Shdr header;
@@ -213,8 +234,13 @@ void member_read_slots(const struct member *member)
 	FOR_EACH_SECTION (member->elf, section, &header) {
 		if (section_has_relocations(&header) && (header.sh_flags & SHF_ALLOC))
 			relocate_slots(member, section, &header);
+		else if (section_has_relocations(&header))
+			read_relocated_fields(member, section, &header);
 		if (header.sh_type == SHT_DYNSYM && member->header.e_machine == EM_MIPS)
 			bind_mips_slots(member, elf_ndxscn(section));
 	}
+	if (member->image->relocated_fields.count)
+		qsort(member->image->relocated_fields.items, member->image->relocated_fields.count,
+		      sizeof(uint64_t), compare_numbers_at);
 	member->image->global_pointer = find_global_pointer(member);
 }

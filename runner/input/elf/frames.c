@@ -1,7 +1,8 @@
 #include "runner/input/elf/frames.h"
 
-#include "core/base/bits.h"
 #include "core/base/memory.h"
+#include "runner/input/elf/eh_reader.h"
+#include "runner/input/elf/landing_pads.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
@@ -13,14 +14,21 @@ struct frames {
 	ARRAY_OF(struct symbol) functions;
 };
 
-/* Of a pointer in this encoding; 0 for the LEB128 ones, which no compiler uses here. */
-static size_t pointer_size(const struct frames *frames, uint8_t encoding)
-{
-	static const uint8_t sizes[8] = {
-		[DW_EH_PE_udata2] = 2, [DW_EH_PE_udata4] = 4, [DW_EH_PE_udata8] = 8
-	};
+/* How the frames of one CIE give their addresses, and their areas for exceptions. */
+struct encodings {
+	uint8_t address;
+	uint8_t area;
+	bool has_data;
+};
 
-	return encoding & 7 ? sizes[encoding & 7] : frames->member->image->machine.bits / 8U;
+static struct eh_reader reader_at(const struct frames *frames, const uint8_t *bytes)
+{
+	const struct image *image = frames->member->image;
+	const struct section *section = image_section(image, frames->section);
+
+	return (struct eh_reader){ image, frames->section,
+				   .address =
+					   section->address + (uint64_t)(bytes - section->bytes) };
 }
 
 static int read_entry(struct frames *frames, Dwarf_Off *offset, Dwarf_CFI_Entry *entry)
@@ -29,52 +37,62 @@ static int read_entry(struct frames *frames, Dwarf_Off *offset, Dwarf_CFI_Entry 
 			      entry);
 }
 
-/* Each letter of a CIE's "zPLR" has its data, and that of R says how an FDE gives its addresses. */
-static bool find_encoding(struct frames *frames, Dwarf_Off offset, uint8_t *encoding)
+/* Each letter of a CIE's "zPLR" has its data. */
+static bool find_encodings(struct frames *frames, Dwarf_Off offset, struct encodings *encodings)
 {
 	Dwarf_CFI_Entry entry;
-	size_t at = 0;
 
 	if (read_entry(frames, &offset, &entry) != 0 || !dwarf_cfi_cie_p(&entry))
 		return false;
-	*encoding = DW_EH_PE_absptr;
+	*encodings = (struct encodings){ DW_EH_PE_absptr, DW_EH_PE_omit,
+					 entry.cie.augmentation[0] == 'z' };
+	if (!encodings->has_data)
+		return true;
+
+	struct eh_reader data = reader_at(frames, entry.cie.augmentation_data);
+
 	for (const char *letter = entry.cie.augmentation; *letter; letter++) {
-		if (!strchr("PLR", *letter))
-			continue;
-		if (at >= entry.cie.augmentation_data_size)
-			return false;
-		if (*letter == 'R')
-			*encoding = entry.cie.augmentation_data[at];
-		at += 1 +
-		      (*letter == 'P' ? pointer_size(frames, entry.cie.augmentation_data[at]) : 0);
+		if (*letter == 'P')
+			eh_read(&data, eh_read_byte(&data) & 0x0f);
+		else if (*letter == 'L' || *letter == 'R')
+			*(*letter == 'L' ? &encodings->area : &encodings->address) =
+				eh_read_byte(&data);
 	}
-	return pointer_size(frames, *encoding) && (*encoding & 0xf0) <= DW_EH_PE_pcrel;
+	return !data.has_failed;
 }
 
-static bool read_range(struct frames *frames, const Dwarf_FDE *fde, struct symbol *function)
+/* A function starts with no frame, so a rule that holds from the first row is a later part's. */
+static bool starts_in_frame(uint8_t first_rule)
 {
-	const struct image *image = frames->member->image;
-	const struct section *section = image_section(image, frames->section);
-	const uint64_t field = section->address + (uint64_t)(fde->start - section->bytes);
-	uint8_t encoding = 0;
+	return first_rule >> 6 == DW_CFA_offset >> 6 || first_rule == DW_CFA_def_cfa ||
+	       first_rule == DW_CFA_def_cfa_offset;
+}
 
-	if (!find_encoding(frames, fde->CIE_pointer, &encoding))
+static bool read_frame(struct frames *frames, const Dwarf_FDE *fde, struct symbol *function)
+{
+	const struct member *member = frames->member;
+	struct eh_reader reader = reader_at(frames, fde->start);
+	struct encodings encodings;
+
+	if (!find_encodings(frames, fde->CIE_pointer, &encodings))
 		return false;
-
-	const size_t size = pointer_size(frames, encoding);
-
-	if (!image_read(image, frames->section, field, size, &function->address) ||
-	    !image_read(image, frames->section, field + size, size, &function->size))
-		return false;
-	if (encoding & DW_EH_PE_signed)
-		function->address = sign_extend(function->address, 8 * (unsigned int)size);
-	if (encoding & DW_EH_PE_pcrel)
-		function->address += field;
-	if (image->machine.bits == 32)
-		function->address &= UINT32_MAX;
-	if (frames->member->arch->shortest_insn > 1)
+	function->address = eh_read(&reader, encodings.address);
+	function->size = eh_read(&reader, encodings.address & 7);
+	if (member->arch->shortest_insn > 1)
 		function->address &= ~(uint64_t)1;
-	return true;
+
+	const uint64_t data_size = encodings.has_data ? eh_read(&reader, DW_EH_PE_uleb128) : 0;
+	struct eh_reader rules = reader;
+	const uint64_t area =
+		data_size && encodings.area != DW_EH_PE_omit ? eh_read(&reader, encodings.area) : 0;
+
+	if (area)
+		image_read_landing_pads(member->image, function->address, area);
+	rules.address += data_size;
+	if (rules.address < reader_at(frames, fde->end).address &&
+	    starts_in_frame(eh_read_byte(&rules)))
+		image_add_way_in(member->image, 0, function->address, WAY_COLD_PART);
+	return !reader.has_failed;
 }
 
 /* Whether the range is code in which no symbol starts, and that no symbol's size takes in. */
@@ -101,7 +119,7 @@ static bool read_frames(struct frames *frames)
 
 		if (dwarf_cfi_cie_p(&entry))
 			continue;
-		if (!read_range(frames, &entry.fde, &function))
+		if (!read_frame(frames, &entry.fde, &function))
 			return false;
 		if (is_nameless_code(frames->member->image, &function))
 			*LIST_ADD(&frames->functions) = function;
@@ -109,7 +127,7 @@ static bool read_frames(struct frames *frames)
 	return status > 0;
 }
 
-void member_read_frames(const struct member *member)
+bool member_read_frames(const struct member *member)
 {
 	struct frames frames = { member, .section = image_find_section(member->image, 0,
 								       slice_of(".eh_frame"), 0) };
@@ -117,14 +135,18 @@ void member_read_frames(const struct member *member)
 		frames.section ? image_section(member->image, frames.section) : NULL;
 
 	if (!section || !section->bytes)
-		return;
+		return true;
 	frames.data = (Elf_Data){ .d_buf = (void *)(uintptr_t)section->bytes, /* NOLINT */
 				  .d_size = section->size };
-	if (read_frames(&frames))
+
+	const bool is_read = read_frames(&frames);
+
+	if (is_read)
 		for (size_t i = 0; i < frames.functions.count; i++)
 			member_add_symbol(member, frames.functions.items[i]);
 	else
 		error_set(member->request->warning, 0,
 			  "warning: .eh_frame is corrupt, and is not used");
 	free(frames.functions.items);
+	return is_read;
 }

@@ -4,7 +4,7 @@
 
 #include "runner/input/elf/member.h"
 
-/* The image must be indexed. */
-void member_read_frames(const struct member *member);
+/* It adds their landing pads too. The image must be indexed. Returns false if that is corrupt. */
+bool member_read_frames(const struct member *member);
 
 #endif

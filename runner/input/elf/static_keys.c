@@ -1,23 +1,17 @@
 #include "runner/input/elf/static_keys.h"
 
-#include "core/base/bits.h"
 #include "core/base/memory.h"
+#include "runner/input/elf/kernel_tables.h"
 
-/* Returns false unless the field points at code. */
 static bool read_field(const struct image *image, uint64_t field, bool is_relative,
 		       uint64_t *address)
 {
-	if (!image_read(image, image_section_at(image, field), field,
-			is_relative ? 4 : image->machine.bits / 8U, address))
-		return false;
-	if (is_relative)
-		*address = field + sign_extend(*address, 32);
-	if (image->machine.bits == 32)
-		*address &= UINT32_MAX;
+	struct code_place place = { 0 };
+	const bool is_code = image_read_code_place(image, image_section_at(image, field), field,
+						   is_relative, &place);
 
-	const uint32_t section = image_section_at(image, *address);
-
-	return section && image_section(image, section)->is_code;
+	*address = place.address;
+	return is_code;
 }
 
 /* Adds all the entries, or none if one of them makes no sense in this layout. */

@@ -1,0 +1,26 @@
+/* What the pass over registers (flow.h) has found of one row. */
+#ifndef CORE_ANALYZE_FLOW_ROW_H
+#define CORE_ANALYZE_FLOW_ROW_H
+
+#include "core/analyze/registers.h"
+
+struct flow_row {
+	struct effect effect;
+	/* Unknown unless the row may complete an address, or is an indirect branch. */
+	struct operand operand;
+	struct value base; /* what its base register held, if `has_constant_base` */
+	bool has_constant_base;
+	uint64_t next_table; /* of an indirect jump: where the function's next table starts, or 0 */
+};
+
+/* "bcl 20,31,.+4" and "call .+5" only find out where they are. */
+static inline bool row_calls_out(const struct function *function, const struct row *row)
+{
+	const struct reference *target =
+		row->reference ? &function->references.items[row->reference - 1] : NULL;
+
+	return row->kind == KIND_CALL && (row->indirect || !target || !target->has_address ||
+					  target->address != row->address + row->size);
+}
+
+#endif

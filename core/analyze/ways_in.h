@@ -1,0 +1,17 @@
+/*
+ * How code may be entered, other than at a function's start or from its own rows. The pass over
+ * registers sees one function at a time, so this searches the whole image beforehand.
+ */
+#ifndef CORE_ANALYZE_WAYS_IN_H
+#define CORE_ANALYZE_WAYS_IN_H
+
+#include "core/model/image.h"
+
+/*
+ * Adds the jumps between functions and the labels that data points at, finds the functions that
+ * never return, and sets `knows_ways_in`. The image must be indexed, and must have the ways that
+ * only its format tells, such as landing pads.
+ */
+void image_find_ways_in(struct image *image);
+
+#endif
