@@ -258,7 +258,7 @@ void figures_check(const struct records *records, struct slice json, struct slic
 		check_summary(json,
 			      view->format == FORMAT_TEXT ?
 				      keep_lines(&text, output, &(struct error){ 0 }) :
-				      (struct slice){ 0 },
+				      slice_of(""),
 			      wrong);
 	else if (view->samples_path && !view->hot && file_read(view->samples_path, &samples))
 		check_ipc(records, json, buffer_slice(&samples), wrong);

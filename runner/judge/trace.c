@@ -144,5 +144,5 @@ struct facts trace_facts(const struct trace *trace, uint64_t row)
 
 	COUNT_LEADING(first, trace->facts.count, at, items[at].row < row);
 	COUNT_LEADING(end, trace->facts.count, at, items[at].row <= row);
-	return (struct facts){ end ? items + first : NULL, end - first };
+	return end ? (struct facts){ items + first, items + end } : (struct facts){ 0 };
 }

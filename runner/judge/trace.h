@@ -28,8 +28,7 @@ struct fact {
 };
 
 struct facts {
-	const struct fact *items;
-	size_t count;
+	const struct fact *items, *end;
 };
 
 /* A zeroed trace is empty. */

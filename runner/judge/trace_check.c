@@ -10,7 +10,7 @@
 #include <zlib.h>
 
 #define FOR_EACH_FACT(fact, facts)                                                                 \
-	for (const struct fact *fact = (facts).items; fact < (facts).items + (facts).count; fact++)
+	for (const struct fact *(fact) = (facts).items; (fact) != (facts).end; (fact)++)
 
 enum testimony {
 	SILENT,
@@ -257,7 +257,7 @@ const struct record *trace_check_record(struct trace_check *check, const struct 
 						record->targets.length != 0 };
 	bool is_false = false;
 
-	if (check->fit != TRACE_OF_THIS_FILE || !hearing.facts.count)
+	if (check->fit != TRACE_OF_THIS_FILE || hearing.facts.items == hearing.facts.end)
 		return record;
 	check->rows++;
 	check->detail.length = 0;
