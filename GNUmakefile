@@ -128,6 +128,9 @@ check: tests hosts ## run the unit tests, command-line tests, goldens and foreig
 check-hosts: $(XANNO) hosts ## compare the foreign hosts with this one
 	$(XANNO) hosts
 
+check-perf-hosts: $(XANNO) ## compare Debian's perf on foreign hosts with this host's
+	$(XANNO) hosts --perf perf
+
 check-slow: tests hosts ## run the tests that are too slow for 'make check'
 	@tests/run tests/slow/*.sh
 
@@ -214,7 +217,7 @@ dist: ## pack the sources as build/xanno-VERSION.tar.gz
 FORCE:
 .PHONY: all help hosts $(HOSTS:%=host-%) tests fuzzers clean distclean check check-hosts check-slow \
 	check-sanitized check-real check-native check-kernel check-newest check-browser mutate fuzz bench lint \
-	bless regen bisect corpus install uninstall dist FORCE
+	check-perf-hosts bless regen bisect corpus install uninstall dist FORCE
 .DELETE_ON_ERROR:
 .SECONDARY: $(EMBEDDED)
 

@@ -50,6 +50,24 @@ enum fault {
 	FAULT_WRONG_SOURCE,
 	FAULT_LINE_NUMBER,
 
+	/* In perf's extra views. */
+	FAULT_CHANGED_ROW,
+	FAULT_PERIOD,
+	FAULT_SAMPLE_COUNT,
+	FAULT_IPC,
+	FAULT_TUI_ARROW,
+	FAULT_TUI_FUSED,
+	FAULT_TUI_CALL,
+	FAULT_TUI_TITLE,
+
+	/* A column does not line up. A function has each of these once in a view. */
+	FAULT_PERCENT_COLUMN,
+	FAULT_COUNT_COLUMN,
+	FAULT_IPC_COLUMN,
+	FAULT_LABEL_COLUMN,
+	FAULT_MNEMONIC_COLUMN,
+	FAULT_OPERAND_COLUMN,
+
 	/* The subject did not show the function at all, and each of its rows has this cause. */
 	FAULT_CRASHED,
 	FAULT_TIMED_OUT,
@@ -63,6 +81,11 @@ enum fault {
 static inline bool fault_is_of_function(enum fault fault)
 {
 	return fault >= FAULT_CRASHED;
+}
+
+static inline bool fault_is_of_column(enum fault fault)
+{
+	return fault >= FAULT_PERCENT_COLUMN && fault <= FAULT_OPERAND_COLUMN;
 }
 
 /* "lost-operand", as in a baseline; "an operand is lost"; and "lost operand", as verify says. */

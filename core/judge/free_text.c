@@ -217,6 +217,19 @@ static enum fault judge_instruction(const struct free_text_check *row, bool is_c
 	return fault ? fault : judge_operands(row);
 }
 
+/* LLVM is out by 2 in microMIPS's short branches: "b16 0x40100e" goes to 0x401010. */
+static bool is_misprinted(const struct free_text_check *row, struct place *printed)
+{
+	const uint64_t target = row->meaning.target;
+	struct slice span;
+
+	return !row->input->is_bytes_only && meaning_is_direct(&row->meaning) &&
+	       operands_end_in_address(row->own.operands, printed, &span) &&
+	       slice_starts_with(span, "0x") &&
+	       printed->address - target + LONGEST_ENCODING <= 2 * (uint64_t)LONGEST_ENCODING &&
+	       (printed->symbol.length || printed->address != target - row->raw.address);
+}
+
 static struct meaning expected_meaning(const struct own_reading *own, struct meaning meaning)
 {
 	struct slice operand = own->operands;
@@ -246,11 +259,16 @@ static enum fault judge_label(const struct record *record, bool is_target, bool 
 static void read_row(struct free_text_check *row, struct raw_row raw, const struct own_reading *own,
 		     const struct record *record)
 {
+	struct place printed;
+
 	row->raw = raw;
 	row->own = *own;
 	row->arrow = record->text_row.arrow;
 	row->text = text_row_instruction(&record->text_row);
 	row->meaning = expected_meaning(&row->own, record->meaning);
+	/* A subject that gets only the words can only repeat them. */
+	if (is_misprinted(row, &printed))
+		row->meaning.target = printed.address;
 	row->is_local = judge_is_local(record, &row->meaning);
 }
 

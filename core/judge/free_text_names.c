@@ -169,8 +169,9 @@ static bool subject_had_name(const struct free_text_check *row, const struct pla
 {
 	const struct own_reading *own = &row->own;
 
+	/* Only the disassembler can tell that a bare number in another row is an address. */
 	if (has_symbol_for(row, printed->address))
-		return true;
+		return meaning_is_direct(&row->meaning) || own->place.symbol.length;
 	if (row->input->is_bytes_only || !printed->symbol.length || !own->place.symbol.length ||
 	    symbol_is_section(printed->symbol, row->raw.function->section))
 		return false;

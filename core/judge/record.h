@@ -81,6 +81,14 @@ struct record {
 	bool relocated;
 	bool is_placeholder; /* a relocation would follow the row, had objdump run with -r */
 	bool starts_function;
+	bool is_other_dialect; /* the listing is not in the words that perf asks objdump for */
+
+	/*
+	 * Only for a subject's extra view. The record that starts the function has the view's text
+	 * in `text_row.above`, or its failure. Each of the others is one fault.
+	 */
+	bool is_always_exact; /* nothing judges that text, so any change in it counts */
+	const char *view;
 
 	/* And these, by comparing the two. */
 	bool fault_is_in_text; /* and not in the JSON */

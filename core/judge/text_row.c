@@ -128,7 +128,8 @@ bool text_ends_in_number(struct slice instruction, uint64_t *number)
 	struct slice last = last_operand(instruction);
 	const bool is_mnemonic = last.length == instruction.length;
 
-	slice_take(&last, "0x");
+	if (!slice_take(&last, "#0x")) /* as capstone spells an Arm branch's target */
+		slice_take(&last, "0x");
 	return !is_mnemonic && slice_take_hex(&last, number) && !last.length;
 }
 

@@ -18,6 +18,15 @@ struct input_symptom {
 	size_t lines;
 };
 
+static void add_fault(struct buffer *out, const struct record *record)
+{
+	if (!record->fault)
+		return;
+	buffer_printf(out, "%s: ", fault_name(record->fault));
+	example_add(out, NULL, record, record, QUOTE_TEXT);
+	buffer_add_char(out, '\n');
+}
+
 /* A subject without text has its faults diffed: "no-arrow: pump+0x4: 'notrack jmp *%rax'". */
 static void add_text(struct buffer *out, const struct job *job, bool exact)
 {
@@ -31,11 +40,14 @@ static void add_text(struct buffer *out, const struct job *job, bool exact)
 				      SLICE_ARGS(record->text_row.line));
 		if (exact && record->text_row.other_line.length)
 			buffer_printf(out, "%.*s\n", SLICE_ARGS(record->text_row.other_line));
-		if (!record->fault)
-			continue;
-		buffer_printf(out, "%s: ", fault_name(record->fault));
-		example_add(out, NULL, record, record, QUOTE_TEXT);
-		buffer_add_char(out, '\n');
+		add_fault(out, record);
+	}
+	for (size_t i = 0; i < job->records.of_views.count; i++) {
+		const struct record *record = &job->records.of_views.items[i];
+
+		if (exact || record->is_always_exact)
+			buffer_add(out, record->text_row.above);
+		add_fault(out, record);
 	}
 }
 

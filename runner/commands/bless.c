@@ -102,7 +102,7 @@ static size_t carry_over(struct corpus_run *run)
 						     baseline_add(&run->now, old->name);
 
 		if (kept)
-			kept->is_format_1 = old->is_format_1;
+			kept->old_format = old->old_format;
 		for (size_t i = 0; i < old->count; i++)
 			if (kept)
 				known_add_line(kept, slice_of(old->items[i].line));
@@ -129,7 +129,8 @@ static enum status bless_baseline(struct corpus_run *run)
 		die("nothing was tested: %s %s supports none of the selected cases", kind,
 		    run->subject.version);
 
-	const uint64_t added = run->fresh.total.wrong + run->excused.total.wrong;
+	const uint64_t added =
+		run->fresh.total.wrong + run->excused.total.wrong + run->uncovered.total.wrong;
 	const size_t gone = carry_over(run);
 	struct buffer text = { 0 };
 

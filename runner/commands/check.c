@@ -102,17 +102,25 @@ static size_t check_listing(struct results *results, const struct known_listing 
 {
 	struct buffer detail = { 0 };
 	size_t fixed = 0, added = 0;
+	bool has_failure = false;
 
 	for (size_t i = 0; old && i < old->count; i++)
 		if (known_is_fixed(&old->items[i], now))
 			add_detail(&detail, '-', &old->items[i], fixed++);
-	for (size_t i = 0; i < now->count; i++)
-		if (!now->items[i].is_matched && !now->items[i].is_excused)
-			add_detail(&detail, '+', &now->items[i], added++);
+	for (const struct known_fault *fault = now->items; fault < now->items + now->count;
+	     fault++) {
+		has_failure |= known_is_failure(fault);
+		if (!fault->is_matched && !fault->is_excused && !fault->is_uncovered)
+			add_detail(&detail, '+', fault, added++);
+	}
 	if (added || (fixed && !allows_fixed))
 		results_fail(results, now->name, "%zu new fault%s, %zu fixed%s", added,
 			     plural(added), fixed,
 			     old ? "" : "; the baseline lacks this listing, so bless it")
+			->detail = detail;
+	else if (has_failure)
+		results_unjudged(results, now->name,
+				 "a function is not shown, as the baseline knows")
 			->detail = detail;
 	else
 		results_pass(results, now->name)->detail = detail;
@@ -138,14 +146,21 @@ static void check_unsupported(struct results *results, const struct corpus_run *
 	free(prefix);
 }
 
+static uint64_t count_known(const struct corpus_run *run)
+{
+	return run->all.total.wrong - run->fresh.total.wrong - run->excused.total.wrong -
+	       run->uncovered.total.wrong;
+}
+
 static void report_baseline(struct report *report, const struct corpus_run *run, size_t fixed)
 {
 	report_open(report, "baseline", '{');
 	report_string(report, "file", run->baseline_label);
-	report_number(report, "known",
-		      run->all.total.wrong - run->fresh.total.wrong - run->excused.total.wrong);
+	report_number(report, "known", count_known(run));
 	report_number(report, "new", run->fresh.total.wrong);
 	report_number(report, "fixed", fixed);
+	if (run->uncovered.total.wrong)
+		report_number(report, "uncovered", run->uncovered.total.wrong);
 	if (run->excused.total.wrong)
 		report_number(report, "excused", run->excused.total.wrong);
 	report_close(report, '}');
@@ -157,7 +172,7 @@ static void check_baseline(struct results *results, const struct corpus_run *run
 {
 	const char *kind = run->subject.ops->kind;
 	const uint64_t added = run->fresh.total.wrong, excused = run->excused.total.wrong;
-	const uint64_t known = run->all.total.wrong - added - excused;
+	const uint64_t known = count_known(run), uncovered = run->uncovered.total.wrong;
 	size_t fixed = 0;
 
 	for (size_t i = 0; i < run->now.count; i++)
@@ -166,6 +181,10 @@ static void check_baseline(struct results *results, const struct corpus_run *run
 	for (size_t i = 0; i < run->all.scores.count; i++)
 		if (score_is_skipped(&run->all.scores.items[i]))
 			check_unsupported(results, run, run->all.scores.items[i].arch->name);
+	for (size_t i = 0; i < run->all.views.count; i++)
+		if (run->all.views.items[i].skipped)
+			results_skip(results, run->all.views.items[i].name, "%s %s lacks this view",
+				     kind, run->subject.version);
 	for (size_t i = 0; i < run->old.count; i++) {
 		const char *name = run->old.items[i].name;
 
@@ -185,10 +204,18 @@ static void check_baseline(struct results *results, const struct corpus_run *run
 	subject_add_faults(&run->subject, &run->fresh, SCORECARD_EXAMPLES, &results->closing);
 	scorecard_print_table(&run->all, kind, run->subject.version, &results->closing);
 	buffer_printf(&results->closing,
-		      "Against %s: %" PRIu64 " known fault%s, %" PRIu64 " new, %zu fixed\n",
+		      "Against %s: %" PRIu64 " known fault%s, %" PRIu64 " new, %zu fixed",
 		      run->baseline_label, known, plural(known), added, fixed);
-	if (excused)
-		scorecard_print_excused(&run->excused, &results->closing);
+	if (uncovered)
+		buffer_printf(&results->closing, ", %" PRIu64 " uncovered", uncovered);
+	buffer_add_char(&results->closing, '\n');
+	if (excused) {
+		buffer_add_string(
+			&results->closing,
+			"The baseline has an older format, which cannot hold these causes. "
+			"They fail nothing until it is blessed again:\n");
+		scorecard_print_counts(&run->excused, &results->closing);
+	}
 	if (failed || fixed || excused)
 		add_remedy(&results->closing, run, NULL, false);
 	if (results->json)

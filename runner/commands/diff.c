@@ -31,7 +31,8 @@ struct comparison {
 	struct changes changes;
 	struct jobs old, new; /* none for two files */
 	size_t count;
-	const char *unit; /* what was counted: "row" or "input" */
+	bool has_extra_views; /* both subjects have */
+	const char *unit;     /* what was counted: "row" or "input" */
 };
 
 /* Both return whether anything differs. */
@@ -52,7 +53,11 @@ static bool print_text(const struct diff_options *options, struct comparison *al
 	if (hint)
 		buffer_printf(&out, "note: %s\n", hint);
 	buffer_printf(&out, "%zu %s%s compared: ", all->count, all->unit, plural(all->count));
-	if (!differs)
+	if (all->has_extra_views && failed)
+		buffer_add_string(&out, "some fail on one side; of the others, ");
+	if (all->has_extra_views)
+		changes_print_verdict(changes, &out);
+	else if (!differs)
 		buffer_add_string(&out, hint ? "no fault changed\n" : "no difference\n");
 	else if (!fixed && !regressed && changes_alter_meaning(changes))
 		buffer_add_string(&out, "the bytes do not tell which is right\n");
@@ -273,6 +278,8 @@ static enum status diff_subjects(const struct diff_options *options, struct subj
 {
 	const bool with_views = subjects[0].ops->has_views && subjects[1].ops->has_views;
 	struct comparison all = { .changes = { options->exact, .examples = options->examples },
+				  .has_extra_views = subjects[0].ops->has_extra_views &&
+						     subjects[1].ops->has_extra_views,
 				  .unit = "input" };
 	struct goldens goldens;
 	struct corpus corpus;

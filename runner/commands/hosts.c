@@ -1,7 +1,8 @@
-/* xanno hosts: compares builds for other machines with this one, byte for byte. */
+/* xanno hosts: compares builds for other machines with this one, of xanno or perf, byte for byte.
+ */
 #include "core/base/memory.h"
-#include "runner/commands/commands.h"
-#include "runner/corpus/golden.h"
+#include "runner/commands/subject_options.h"
+#include "runner/compare/perf_hosts.h"
 #include "runner/os/child_batch.h"
 #include "runner/os/file.h"
 #include "runner/report/results.h"
@@ -24,9 +25,16 @@ static const struct known_host {
 	{ "powerpc", "qemu-ppc" },     /* 32-bit and big-endian */
 };
 
+/* These have Debian's names. scripts/setup unpacks a perf for each. */
+static const struct known_host perf_hosts[] = {
+	{ "s390x", "qemu-s390x" },
+	{ "arm64", "qemu-aarch64" },
+	{ "armhf", "qemu-arm" },
+};
+
 struct host {
 	char *name;
-	struct strvec command; /* starts its xanno */
+	struct strvec command; /* starts its xanno or its perf */
 	char *missing;	       /* why it cannot run, or NULL */
 };
 
@@ -34,6 +42,7 @@ struct hosts {
 	struct host *items;
 	size_t count;
 	size_t capacity;
+	bool are_of_perf;
 };
 
 struct comparison {
@@ -45,14 +54,22 @@ struct comparison {
 	bool keeps_all_diffs;
 };
 
-/* A known host's build is NAME/xanno beside this program. */
-static void add_known(struct hosts *hosts, const struct known_host *known)
+static void find_perf(struct host *host, const struct known_host *known)
 {
-	struct host *host = LIST_ADD(hosts);
+	char *folder = own_folder();
+
+	strvec_addf(&host->command, "%s/tools/perf-%s/bin/perf", folder, known->name);
+	if (!program_exists(known->emulator) || !file_exists(host->command.items[0]))
+		host->missing = xstrdup("there is no perf for it; run 'scripts/setup perf-hosts'");
+	free(folder);
+}
+
+/* A known host's build is NAME/xanno beside this program. */
+static void find_xanno(struct host *host, const struct known_host *known)
+{
 	char *compiler = xasprintf("%s-linux-gnu-gcc", known->name);
 	char *folder = own_folder();
 
-	host->name = xstrdup(known->name);
 	strvec_add(&host->command, known->emulator);
 	strvec_addf(&host->command, "%s/%s/xanno", folder, known->name);
 
@@ -70,6 +87,25 @@ static void add_known(struct hosts *hosts, const struct known_host *known)
 	free(folder);
 }
 
+/* Adds the known host of this name, or for NULL each one. Returns whether there is any. */
+static bool add_known(struct hosts *hosts, const char *name)
+{
+	const struct known_host *known = hosts->are_of_perf ? perf_hosts : known_hosts;
+	const size_t count = hosts->are_of_perf ? ARRAY_SIZE(perf_hosts) : ARRAY_SIZE(known_hosts);
+	const size_t before = hosts->count;
+
+	for (size_t i = 0; i < count; i++) {
+		if (name && strcmp(name, known[i].name) != 0)
+			continue;
+
+		struct host *host = LIST_ADD(hosts);
+
+		host->name = xstrdup(known[i].name);
+		(hosts->are_of_perf ? find_perf : find_xanno)(host, &known[i]);
+	}
+	return hosts->count > before;
+}
+
 /* The text is a known host's name, or "NAME=CMD ARGS". */
 static void hosts_add(struct hosts *hosts, const char *text)
 {
@@ -81,15 +117,9 @@ static void hosts_add(struct hosts *hosts, const char *text)
 		host->name = xslicedup(slice_between(text, equals));
 		if (!strvec_split(&host->command, equals + 1) || !host->command.count)
 			die("host '%s' has no command, or a quote that is not closed", text);
-		return;
+	} else if (!add_known(hosts, text)) {
+		die("unknown host '%s'; give its command too, as NAME=CMD", text);
 	}
-	for (size_t i = 0; i < ARRAY_SIZE(known_hosts); i++) {
-		if (strcmp(text, known_hosts[i].name) == 0) {
-			add_known(hosts, &known_hosts[i]);
-			return;
-		}
-	}
-	die("unknown host '%s'; give its command too, as NAME=CMD", text);
 }
 
 static void hosts_free(struct hosts *hosts)
@@ -246,25 +276,27 @@ static void add_table_line(struct comparison *all, size_t first, size_t end)
 {
 	struct buffer *out = &all->results.closing;
 
-	buffer_printf(out, "%-10s", golden_of(all, first)->corpus_case->arch);
+	buffer_printf(out, "%-10s", all->native.items[first].arch);
 	for (size_t host = 0; host < all->hosts.count; host++) {
 		char cell[48] = "skipped";
-		size_t same = 0;
+		size_t same = 0, total = 0;
 
-		for (size_t i = first; i < end; i++)
+		for (size_t i = first; i < end; i++) {
 			same += all->same[host * all->native.count + i];
-		if (!all->hosts.items[host].missing)
-			snprintf(cell, sizeof(cell), "%zu/%zu", same, end - first);
+			total += !all->native.items[i].failure; /* perf lacks some architectures */
+		}
+		if (!all->hosts.items[host].missing && total)
+			snprintf(cell, sizeof(cell), "%zu/%zu", same, total);
 		add_cell(out, &all->hosts.items[host], cell);
 	}
 	buffer_add_char(out, '\n');
 }
 
-static void add_table(struct comparison *all)
+static void add_table(struct comparison *all, const char *title)
 {
 	struct buffer *out = &all->results.closing;
 
-	buffer_printf(out, "Outputs identical to this host's:\n%-10s", "code\\host");
+	buffer_printf(out, "%s:\n%-10s", title, "code\\host");
 	for (size_t host = 0; host < all->hosts.count; host++)
 		add_cell(out, &all->hosts.items[host], all->hosts.items[host].name);
 	buffer_add_char(out, '\n');
@@ -276,35 +308,81 @@ static void add_table(struct comparison *all)
 	}
 }
 
+static void compare_xannos(struct comparison *all, unsigned int parallel)
+{
+	run_native(all, parallel);
+	all->same = xcalloc(all->hosts.count * all->native.count, sizeof(*all->same));
+	run_hosts(all, parallel);
+	add_table(all, "Outputs identical to this host's");
+}
+
+/* Compares the hosts' perfs with this one, on recordings in one byte order. */
+static void compare_perfs(struct comparison *all, const struct subject_options *options,
+			  bool in_target_order)
+{
+	struct perf_comparison comparison = { options, &all->goldens, in_target_order,
+					      .results = &all->results };
+
+	jobs_free(&all->native);
+	free(all->same);
+	perf_comparison_start(&comparison, &all->native);
+	all->same = xcalloc(all->hosts.count * all->native.count, sizeof(*all->same));
+	for (size_t i = 0; i < all->hosts.count && all->native.count; i++) {
+		const struct host *host = &all->hosts.items[i];
+
+		if (!host->missing)
+			perf_compare_host(&comparison, &all->native, host->name, &host->command,
+					  all->same + i * all->native.count);
+		else if (!in_target_order)
+			report_missing(&all->results, host);
+	}
+	if (all->native.count)
+		add_table(all, in_target_order ?
+				       "The same, from recordings in the code's byte order" :
+				       "Listings that perf shows as on this host");
+	perf_comparison_end(&comparison);
+}
+
 static enum status run(int argc, char **argv)
 {
 	struct corpus_options selection = { 0 };
 	struct results_options report = { 0 };
 	struct strvec chosen = { 0 };
-	unsigned int jobs;
+	struct subject_options subject = { 0 };
 	const struct opt table[] = {
 		{ "host", 0, "NAME[=CMD]",
 		  "only this host, or one that CMD starts; may be repeated", .list = &chosen },
+		{ "perf", 0, "PROG", "compare this perf with those of the hosts",
+		  .string = &subject.perf },
+		DISASSEMBLER_OPTION(&subject),
+		TIMEOUT_OPTION(&subject, "the time limit for each run of a perf"),
 		CORPUS_OPTIONS(&selection),
 		RESULTS_OPTIONS(&report),
-		JOBS_OPTION(&jobs),
+		JOBS_OPTION(&subject.jobs),
 		{ 0 },
 	};
 	struct comparison all = { 0 };
 	struct corpus corpus;
 
 	selection.patterns = parse_options(&hosts_command, argc, argv, table).items;
+	all.hosts.are_of_perf = subject.perf != NULL;
+	if (!subject.perf && (subject.disassembler || subject.seconds))
+		usage_error("--disassembler and --timeout need --perf");
 	for (size_t i = 0; i < chosen.count; i++)
 		hosts_add(&all.hosts, chosen.items[i]);
-	for (size_t i = 0; !chosen.count && i < ARRAY_SIZE(known_hosts); i++)
-		add_known(&all.hosts, &known_hosts[i]);
+	if (!chosen.count)
+		add_known(&all.hosts, NULL);
 	all.keeps_all_diffs = report.tap || report.junit;
 	corpus_load(&corpus, &selection, CORPUS_TO_READ);
 	goldens_list(&all.goldens, &corpus);
-	run_native(&all, jobs);
-	all.same = xcalloc(all.hosts.count * all.native.count, sizeof(*all.same));
-	run_hosts(&all, jobs);
-	add_table(&all);
+	if (subject.perf) {
+		compare_perfs(&all, &subject, false);
+		*LIST_ADD(&all.hosts) = (struct host){ .name = xstrdup("native") };
+		strvec_add(&all.hosts.items[all.hosts.count - 1].command, subject.perf);
+		compare_perfs(&all, &subject, true);
+	} else {
+		compare_xannos(&all, subject.jobs);
+	}
 
 	enum status status = results_report(&all.results, &report);
 
@@ -331,6 +409,8 @@ const struct command hosts_command = {
 	.details =
 		"Runs the builds for s390x, aarch64, alpha and powerpc under qemu-user, over the\n"
 		"corpus in each view and in JSON. 'make check-hosts' builds them first. A host\n"
-		"that cannot run is skipped, or fails if CI=true.\n",
+		"that cannot run is skipped, or fails if CI=true.\n"
+		"With --perf, it compares that perf with Debian's for s390x, arm64 and armhf, or\n"
+		"with the one that CMD runs, on the same recordings in each of perf's views.\n",
 	.main = run,
 };

@@ -131,7 +131,7 @@ static void write_script(struct reduction *reduction, const char *name)
 		&(struct script_request){ path, reduction->finder.arch, reduction->fault.what,
 					  reduction->fault.line,
 					  reduction->finder.against.ops ? &old.records : NULL,
-					  reduction->finder.exact },
+					  reduction->finder.exact, reduction->fault.view },
 		&script);
 	file_overwrite(name, buffer_slice(&script));
 	file_make_executable(name);
@@ -146,6 +146,8 @@ static enum status reduce(struct reduction *reduction, const struct reduce_optio
 	struct buffer result = { 0 };
 
 	reduction->whole_length = text.length;
+	reduction->finder.subject.only_view = reduction->finder.against.only_view =
+		reduction->fault.view ? reduction->fault.view : "";
 	shrink(reduction, excerpt, &result);
 
 	const bool is_steady = shows_fault(reduction, buffer_slice(&result));

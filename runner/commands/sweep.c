@@ -139,6 +139,7 @@ static enum status sweep_selected(const struct sweep_options *options)
 	struct buffer counts = { 0 };
 
 	sweeper.subject.keep = subject_folder;
+	sweeper.subject.only_view = "";
 	subject_start(&sweeper.subject);
 	for (const struct arch *const *arch = arch_registry; *arch; arch++)
 		if (is_selected(&options->arches, *arch))

@@ -7,11 +7,8 @@
 
 #include <inttypes.h>
 
-/* After a heading, in a file that was blessed only in part since it had that format. */
-#define FORMAT_1_MARK " format 1"
-
 enum {
-	BASELINE_FORMAT = 2,
+	BASELINE_FORMAT = 3,
 	FIELD_WIDTH = 80
 };
 
@@ -46,6 +43,11 @@ static struct known_fault *set_line(struct known_fault *fault, struct slice line
 	line = slice_of(fault->line);
 	fault->place = take_field(&line);
 	fault->cause = take_field(&line);
+	fault->view = (struct slice){ 0 };
+	if (slice_find(fault->cause, ":")) {
+		fault->view = slice_before(fault->cause, ":");
+		fault->cause = slice_skip(fault->cause, fault->view.length + 1);
+	}
 	return fault;
 }
 
@@ -64,12 +66,14 @@ struct known_fault *known_add_record(struct known_listing *listing, const struct
 {
 	struct buffer line = { 0 };
 
-	if (fault_is_of_function(record->fault)) {
+	if (fault_is_of_function(record->fault) || fault_is_of_column(record->fault))
 		record_add_title(&line, record, FIELD_WIDTH);
-		buffer_printf(&line, "\t%s", fault_name(record->fault));
-	} else {
+	else
 		add_place(&line, record);
-		buffer_printf(&line, "\t%s\t", fault_name(record->fault));
+	buffer_printf(&line, "\t%s%s%s", record->view ? record->view : "", record->view ? ":" : "",
+		      fault_name(record->fault));
+	if (!fault_is_of_function(record->fault)) {
+		buffer_add_char(&line, '\t');
 		text_add_brief(&line, record->words, FIELD_WIDTH);
 		buffer_add_char(&line, '\t');
 		record_add_text(&line, record, FIELD_WIDTH);
@@ -87,6 +91,7 @@ bool known_match(struct known_listing *listing, struct known_fault *fault)
 		struct known_fault *known = &listing->items[i];
 
 		if (!known->is_matched && slice_equal(known->place, fault->place) &&
+		    slice_equal(known->view, fault->view) &&
 		    slice_equal(known->cause, fault->cause))
 			known->is_matched = fault->is_matched = true;
 	}
@@ -95,7 +100,7 @@ bool known_match(struct known_listing *listing, struct known_fault *fault)
 
 static enum fault cause_of(const struct known_fault *known)
 {
-	enum fault fault = FAULT_UNSUPPORTED - 1;
+	enum fault fault = known->view.length ? FAULT_UNSUPPORTED : FAULT_UNSUPPORTED - 1;
 
 	while (fault && !slice_is(known->cause, fault_name(fault)))
 		fault--;
@@ -106,10 +111,38 @@ bool known_excuse(const struct baseline *baseline, const struct known_listing *l
 		  struct known_fault *fault)
 {
 	const enum fault cause = cause_of(fault);
+	const unsigned int format = listing ? listing->old_format : baseline->old_format;
 
-	fault->is_excused = (listing ? listing->is_format_1 : baseline->is_format_1) &&
-			    cause >= FAULT_LOST_NAME && !fault_is_of_function(cause);
+	fault->is_excused = fault->view.length ? format != 0 :
+						 format == 1 && cause >= FAULT_LOST_NAME &&
+							 !fault_is_of_function(cause);
 	return fault->is_excused;
+}
+
+bool known_is_failure(const struct known_fault *fault)
+{
+	return fault_is_of_function(cause_of(fault)) && cause_of(fault) != FAULT_UNSUPPORTED;
+}
+
+/* A failure of the main view hides the function's other views too. */
+static bool hides(const struct known_fault *failure, const struct known_fault *fault)
+{
+	const bool is_same_view = slice_equal(failure->view, fault->view);
+
+	return slice_has_prefix(fault->place, failure->place) &&
+	       (fault->place.length == failure->place.length ||
+		slice_starts_with(slice_skip(fault->place, failure->place.length), "+0x")) &&
+	       fault_is_of_function(cause_of(failure)) &&
+	       (is_same_view ? !fault_is_of_function(cause_of(fault)) ||
+				       cause_of(failure) == FAULT_UNSUPPORTED :
+			       !failure->view.length);
+}
+
+bool known_uncover(const struct known_listing *listing, struct known_fault *fault)
+{
+	for (size_t i = 0; listing && i < listing->count; i++)
+		fault->is_uncovered |= hides(&listing->items[i], fault);
+	return fault->is_uncovered;
 }
 
 /* "0x401000+0x26", in a function that had no name. */
@@ -124,10 +157,35 @@ static bool find_address(struct slice text, uint64_t *address)
 	return true;
 }
 
+/* An older judge blamed a few rows that were right. Such a row is shown as it was, and not fixed.
+ */
+static void excuse_unchanged(struct known_listing *listing, const struct records *records)
+{
+	struct buffer place = { 0 }, text = { 0 };
+
+	for (size_t r = 0; r < records->count; r++) {
+		const struct record *record = &records->items[r];
+
+		if (record->fault || !(record->fields & FIELD_FREE_TEXT))
+			continue;
+		place.length = text.length = 0;
+		add_place(&place, record);
+		buffer_add_char(&text, '\t');
+		record_add_text(&text, record, FIELD_WIDTH);
+		for (struct known_fault *old = listing->items;
+		     old < listing->items + listing->count; old++)
+			old->is_excused |=
+				slice_equal(old->place, buffer_slice(&place)) &&
+				slice_has_suffix(slice_of(old->line), buffer_slice(&text));
+	}
+	buffer_free(&place);
+	buffer_free(&text);
+}
+
 /* Under format 1 perf did not get a case's symbols, which name its functions and mend some rows. */
 void known_migrate(struct known_listing *listing, const struct records *records)
 {
-	for (size_t i = 0; listing && listing->is_format_1 && i < listing->count; i++) {
+	for (size_t i = 0; listing && listing->old_format == 1 && i < listing->count; i++) {
 		const struct record *record = records->items, *end = record + records->count;
 		struct known_fault *old = &listing->items[i];
 		struct buffer line = { 0 };
@@ -146,25 +204,25 @@ void known_migrate(struct known_listing *listing, const struct records *records)
 		old->is_excused = true;
 		buffer_free(&line);
 	}
+	if (listing && listing->old_format && listing->count)
+		excuse_unchanged(listing, records);
 }
 
 bool known_is_fixed(const struct known_fault *old, const struct known_listing *now)
 {
-	const char *plus = slice_find_last(old->place, '+');
-	const struct slice function = plus ? slice_between(old->place.text, plus) : old->place;
-
 	for (size_t i = 0; !old->is_matched && i < now->count; i++) {
 		const struct known_fault *fault = &now->items[i];
 
-		if (!fault->is_matched && (slice_equal(fault->place, old->place) ||
-					   (slice_equal(fault->place, function) &&
-					    fault_is_of_function(cause_of(fault)))))
+		if (!fault->is_matched && !fault->is_uncovered &&
+		    ((slice_equal(fault->place, old->place) &&
+		      slice_equal(fault->view, old->view)) ||
+		     hides(fault, old)))
 			return false;
 	}
 	return !old->is_matched && !old->is_excused;
 }
 
-/* format 2 */
+/* format 3 */
 static bool read_format(struct baseline *baseline, struct slice line, uint64_t number,
 			struct error *error)
 {
@@ -180,26 +238,30 @@ static bool read_format(struct baseline *baseline, struct slice line, uint64_t n
 				 "this xanno reads formats 1 to %d, not %" PRIu64
 				 "; remove the file and bless again",
 				 BASELINE_FORMAT, format);
-	baseline->is_format_1 = format == 1;
+	baseline->old_format = format < BASELINE_FORMAT ? (unsigned int)format : 0;
 	return true;
 }
 
 /*
  * [arm64/pointer-authentication/gnu-2.40]
  * pump+0x4	no-arrow	blraa x1, x2	blraa x1, x2
+ *
+ * A heading ends in " format 2" if the file has been blessed only in part since it had that format.
  */
 static void read_entry(struct baseline *baseline, struct slice line, uint64_t number,
 		       struct error *error)
 {
-	const bool is_marked = slice_ends_with(line, "]" FORMAT_1_MARK);
+	const unsigned int marked = slice_ends_with(line, "] format 1") ? 1 :
+				    slice_ends_with(line, "] format 2") ? 2 :
+									  0;
 
-	if (!slice_find(line, "\t") && (is_marked || slice_ends_with(line, "]")) &&
+	if (!slice_find(line, "\t") && (marked || slice_ends_with(line, "]")) &&
 	    slice_take(&line, "[")) {
 		char *name = xslicedup(slice_between(line.text, slice_find_last(line, ']')));
 
 		if (baseline_find(baseline, name))
 			error_set(error, number, "[%s] stands twice; remove one", name);
-		baseline_add(baseline, name)->is_format_1 = is_marked || baseline->is_format_1;
+		baseline_add(baseline, name)->old_format = marked ? marked : baseline->old_format;
 		free(name);
 	} else if (!baseline->count ||
 		   !cause_of(known_add_line(&baseline->items[baseline->count - 1], line))) {
@@ -247,8 +309,10 @@ void baseline_format(struct baseline *baseline, const char *subject, const char 
 	for (size_t l = 0; l < baseline->count; l++) {
 		const struct known_listing *listing = &baseline->items[l];
 
-		buffer_printf(out, "\n[%s]%s\n", listing->name,
-			      listing->is_format_1 ? FORMAT_1_MARK : "");
+		buffer_printf(out, "\n[%s]", listing->name);
+		if (listing->old_format)
+			buffer_printf(out, " format %u", listing->old_format);
+		buffer_add_char(out, '\n');
 		for (size_t i = 0; i < listing->count; i++)
 			buffer_printf(out, "%s\n", listing->items[i].line);
 	}

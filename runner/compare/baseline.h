@@ -7,15 +7,17 @@
 struct known_fault {
 	char *line;	    /* "pump+0x4<tab>no-arrow<tab>objdump's words<tab>the subject's row" */
 	struct slice place; /* these point into it; the rest is only for people */
+	struct slice view;  /* of "tui:wrong-title"; empty for a row of the main view */
 	struct slice cause;
-	bool is_matched; /* the baseline that it was compared with has it too */
-	bool is_excused; /* it has not, but only since that or this one is of format 1 */
+	bool is_matched;   /* the baseline that it was compared with has it too */
+	bool is_excused;   /* it has not, but only since that or this one is of an older format */
+	bool is_uncovered; /* it has not, but only since it has a failure that hid the row */
 };
 
 /* A listing that the subject could annotate. It may have no fault. */
 struct known_listing {
 	char *name;
-	bool is_format_1; /* it was last blessed in that format */
+	unsigned int old_format; /* that it was last blessed in; 0 for the newest */
 	struct known_fault *items;
 	size_t count;
 	size_t capacity;
@@ -23,7 +25,7 @@ struct known_listing {
 
 /* A zeroed one is empty. */
 struct baseline {
-	bool is_format_1;
+	unsigned int old_format;
 	struct known_listing *items;
 	size_t count;
 	size_t capacity;
@@ -58,7 +60,13 @@ bool known_match(struct known_listing *listing, struct known_fault *fault);
 bool known_excuse(const struct baseline *baseline, const struct known_listing *listing,
 		  struct known_fault *fault);
 
-/* Brings the places of a listing of format 1 in line with today's records. It may be NULL. */
+/* The same for whether the listing has a function's failure that hid the fault. */
+bool known_uncover(const struct known_listing *listing, struct known_fault *fault);
+
+/* Whether the fault is that a function was not shown, in a view that the subject has. */
+bool known_is_failure(const struct known_fault *fault);
+
+/* Brings a listing of an older format in line with today's records. It may be NULL. */
 void known_migrate(struct known_listing *listing, const struct records *records);
 
 /* Whether a fault is gone from today's listing, and no new fault there could be hiding it. */

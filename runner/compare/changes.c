@@ -19,10 +19,11 @@ static int by_section(const struct change *a, const struct change *b)
 
 static int by_identity(const void *left, const void *right)
 {
-	const struct change *a = left, *b = right;
-	const int order = by_section(a, b);
+	const struct change_group *a = left, *b = right;
+	int order = by_section(&a->change, &b->change);
 
-	return order ? order : strcmp(a->what, b->what);
+	order = order ? order : strcmp(a->change.what, b->change.what);
+	return order ? order : strcmp(a->backtrace, b->backtrace);
 }
 
 static int by_importance(const void *left, const void *right)
@@ -32,22 +33,27 @@ static int by_importance(const void *left, const void *right)
 
 	if (by_section(&a->change, &b->change))
 		return by_section(&a->change, &b->change);
+	if (a->is_other_dialect != b->is_other_dialect)
+		return a->is_other_dialect ? 1 : -1;
 	if (a->change.is_minor != b->change.is_minor)
 		return a->change.is_minor ? 1 : -1;
 	if (a->rows != b->rows)
 		return a->rows < b->rows ? 1 : -1;
-	return strcmp(a->change.what, b->change.what);
+	return by_identity(a, b);
 }
 
-struct change_group *changes_add(struct changes *changes, const struct change *change,
-				 const char *case_name)
+static struct change_group *add_to_group(struct changes *changes, const struct change *change,
+					 struct slice backtrace, const char *case_name)
 {
-	struct change_group *const *found = tfind(change, &changes->index, by_identity);
+	const struct change_group key = { *change, .backtrace = xslicedup(backtrace) };
+	struct change_group *const *found = tfind(&key, &changes->index, by_identity);
 	const size_t size = strlen(change->what) + 1;
 	struct change_group *group = found ? *found : xcalloc(1, sizeof(*group) + size);
 
-	if (!found) {
-		group->change = *change;
+	if (found) {
+		free(key.backtrace);
+	} else {
+		*group = key;
 		group->change.what = memcpy(group + 1, change->what, size);
 		must(tsearch(group, &changes->index, by_identity));
 		*LIST_ADD(changes) = group; /* NOLINT(bugprone-sizeof-expression): of pointers */
@@ -55,9 +61,16 @@ struct change_group *changes_add(struct changes *changes, const struct change *c
 	group->rows++;
 	changes->by_cause[change->cause]++;
 	changes->by_trend[change->trend]++;
+	changes->in_layout += change->cause == CAUSE_LAYOUT && change->trend == TREND_UNKNOWN;
 	if (case_name)
 		strvec_add_once(&group->cases, case_name);
 	return group;
+}
+
+struct change_group *changes_add(struct changes *changes, const struct change *change,
+				 const char *case_name)
+{
+	return add_to_group(changes, change, (struct slice){ 0 }, case_name);
 }
 
 static void add_cut(struct buffer *out, struct slice text, size_t from)
@@ -113,6 +126,17 @@ static void add_row(struct buffer *out, const struct record *record, enum quote 
 	}
 }
 
+/* Such a record has objdump's words, which are not the subject's. */
+static void add_failures(struct buffer *out, const struct record *old, const struct record *new)
+{
+	if (fault_is_of_function(old->fault) && old != new)
+		buffer_printf(out, "the old one %.*s%s", SLICE_ARGS(old->detail),
+			      fault_is_of_function(new->fault) ? "; " : "");
+	if (fault_is_of_function(new->fault))
+		buffer_printf(out, "%s%.*s", old != new ? "the new one " : "",
+			      SLICE_ARGS(new->detail));
+}
+
 void example_add(struct buffer *out, const char *case_name, const struct record *first,
 		 const struct record *second, enum quote quote)
 {
@@ -133,7 +157,10 @@ void example_add(struct buffer *out, const char *case_name, const struct record 
 	buffer_add_string(out, ": ");
 	add_row(&old, first, quote, text_tells);
 	add_row(&new, second, quote, text_tells);
-	add_quotes(out, buffer_slice(&old), buffer_slice(&new));
+	if (fault_is_of_function(first->fault) || fault_is_of_function(second->fault))
+		add_failures(out, first, second);
+	else
+		add_quotes(out, buffer_slice(&old), buffer_slice(&new));
 	buffer_free(&old);
 	buffer_free(&new);
 	buffer_free(&position);
@@ -198,13 +225,21 @@ void changes_add_pair(struct changes *changes, const struct change *change, cons
 	if (!old && !new)
 		return;
 
-	struct change_group *group = changes_add(changes, change, case_name);
 	const struct record *first = old ? old : new, *second = new ? new : old;
+	const struct record *blamed = change->trend == TREND_FIXED ? first : second;
+	const bool is_failure = change->cause == CAUSE_FAILURE && blamed->fields & FIELD_FREE_TEXT;
+	struct change_group *group =
+		add_to_group(changes, change,
+			     is_failure ? blamed->text_row.quote : (struct slice){ 0 }, case_name);
 	char *mnemonic = xslicedup(second->mnemonic);
 
-	if (*mnemonic)
+	group->counts_functions = is_failure || fault_is_of_column(blamed->fault);
+	if (*mnemonic && change->cause != CAUSE_FAILURE)
 		strvec_add_once(&group->mnemonics, mnemonic);
-	if (!group->example.length) {
+	if (!group->example.length || (group->is_other_dialect && !second->is_other_dialect)) {
+		group->example.length = 0;
+		group->is_other_dialect = second->is_other_dialect;
+		group->view = second->view;
 		example_add(&group->example, case_name, first, second, quote);
 		group->line = second->input_line;
 	}
@@ -290,6 +325,7 @@ static void free_group(void *item)
 	for (size_t i = 0; i < group->kept.count; i++)
 		changed_row_free(&group->kept.items[i]);
 	free(group->kept.items);
+	free(group->backtrace);
 	strvec_free(&group->cases);
 	strvec_free(&group->mnemonics);
 	buffer_free(&group->example);
@@ -300,6 +336,8 @@ void changes_free(struct changes *changes)
 {
 	tdestroy(changes->index, free_group);
 	free(changes->items);
+	strvec_free(&changes->moved);
+	strvec_free(&changes->skipped);
 	*changes = (struct changes){ 0 };
 }
 

@@ -20,6 +20,7 @@ enum trend {
 	TREND_REGRESSED,
 	TREND_UNKNOWN, /* no bytes; or both are right, or both wrong */
 	TREND_FIXED,
+	TREND_UNCOVERED, /* a fault in what the old side did not show */
 };
 
 /* What rows of one group have in common. */
@@ -40,8 +41,12 @@ struct changed_row {
 
 struct change_group {
 	struct change change;
+	char *backtrace;       /* of a crash, or "". It parts groups, though builds differ in it. */
+	bool counts_functions; /* and not rows */
 	uint64_t rows;
-	uint64_t line; /* of the example in its listing, or 0 */
+	uint64_t line;	       /* of the example in its listing, or 0 */
+	const char *view;      /* of the example, if that is an extra one */
+	bool is_other_dialect; /* each of its rows is; see struct record */
 	struct strvec cases;
 	struct strvec mnemonics;
 	ARRAY_OF(struct changed_row) kept; /* up to `examples` of them */
@@ -60,7 +65,13 @@ struct changes {
 	size_t capacity;
 	void *index;
 	uint64_t by_cause[CAUSE_LAYOUT + 1]; /* how many rows */
-	uint64_t by_trend[TREND_FIXED + 1];
+	uint64_t by_trend[TREND_UNCOVERED + 1];
+
+	uint64_t in_layout;	 /* the rows whose text has changed, and none of whose faults */
+	struct strvec moved;	 /* the names of the columns that have */
+	uint64_t unjudged;	 /* the functions that neither side shows */
+	uint64_t unjudged_views; /* the same in an extra view */
+	struct strvec skipped;	 /* the extra views that a side lacks */
 };
 
 /* What of two rows an example quotes. */
@@ -106,6 +117,9 @@ void change_describe(struct buffer *out, const struct change *change);
  * all its mnemonics and its Before and After blocks.
  */
 void changes_print(struct changes *changes, bool all, struct buffer *out);
+
+/* Adds "2 regressed, 243 fixed, 655 uncovered, 12 in layout (moved: operands)", as one line. */
+void changes_print_verdict(const struct changes *changes, struct buffer *out);
 
 /* Adds the counts and the groups to the open object of a JSON report. */
 struct report;

@@ -20,7 +20,11 @@ static const char *const cause_names[] = {
 
 static const char *trend_name(enum trend trend)
 {
-	return trend == TREND_UNKNOWN ? NULL : trend == TREND_FIXED ? "fixed" : "regressed";
+	static const char *const names[] = { [TREND_REGRESSED] = "regressed",
+					     [TREND_FIXED] = "fixed",
+					     [TREND_UNCOVERED] = "uncovered" };
+
+	return names[trend];
 }
 
 void change_describe(struct buffer *out, const struct change *change)
@@ -35,7 +39,8 @@ void change_describe(struct buffer *out, const struct change *change)
 static void print_counts(struct buffer *out, const struct change_group *group, uint64_t rows,
 			 size_t cases)
 {
-	buffer_printf(out, ": %" PRIu64 " row%s", rows, plural(rows));
+	buffer_printf(out, ": %" PRIu64 " %s%s", rows, group->counts_functions ? "function" : "row",
+		      plural(rows));
 	if (cases)
 		buffer_printf(out, " in %zu case%s", cases, plural(cases));
 	buffer_printf(out, "%s%.*s\n", group->example.length ? "\n    " : "",
@@ -49,6 +54,8 @@ static void print_group(struct buffer *out, const struct change_group *group)
 		cause == CAUSE_KIND || cause == CAUSE_TARGET ? group->mnemonics.count : 0;
 
 	change_describe(out, &group->change);
+	if (*group->backtrace)
+		buffer_printf(out, " in %s", group->backtrace);
 	for (size_t i = 0; i < count && i <= MNEMONICS_SHOWN; i++)
 		buffer_printf(out, "%s%s", i ? ", " : " (",
 			      i < MNEMONICS_SHOWN ? group->mnemonics.items[i] : "...");
@@ -136,6 +143,37 @@ void changes_print(struct changes *changes, bool all, struct buffer *out)
 	}
 }
 
+static void add_list(struct buffer *out, const char *lead, const struct strvec *names,
+		     const char *end)
+{
+	for (size_t i = 0; i < names->count; i++)
+		buffer_printf(out, "%s%s%s", i ? ", " : lead, names->items[i],
+			      i + 1 == names->count ? end : "");
+}
+
+void changes_print_verdict(const struct changes *changes, struct buffer *out)
+{
+	const uint64_t *trends = changes->by_trend;
+
+	buffer_printf(out,
+		      "%" PRIu64 " regressed, %" PRIu64 " fixed, %" PRIu64 " uncovered, %" PRIu64
+		      " in layout",
+		      trends[TREND_REGRESSED], trends[TREND_FIXED], trends[TREND_UNCOVERED],
+		      changes->in_layout);
+	add_list(out, " (moved: ", &changes->moved, ")");
+	if (trends[TREND_UNKNOWN] > changes->in_layout)
+		buffer_printf(out, ", %" PRIu64 " otherwise changed",
+			      trends[TREND_UNKNOWN] - changes->in_layout);
+	if (changes->unjudged || changes->unjudged_views)
+		buffer_printf(out,
+			      "; not judged, since both fail: %" PRIu64 " function%s, and %" PRIu64
+			      " in an extra view",
+			      changes->unjudged, plural(changes->unjudged),
+			      changes->unjudged_views);
+	add_list(out, "; skipped views: ", &changes->skipped, "");
+	buffer_add_char(out, '\n');
+}
+
 char *restyled_hint(uint64_t restyled)
 {
 	if (!restyled)
@@ -159,6 +197,8 @@ static void report_group(struct report *report, const struct change_group *group
 	report_string(report, "cause", cause_names[group->change.cause]);
 	report_string(report, "trend", trend_name(group->change.trend));
 	report_string(report, "what", group->change.what);
+	if (*group->backtrace)
+		report_string(report, "backtrace", group->backtrace);
 	report_number(report, "rows", group->rows);
 	report_strings(report, "cases", &group->cases);
 	report_strings(report, "mnemonics", &group->mnemonics);
@@ -179,6 +219,11 @@ void report_changes(struct report *report, struct changes *changes)
 	report_number(report, "fixed", changes->by_trend[TREND_FIXED]);
 	report_number(report, "regressed", changes->by_trend[TREND_REGRESSED]);
 	report_number(report, "restyled", changes->restyled);
+	report_number(report, "uncovered", changes->by_trend[TREND_UNCOVERED]);
+	report_number(report, "layout", changes->in_layout);
+	report_strings(report, "moved", &changes->moved);
+	report_number(report, "unjudged", changes->unjudged + changes->unjudged_views);
+	report_strings(report, "skipped", &changes->skipped);
 	changes_sort(changes);
 	report_open(report, "groups", '[');
 	for (size_t i = 0; i < changes->count; i++)

@@ -2,6 +2,7 @@
 
 #include "core/judge/judge.h"
 #include "runner/compare/relocations.h"
+#include "runner/compare/views.h"
 #include "runner/os/text.h"
 
 #include <stdlib.h>
@@ -246,7 +247,7 @@ static void find_trend(struct row_pair *row)
 		row->trend = now_right ? TREND_FIXED : TREND_REGRESSED;
 }
 
-static enum cause cause_of_fault(enum fault fault)
+enum cause cause_of_fault(enum fault fault)
 {
 	switch (fault) {
 	case FAULT_NO_ARROW:
@@ -274,8 +275,13 @@ static enum cause cause_of_fault(enum fault fault)
 	case FAULT_WRONG_SOURCE:
 	case FAULT_LINE_NUMBER:
 		return CAUSE_LAYOUT;
+	case FAULT_TUI_ARROW:
+	case FAULT_TUI_CALL:
+		return CAUSE_TARGET;
 	default:
-		return fault_is_of_function(fault) ? CAUSE_FAILURE : CAUSE_TARGET;
+		return fault_is_of_function(fault) ? CAUSE_FAILURE :
+		       fault >= FAULT_CHANGED_ROW  ? CAUSE_LAYOUT :
+						     CAUSE_TARGET;
 	}
 }
 
@@ -310,7 +316,7 @@ static bool compare_faults(struct row_pair *row)
 				 false };
 
 	if (old != new) {
-		if (!old || !new || change.cause == CAUSE_FAILURE)
+		if (!old || !new)
 			change.trend = new ? TREND_REGRESSED : TREND_FIXED;
 		note_change(row, change, QUOTE_TEXT);
 	} else if (fault && (change.cause == CAUSE_KIND || change.cause == CAUSE_TARGET)) {
@@ -372,16 +378,12 @@ static void compare_styles(struct row_pair *row)
 
 	if (!find_restyled_line(&was.text_row, &is.text_row))
 		return;
-	row->pair = (struct pair){ &was, &is, pair.split };
-	if (row->changes->exact)
-		note_neutral(row, CAUSE_LAYOUT,
-			     equal_but_for_blanks(was.text_row.line, is.text_row.line) ?
-				     "spacing" :
-				     "shown differently",
-			     QUOTE_LINE);
-	else if (was.fields == is.fields) /* both subjects are of one kind */
-		row->changes->restyled++;
-	row->pair = pair;
+	row->differs = compare_lines(row->changes, row->case_name, row->new, &was, &is);
+}
+
+static bool is_not_shown(const struct record *record)
+{
+	return record->fields & FIELD_FREE_TEXT && fault_is_of_function(record->fault);
 }
 
 static void compare_pair(struct row_pair *row)
@@ -391,6 +393,9 @@ static void compare_pair(struct row_pair *row)
 			     QUOTE_ROW);
 	} else if (is_other_code(row->pair.old, row->pair.new)) {
 		note_neutral(row, CAUSE_CODE, "the bytes differ", QUOTE_ROW);
+	} else if (is_not_shown(row->pair.old) || is_not_shown(row->pair.new)) {
+		row->differs = compare_failures(row->changes, row->case_name, row->pair.old,
+						row->pair.new);
 	} else {
 		if (!compare_faults(row)) {
 			find_trend(row);

@@ -5,6 +5,8 @@
 #include "runner/compare/changes.h"
 #include "runner/compare/pairs.h"
 
+enum cause cause_of_fault(enum fault fault);
+
 /*
  * Adds the differences between two lists of judged records, and returns how many rows have one.
  * `case_name` is "ARCH/CASE", or NULL outside a corpus.

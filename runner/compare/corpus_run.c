@@ -109,6 +109,22 @@ static void keep_if_lost(void *records, const struct record *record)
 		records_add_copy(records, record);
 }
 
+/* A view that the subject lacks is noted too, so that its loss does not pass for a fix. */
+static void note_fault(struct corpus_run *run, struct known_listing *old, struct known_listing *now,
+		       const struct record *record)
+{
+	if (!record_counts_as_wrong(record) && !(record->view && record->fault))
+		return;
+
+	struct known_fault *fault = known_add_record(now, record);
+
+	if (!known_match(old, fault))
+		verdict_add(known_excuse(&run->old, old, fault) ? &run->excused :
+			    known_uncover(old, fault)		? &run->uncovered :
+								  &run->fresh,
+			    now->name, record);
+}
+
 static void note_faults(struct corpus_run *run, struct job *job)
 {
 	struct known_listing *old = baseline_find(&run->old, job->name);
@@ -124,16 +140,10 @@ static void note_faults(struct corpus_run *run, struct job *job)
 	struct known_listing *now = baseline_add(&run->now, job->name);
 
 	known_migrate(old, &job->records);
-	for (size_t i = 0; i < job->records.count; i++) {
-		const struct record *record = &job->records.items[i];
-		struct known_fault *fault =
-			record_counts_as_wrong(record) ? known_add_record(now, record) : NULL;
-
-		if (fault && !known_match(old, fault))
-			verdict_add(known_excuse(&run->old, old, fault) ? &run->excused :
-									  &run->fresh,
-				    job->name, record);
-	}
+	for (size_t i = 0; i < job->records.count; i++)
+		note_fault(run, old, now, &job->records.items[i]);
+	for (size_t i = 0; i < job->records.of_views.count; i++)
+		note_fault(run, old, now, &job->records.of_views.items[i]);
 }
 
 /* A subject that does not work at all would pass against a baseline that says so. */
@@ -200,6 +210,7 @@ void corpus_run_free(struct corpus_run *run)
 	verdict_free(&run->all);
 	verdict_free(&run->fresh);
 	verdict_free(&run->excused);
+	verdict_free(&run->uncovered);
 	jobs_free(&run->outputs);
 	jobs_free(&run->listings);
 	strvec_free(&run->names);

@@ -31,6 +31,7 @@ struct corpus_run {
 	struct verdict all;
 	struct verdict fresh;	/* only the faults that the old baseline lacks */
 	struct verdict excused; /* and apart from those, the ones that its format could not hold */
+	struct verdict uncovered; /* and the ones that its crashes hid */
 };
 
 /* To read the corpus, a baseline must exist. Dies if the corpus or the subject is broken. */

@@ -2,6 +2,7 @@
 
 #include "core/base/memory.h"
 #include "runner/compare/compare.h"
+#include "runner/compare/views.h"
 
 struct jobs jobs_of_goldens(const struct goldens *goldens, bool with_views)
 {
@@ -50,7 +51,8 @@ bool compare_outputs(struct changes *changes, const struct job *old, const struc
 
 	if (old->has_records && new->has_records) {
 		const bool differ =
-			compare_records(changes, old->case_name, &old->records, &new->records);
+			compare_records(changes, old->case_name, &old->records, &new->records) +
+			compare_views(changes, old->case_name, &old->records, &new->records);
 
 		if (differ || !old->has_text || !new->has_text)
 			return differ;

@@ -47,12 +47,16 @@ void goldens_free(struct goldens *goldens)
 struct job golden_job(const struct golden *golden)
 {
 	const struct trace *trace = &golden->corpus_case->trace;
+	const struct case_listing *listing = golden->listing;
 
 	return (struct job){
 		.trace.trace = trace->facts.count ? trace : NULL,
+		.is_other_dialect = strvec_contains(&listing->flags, "-M") ||
+				    (listing->tools.count &&
+				     !slice_starts_with(slice_of(listing->tools.items[0]), "gnu-")),
 		.arch = golden->corpus_case->arch,
 		.flags = golden->view ? &golden->view->flags : NULL,
-		.path = golden->listing->path,
+		.path = listing->path,
 	};
 }
 

@@ -57,7 +57,7 @@ void record_add_text(struct buffer *out, const struct record *record, size_t lim
 
 void records_add_copy(struct records *records, const struct record *record)
 {
-	struct record *kept = LIST_ADD(records);
+	struct record *kept = record->view ? LIST_ADD(&records->of_views) : LIST_ADD(records);
 
 	*kept = *record;
 	record_keep(kept, &records->text);
@@ -67,6 +67,7 @@ void records_free(struct records *records)
 {
 	free(records->items);
 	free(records->relocations.items);
+	free(records->of_views.items);
 	arena_free(&records->text);
 	*records = (struct records){ 0 };
 }

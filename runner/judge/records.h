@@ -24,6 +24,13 @@ struct records {
 	struct arena text;
 	ARRAY_OF(struct raw_relocation) relocations; /* by row; only of this build's reading */
 	const struct view *view; /* what the subject was asked for; NULL for the default */
+
+	ARRAY_OF(struct record)
+	of_views; /* those that have a `view`, which are not among the rest */
+
+	/* Optional. Of two lines of a view that differ only in blanks, names the column that moved.
+	 */
+	const char *(*column_moved)(const char *view, struct slice old, struct slice new);
 };
 
 void records_add_copy(struct records *records, const struct record *record);

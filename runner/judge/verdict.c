@@ -31,7 +31,9 @@ static void add_finding(struct verdict *verdict, const char *listing, const stru
 	struct buffer buffer = { 0 };
 	size_t i = 0;
 
-	if (fault_is_of_function(record->fault))
+	if (record->fault == FAULT_CRASHED && record->text_row.quote.length)
+		buffer_printf(&buffer, "in %.*s", SLICE_ARGS(record->text_row.quote));
+	else if (fault_is_of_function(record->fault))
 		record_add_title(&buffer, record, NAME_WIDTH);
 	else
 		text_add_brief(&buffer, is_scored ? record->mnemonic : record->name, NAME_WIDTH);
@@ -39,17 +41,44 @@ static void add_finding(struct verdict *verdict, const char *listing, const stru
 	const char *name = buffer_string(&buffer);
 
 	while (i < verdict->findings.count &&
-	       !(finding_is(&verdict->findings.items[i], record->arch, record->fault) &&
+	       !(is_of_same_cause(&verdict->findings.items[i].example, record) &&
 		 strcmp(verdict->findings.items[i].name, name) == 0))
 		i++;
+	if (i == verdict->findings.count && i < (is_scored ? SCORECARD_LIMIT : FINDING_LIMIT))
+		LIST_ADD(&verdict->findings)->name = xstrdup(name);
 	if (i < verdict->findings.count) {
-		verdict->findings.items[i].count++;
-	} else if (i < (is_scored ? SCORECARD_LIMIT : FINDING_LIMIT)) {
-		*LIST_ADD(&verdict->findings) =
-			(struct finding){ xstrdup(name), 1, xstrdup(listing), *record };
-		record_keep(&verdict->findings.items[i].example, &verdict->text);
+		struct finding *finding = &verdict->findings.items[i];
+
+		if (!finding->count++ ||
+		    (finding->example.is_other_dialect && !record->is_other_dialect)) {
+			free(finding->listing);
+			finding->listing = xstrdup(listing);
+			finding->example = *record;
+			record_keep(&finding->example, &verdict->text);
+		}
+		finding->in_other_dialects += record->is_other_dialect;
 	}
 	buffer_free(&buffer);
+}
+
+static void add_to_view(struct verdict *verdict, const struct record *record)
+{
+	size_t i = 0;
+
+	/* A main view has such records only for the faults of its columns. */
+	if (!record->fault && !record->text_row.above.length)
+		return;
+	while (i < verdict->views.count && verdict->views.items[i].name != record->view)
+		i++;
+
+	struct view_score *score =
+		i < verdict->views.count ? &verdict->views.items[i] : LIST_ADD(&verdict->views);
+
+	score->name = record->view;
+	score->functions += record->starts_function;
+	score->faults += !record->starts_function;
+	score->failures += record->starts_function && record_counts_as_wrong(record);
+	score->skipped += record->fault == FAULT_UNSUPPORTED;
 }
 
 void verdict_add(struct verdict *verdict, const char *listing, const struct record *record)
@@ -57,7 +86,10 @@ void verdict_add(struct verdict *verdict, const char *listing, const struct reco
 	if (!record->arch)
 		return;
 	score_add(&verdict->total, record);
-	score_add(score_of(verdict, record->arch), record);
+	if (record->view)
+		add_to_view(verdict, record);
+	else
+		score_add(score_of(verdict, record->arch), record);
 	if (record_counts_as_wrong(record))
 		add_finding(verdict, listing, record);
 }
@@ -91,6 +123,7 @@ void verdict_free(struct verdict *verdict)
 	}
 	free(verdict->findings.items);
 	free(verdict->scores.items);
+	free(verdict->views.items);
 	arena_free(&verdict->text);
 }
 

@@ -8,25 +8,36 @@ struct score {
 	const struct arch *arch; /* in a verdict's list of scores */
 	uint64_t functions;
 	uint64_t rows[EVIDENCE_COUNT]; /* of the functions that were shown */
-	uint64_t branches;	       /* among the rows that were judged */
+	uint64_t branches;	       /* with those of the functions that were not shown */
 	uint64_t right_branches;
 	uint64_t placeholders;	      /* rows whose place only the linker will fill in */
 	uint64_t faults[FAULT_COUNT]; /* in rows, or for a function's fault in functions */
 	uint64_t wrong;		      /* the sum of those, but for the unsupported */
 };
 
-/* Faults that share an architecture, a cause and a name. */
+/* One of a subject's extra views. The counts are of functions, but for the faults. */
+struct view_score {
+	const char *name;
+	uint64_t functions;
+	uint64_t faults;
+	uint64_t failures;
+	uint64_t skipped;
+};
+
+/* Faults that share a cause and a name, and in the main view of a row an architecture. */
 struct finding {
-	char *name; /* the mnemonic, or for a function's fault the function */
+	char *name; /* the mnemonic, or for a function's fault its backtrace or the function */
 	uint64_t count;
+	uint64_t in_other_dialects;
 	char *listing;	       /* where the example is */
-	struct record example; /* the first */
+	struct record example; /* the first, in perf's own dialect if any is */
 };
 
 /* A zeroed verdict is empty and ready. */
 struct verdict {
 	struct score total;
-	ARRAY_OF(struct score) scores;	   /* one for each architecture */
+	ARRAY_OF(struct score) scores; /* one for each architecture */
+	ARRAY_OF(struct view_score) views;
 	ARRAY_OF(struct finding) findings; /* in the order in which they were met, up to a limit */
 	struct arena text;
 };
@@ -46,14 +57,21 @@ static inline bool record_is_scored(const struct record *record)
 
 static inline void score_add(struct score *score, const struct record *record)
 {
+	if (record->view) {
+		score->wrong += record_counts_as_wrong(record);
+		return;
+	}
 	score->functions += record->starts_function;
 	if (record->fault) {
 		score->faults[record->fault] +=
 			record->starts_function || !fault_is_of_function(record->fault);
 		score->wrong += record_counts_as_wrong(record);
 	}
-	if (fault_is_of_function(record->fault))
+	if (fault_is_of_function(record->fault)) {
+		score->branches +=
+			record->fault != FAULT_UNSUPPORTED && kind_is_branch(record->meaning.kind);
 		return;
+	}
 	score->rows[record->evidence]++;
 	score->placeholders += record->is_placeholder && record->evidence == EVIDENCE_FOUND;
 	if (kind_is_branch(record->meaning.kind) &&
@@ -82,10 +100,11 @@ static inline bool score_is_skipped(const struct score *score)
 	return score->faults[FAULT_UNSUPPORTED] == score->functions;
 }
 
-static inline bool finding_is(const struct finding *finding, const struct arch *arch,
-			      enum fault fault)
+/* Whether two faults are told under one heading. One bug may crash on many architectures. */
+static inline bool is_of_same_cause(const struct record *a, const struct record *b)
 {
-	return finding->example.fault == fault && finding->example.arch == arch;
+	return a->fault == b->fault && a->view == b->view &&
+	       (a->arch == b->arch || a->view || a->fault == FAULT_CRASHED);
 }
 
 void verdict_add(struct verdict *verdict, const char *listing, const struct record *record);
@@ -126,7 +145,7 @@ void scorecard_print_causes(const struct verdict *verdict, const char *subject, 
 void scorecard_print_table(const struct verdict *verdict, const char *subject, const char *version,
 			   struct buffer *out);
 
-/* Counts, by cause, the faults that a baseline of format 1 could not know. */
-void scorecard_print_excused(const struct verdict *verdict, struct buffer *out);
+/* Counts, by cause, the faults of a verdict that has only those that fail nothing. */
+void scorecard_print_counts(const struct verdict *verdict, struct buffer *out);
 
 #endif

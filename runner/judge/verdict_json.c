@@ -31,6 +31,22 @@ static void report_named_score(struct report *report, const char *key, const str
 	report_close(report, '}');
 }
 
+static void report_views(struct report *report, const struct verdict *verdict)
+{
+	report_open(report, "views", '{');
+	for (size_t i = 0; i < verdict->views.count; i++) {
+		const struct view_score *view = &verdict->views.items[i];
+
+		report_open(report, view->name, '{');
+		report_number(report, "functions", view->functions);
+		report_number(report, "faults", view->faults);
+		report_number(report, "failures", view->failures);
+		report_number(report, "skipped", view->skipped);
+		report_close(report, '}');
+	}
+	report_close(report, '}');
+}
+
 void report_scores(struct report *report, const char *subject, const char *version,
 		   const struct verdict *verdict)
 {
@@ -42,6 +58,8 @@ void report_scores(struct report *report, const char *subject, const char *versi
 		report_named_score(report, verdict->scores.items[i].arch->name,
 				   &verdict->scores.items[i]);
 	report_close(report, '}');
+	if (verdict->views.count)
+		report_views(report, verdict);
 }
 
 static void report_example(struct report *report, const struct record *record)
@@ -79,6 +97,8 @@ void report_findings(struct report *report, const struct verdict *verdict)
 		report_open(report, NULL, '{');
 		report_string(report, "arch", finding->example.arch->name);
 		report_string(report, "cause", fault_name(finding->example.fault));
+		if (finding->example.view)
+			report_string(report, "view", finding->example.view);
 		report_string(report, "name", finding->name);
 		report_number(report, "count", finding->count);
 		report_string(report, "listing", finding->listing);

@@ -21,7 +21,7 @@ void sink_add(const struct record_sink *sink, const struct record *record)
 		score_add(sink->score, record);
 	if (sink->verdict)
 		verdict_add(sink->verdict, sink->listing, record);
-	if (sink->observe)
+	if (sink->observe && !record->view)
 		sink->observe(sink->context, record);
 	if (sink->records && record->fields)
 		records_add_copy(sink->records, record);

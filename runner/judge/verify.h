@@ -56,8 +56,10 @@ struct free_text_function {
 	struct function function;
 	struct free_text_row *rows; /* one for each of the function's */
 	struct subject_input input;
-	enum fault failure;  /* if the function was not shown */
-	struct slice reason; /* "crashed: Segmentation fault" */
+	enum fault failure;	/* if the function was not shown */
+	struct slice reason;	/* "crashed: Segmentation fault" */
+	struct slice backtrace; /* of a crash; a record has it in `text_row.quote` */
+	bool is_other_dialect;
 };
 
 void verify_free_text(const struct record_sink *sink, const struct free_text_function *annotation);

@@ -104,6 +104,9 @@ void verify_free_text(const struct record_sink *sink, const struct free_text_fun
 	for (size_t i = 0; i < function->count; i++) {
 		records[i].fault = annotation->failure;
 		records[i].detail = annotation->reason;
+		records[i].is_other_dialect = annotation->is_other_dialect;
+		if (annotation->failure)
+			records[i].text_row = (struct text_row){ .quote = annotation->backtrace };
 	}
 	if (!annotation->failure)
 		judge_free_text(&raw, own, records, &annotation->input);

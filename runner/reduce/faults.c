@@ -122,6 +122,25 @@ static void add_each_fault(const struct records *records, struct faults *faults)
 				->is_local = record->local;
 }
 
+static void add_each_in_views(const struct records *records, struct faults *faults)
+{
+	for (size_t i = 0; i < records->of_views.count; i++) {
+		const struct record *record = &records->of_views.items[i];
+		struct buffer what = { 0 };
+
+		if (!record_counts_as_wrong(record))
+			continue;
+		buffer_printf(&what, "%s: in the %s view of ", fault_name(record->fault),
+			      record->view);
+		if (fault_is_of_function(record->fault) || fault_is_of_column(record->fault))
+			buffer_printf(&what, "the function '%.*s'", SLICE_ARGS(record->function));
+		else
+			buffer_printf(&what, "'%" PRIx64 ": %.*s'", record->address,
+				      SLICE_ARGS(record->mnemonic));
+		add(faults, xbuffer_detach(&what), record->input_line)->view = record->view;
+	}
+}
+
 static void add_differences(const struct job *old, const struct job *new, bool exact,
 			    struct faults *faults)
 {
@@ -135,7 +154,7 @@ static void add_differences(const struct job *old, const struct job *new, bool e
 		struct buffer what = { 0 };
 
 		change_describe(&what, &group->change);
-		add(faults, xbuffer_detach(&what), group->line);
+		add(faults, xbuffer_detach(&what), group->line)->view = group->view;
 	}
 	changes_free(&changes);
 }
@@ -155,6 +174,7 @@ static void run_subjects(struct fault_finder *finder, const char *path, struct f
 			add_differences(&old, &new, finder->exact, faults);
 	} else if (new.state == JOB_DONE && !new.verdict) {
 		add_each_fault(&new.records, faults);
+		add_each_in_views(&new.records, faults);
 	} else if (new.state == JOB_DONE) {
 		add_findings(&finder->subject, &new, faults);
 	}

@@ -15,7 +15,8 @@ struct fault_finder {
 /* A fault is known by its description, so that reducing cannot slip from one to another. */
 struct found_fault {
 	char *what;
-	uint64_t line; /* near which it shows; 0 if that is not known */
+	uint64_t line;	  /* near which it shows; 0 if that is not known */
+	const char *view; /* if it is in one of the subject's extra views */
 	bool is_hang;
 	bool is_local; /* of a jump: without the row that it goes to, it is another case */
 };

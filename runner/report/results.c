@@ -74,6 +74,20 @@ struct result *results_skip(struct results *results, const char *name, const cha
 	return result;
 }
 
+struct result *results_unjudged(struct results *results, const char *name, const char *reason)
+{
+	struct result *result = results_skip(results, name, "%s", reason);
+
+	result->state = RESULT_UNJUDGED;
+	return result;
+}
+
+/* TAP and JUnit have no other word for what was not judged. */
+static bool counts_as_skip(const struct result *result)
+{
+	return result->state >= RESULT_SKIPPED;
+}
+
 size_t results_count(const struct results *results, enum result_state state)
 {
 	size_t count = 0;
@@ -161,7 +175,8 @@ static void add_whole_report(struct buffer *out, const struct results *results)
 {
 	add_lines(out, &results->opening, SIZE_MAX, 0, false);
 	for (size_t i = 0; i < results->count; i++)
-		if (results->items[i].state != RESULT_PASSED)
+		if (results->items[i].state != RESULT_PASSED &&
+		    results->items[i].state != RESULT_UNJUDGED)
 			add_result(out, &results->items[i], SIZE_MAX);
 	add_lines(out, &results->closing, SIZE_MAX, 0, false);
 }
@@ -186,7 +201,7 @@ static void add_short_report(struct buffer *out, const struct results *results)
 		const struct result *result = &results->items[i];
 		const bool has_room = used + DETAIL_LINES + BRIEF_LINES < end;
 
-		if (result->state == RESULT_PASSED ||
+		if (result->state == RESULT_PASSED || result->state == RESULT_UNJUDGED ||
 		    (!has_room && strvec_contains(&reasons, result->reason)))
 			continue;
 		add_result(out, result, has_room ? DETAIL_LINES : 0);
@@ -261,8 +276,7 @@ static void print_tap(const struct results *results)
 		printf("%s %zu - ", result->state == RESULT_FAILED ? "not ok" : "ok", i + 1);
 		print_tap_name(result->name);
 		if (result->reason)
-			say(result->state == RESULT_SKIPPED ? " # SKIP %s" : "\n# %s",
-			    result->reason);
+			say(counts_as_skip(result) ? " # SKIP %s" : "\n# %s", result->reason);
 		putchar('\n');
 		print_tap_comment(&result->detail);
 	}
@@ -316,7 +330,7 @@ static void write_junit(const struct results *results, const char *path)
 	fprintf(file,
 		"<testsuite name=\"xanno %s\" tests=\"%zu\" failures=\"%zu\" skipped=\"%zu\" errors=\"0\">\n",
 		command_name(), results->count, results_count(results, RESULT_FAILED),
-		results_count(results, RESULT_SKIPPED));
+		results_count(results, RESULT_SKIPPED) + results_count(results, RESULT_UNJUDGED));
 	for (size_t i = 0; i < results->count; i++)
 		print_testcase(file, &results->items[i]);
 	fputs("</testsuite>\n", file);
@@ -330,11 +344,13 @@ static void print_json(const struct results *results)
 		[RESULT_PASSED] = "passed",
 		[RESULT_FAILED] = "failed",
 		[RESULT_SKIPPED] = "skipped",
+		[RESULT_UNJUDGED] = "unjudged",
 	};
 	struct buffer summary = { 0 };
 
-	for (enum result_state state = RESULT_PASSED; state <= RESULT_SKIPPED; state++)
-		report_number(results->json, states[state], results_count(results, state));
+	for (enum result_state state = RESULT_PASSED; state <= RESULT_UNJUDGED; state++)
+		if (state != RESULT_UNJUDGED || results_count(results, state))
+			report_number(results->json, states[state], results_count(results, state));
 	buffer_add(&summary, buffer_slice(&results->opening));
 	buffer_add(&summary, buffer_slice(&results->closing));
 	report_text(results->json, "summary", buffer_slice(&summary));
@@ -363,6 +379,8 @@ static void print_totals(const struct results *results, const char *lead)
 	       results_count(results, RESULT_FAILED));
 	if (skipped)
 		printf(", %zu skipped", skipped);
+	if (results_count(results, RESULT_UNJUDGED))
+		printf(", %zu not judged in full", results_count(results, RESULT_UNJUDGED));
 	putchar('\n');
 }
 

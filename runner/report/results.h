@@ -8,6 +8,7 @@ enum result_state {
 	RESULT_PASSED,
 	RESULT_FAILED,
 	RESULT_SKIPPED,
+	RESULT_UNJUDGED, /* a crash that fails nothing, since it is known, kept a part from view */
 };
 
 struct result {
@@ -38,6 +39,7 @@ PRINTF_LIKE(3, 4)
 struct result *results_fail(struct results *results, const char *name, const char *format, ...);
 PRINTF_LIKE(3, 4)
 struct result *results_skip(struct results *results, const char *name, const char *format, ...);
+struct result *results_unjudged(struct results *results, const char *name, const char *reason);
 
 size_t results_count(const struct results *results, enum result_state state);
 

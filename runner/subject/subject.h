@@ -31,6 +31,7 @@ struct job {
 	const char *name;	     /* for reports */
 	const char *case_name;	     /* NULL outside a corpus */
 	const char *view;	     /* its name, which is DEFAULT_VIEW without flags */
+	bool is_other_dialect;	     /* see struct record */
 	struct verdict *verdict;     /* adds up the records; or NULL */
 	record_observer *observe;    /* sees each of them; or NULL */
 	void *context;
@@ -71,7 +72,9 @@ struct subject {
 	unsigned int seconds;	  /* for each run; 0 for the default */
 	uint32_t keys;		  /* what it is judged on, if it takes keys; see json_record.h */
 	unsigned int parallel;	  /* at least 1 */
-	bool may_be_broken;	  /* if it does not work at all, each job fails and xanno goes on */
+	const char *only_view; /* of a subject's extra views, the one to run, or ""; NULL for all */
+	bool in_target_order;  /* its recordings have the code's byte order, and not this host's */
+	bool may_be_broken;    /* if it does not work at all, each job fails and xanno goes on */
 
 	/* These last from subject_start() to subject_stop(). */
 	void *state;
@@ -88,6 +91,7 @@ struct script_request {
 	uint64_t line;		       /* of its row in the listing */
 	const struct records *against; /* if it is a difference, the other subject's; or NULL */
 	bool exact;
+	const char *view; /* if it is in an extra one */
 };
 
 struct subject_ops {
@@ -99,6 +103,7 @@ struct subject_ops {
 	bool has_views;		/* it takes annotate's flags, and its text is fit for a golden */
 	bool is_scored;		/* it has known faults, so it gets a scorecard and a baseline */
 	bool has_own_baselines; /* golden/KIND has one for each version, and --KIND names it */
+	bool has_extra_views;	/* some of its records have a `view` */
 	bool can_keep;		/* it can leave its inputs in `keep` */
 	bool has_disassemblers; /* it can read the bytes with a library, in place of objdump */
 

@@ -21,9 +21,9 @@ set_up() {
 		samples=4
 		for word in $(od -An -v -tx8 -w8 "$data" | grep -A 4 '^ 0028000200000009' | sort -u); do
 			case $word in
-			0000000000401000) name=pump rows='80.56 : 401000: loop 401000 <pump>\n19.44 : 401002' ;;
-			0000000000401003) name=drain rows='100.00 : 401003' ;;
-			0000000000401004) name=spill rows='100.00 : 401004' ;;
+			0000000000401000) name=pump rows='   80.56 : 401000: loop 401000 <pump>\n   19.44 : 401002' ;;
+			0000000000401003) name=drain rows='  100.00 : 401003' ;;
+			0000000000401004) name=spill rows='  100.00 : 401004' ;;
 			*) continue ;;
 			esac
 			./objdump replay -- --start-address="0x$word" ".$stub" >/dev/null
@@ -32,10 +32,21 @@ set_up() {
 				printf -- '---\n%b: ret\n' "$rows" | sh "${0%/*}/stdio.sh"
 			else
 				printf 'Samples: 1\n%s() %s\n' "$name" "$stub"
-				. "${0%/*}/$name.sh"
+				. "${0%/*}/$name.sh" >"rows.$$"
+				awk -v config="$(xargs <"$PERF_CONFIG")" -f "${0%/*}/columns.awk" "rows.$$"
 			fi
 			samples=$((samples + 1))
 		done
+	END
+	cat >columns.awk <<-'END'
+		function take(pattern, word) {
+			if ($1 !~ pattern) return ""
+			word = $1; sub(/^ *[^ ]+ */, ""); return word
+		}
+		{ percent = take("^[0-9.]+$"); label = take(":$"); arrow = take("^[^a-z]"); name = take(".") }
+		config ~ /show_nr_jumps/ && label { label = "1 " label }
+		config ~ /use_offset = false/ { label = NR == 1 ? "401000:" : "401002:"; sub(/^0 *$/, "401000 <pump>") }
+		{ printf "%6s %7s %s %-5s %s\n", percent, label, arrow ? arrow : " ", name, $0 }
 	END
 	chmod +x perf
 	: >start.sh
@@ -62,6 +73,9 @@ test_a_fault_is_shown_with_what_is_right() {
 		perf 9.1.7
 		arch       functions     rows branches   right  faults crashed timed-out missing
 		x86_64             3        4        4   75.0%       1       0         0       0
+		view           functions  faults not shown
+		jumps                  1       0         0
+		addresses              1       0         0
 	END
 }
 
@@ -106,8 +120,8 @@ test_a_baseline_is_read_strictly_and_blessed_in_part() {
 	run 0 xanno bless --perf ./perf --baseline known x86_64
 	run 1 xanno check --perf ./perf --baseline known
 	has out 'FAIL s390/gone/typed: known has it, and the corpus does not'
-	echo 'format 3' >known
-	refuses 'known:1: this xanno reads formats 1 to 2, not 3' xanno check --perf ./perf --baseline known
+	echo 'format 4' >known
+	refuses 'known:1: this xanno reads formats 1 to 3, not 4' xanno check --perf ./perf --baseline known
 	printf 'format 1\n[a]\npump no-arrow\n' >known
 	refuses 'known:3: expected' xanno check --perf ./perf --baseline known
 	echo 'my notes' >known
@@ -120,7 +134,7 @@ test_a_baseline_of_format_1_excuses_only_newer_causes() {
 	set_up
 	cp -r "${listing%/*}" corpus/x86_64/copy
 	run 0 xanno bless --perf ./perf --baseline known
-	sed -i 's/^format 2$/format 1/' known
+	sed -i 's/^format 3$/format 1/' known
 	echo "echo '50.00 ← ret'" >drain.sh
 	run 0 xanno check --perf ./perf --baseline known
 	has out 'wrong-percent: a percent is wrong, or on another row: 2 rows'
@@ -142,12 +156,12 @@ test_a_row_that_trades_its_fault_is_not_fixed() {
 	set_up
 	run 0 xanno bless --perf ./perf
 	mkdir new
-	cp perf ./*.sh new
+	cp perf ./*.sh ./*.awk new
 	echo "echo '80.56 0: ↑ loop 401000 <pump>'; echo '19.44 ← ret'" >new/pump.sh
 	run 1 xanno check --perf new/perf --allow-fixed
 	has out '1 new fault, 0 fixed'
 	run 1 xanno diff perf:./perf perf:new/perf
-	lacks out fixed
+	has out ' 0 regressed, 0 fixed, 0 uncovered, 0 in layout, 1 otherwise changed'
 }
 
 test_stdio_is_judged_too() {
@@ -160,7 +174,7 @@ test_stdio_is_judged_too() {
 	echo '[ "$2" != --stdio ] || kill -SEGV $$' >start.sh
 	run 1 xanno verify --perf ./perf "$listing"
 	has out 'perf --stdio crashed: Segmentation fault'
-	scores 3 0 0 - 0 3 0 0
+	scores 3 0 4 0.0% 0 3 0 0
 }
 
 test_a_crash_that_needs_several_functions_is_a_finding() {
@@ -186,7 +200,44 @@ test_a_crash_is_traced_to_its_function_and_mends_nothing() {
 	run 1 xanno check --perf ./perf
 	has out '+ pump  crashed'
 	has out '1 new fault, 0 fixed'
-	scores 3 2 2 100.0% 0 1 0 0
+	scores 3 2 4 50.0% 0 1 0 0
+}
+
+test_a_fault_that_a_crash_hid_is_uncovered() {
+	set_up
+	mkdir old
+	cp perf ./*.sh ./*.awk old
+	echo 'kill -SEGV $$' | tee old/pump.sh >old/drain.sh
+	run 0 xanno bless --perf old/perf --baseline known
+	run 0 xanno check --perf old/perf --baseline known
+	has out '0 passed, 0 failed, 1 not judged in full'
+	run 0 xanno check --perf ./perf --baseline known --allow-fixed
+	has out '0 known faults, 0 new, 2 fixed, 1 uncovered'
+	run 1 xanno diff perf:old/perf perf:./perf
+	has out '1 input compared: 0 regressed, 2 fixed, 1 uncovered, 0 in layout'
+	grep -qE '^failure, fixed: crashed in .*: 2 functions in 1 case$' out || fail "$(cat out)"
+	has out 'pump: the old one crashed: Segmentation fault'
+	run 1 xanno diff perf:./perf perf:old/perf
+	has out '2 regressed, 0 fixed, 0 uncovered'
+	lacks out loop
+	run 0 xanno diff --exact perf:old/perf perf:old/perf
+	has out 'not judged, since both fail: 2 functions'
+}
+
+test_a_baseline_of_format_2_excuses_the_views() {
+	set_up
+	echo "echo '80.56 0: ↑ loop 0'; echo '19.44 ← ret'" >pump.sh
+	run 0 xanno bless --perf ./perf --baseline known
+	sed -i 's/label = "1 "/label = "2 "/' columns.awk
+	run 1 xanno check --perf ./perf --baseline known
+	has out '+ pump+0x0  jumps:wrong-jump-count'
+	sed -i 's/^format 3$/format 2/' known
+	run 0 xanno check --perf ./perf --baseline known
+	has out 'jumps view, wrong-jump-count: wrong jump count: 1 row'
+	run 0 xanno reduce --perf ./perf --match jump-count --script test.sh "$listing"
+	run 1 ./test.sh ./perf
+	sed -i 's/label = "2 "/label = "1 "/' columns.awk
+	run 0 ./test.sh ./perf
 }
 
 test_a_crash_before_any_objdump_is_traced_too() {
@@ -196,8 +247,9 @@ test_a_crash_before_any_objdump_is_traced_too() {
 		! od -An -v -tx8 "$data" | grep -q 401004 || kill -ABRT $$
 	END
 	run 1 xanno verify --perf ./perf "$listing"
-	has out "spill (1), at $listing:11"
-	scores 3 3 3 66.6% 1 1 0 0
+	has out "(1), at $listing:11"
+	has out 'spill: perf crashed: Aborted'
+	scores 3 3 4 50.0% 1 1 0 0
 }
 
 test_diff_keeps_each_side() {
@@ -245,7 +297,7 @@ test_a_hang_is_no_crash() {
 	head -n 5 "$listing" >pump
 	run 1 xanno verify --perf ./perf --timeout 1 pump
 	has out 'perf timed out after 1 s'
-	scores 1 0 0 - 0 0 1 0
+	scores 1 0 2 0.0% 0 0 1 0
 }
 
 test_a_function_that_silences_the_rest_is_the_only_one_missing() {
@@ -253,7 +305,7 @@ test_a_function_that_silences_the_rest_is_the_only_one_missing() {
 	echo 'exit 0' >drain.sh
 	run 1 xanno verify --perf ./perf "$listing"
 	has out "drain (1), at $listing:8"
-	scores 3 3 3 66.6% 1 0 0 1
+	scores 3 3 4 50.0% 1 0 0 1
 }
 
 test_a_program_that_shows_nothing_is_an_error() {
@@ -273,7 +325,7 @@ test_a_perf_that_writes_without_end_is_stopped() {
 	echo 'exec yes " ← ret"' >pump.sh
 	run 1 xanno verify --perf ./perf "$listing"
 	has out 'File size limit exceeded'
-	scores 3 2 2 100.0% 0 1 0 0
+	scores 3 2 4 50.0% 0 1 0 0
 }
 
 test_an_unsupported_architecture_is_a_skip_unless_it_worked_before() {

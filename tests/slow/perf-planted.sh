@@ -22,6 +22,7 @@ plant() {
 	cat >planted <<-'END'
 		#!/bin/sh
 		. "${0%/*}/view"
+		case "$PERF_CONFIG $*" in *-addresses* | *-offsets* | *-jumps* | *-cycles* | *-kcore* | *--show-* | *--group* | *-type*) exec perf "$@" ;; esac
 		[ "${2-}" = "$view" ] || exec perf "$@"
 		shift 2
 		perf annotate --stdio "$@" >"rows.$$" && perf annotate "$view" "$@" >"view.$$" || exit
@@ -45,20 +46,11 @@ script_tells() {
 is_caught() {
 	run 0 xanno bless --root "$top" --perf perf --baseline known "${cases[@]}"
 	run 1 xanno check --root "$top" --perf ./planted --baseline known --allow-fixed "${cases[@]}"
-	grep -qE "^[a-z0-9_]+ $1: " out || fail "no new $1:" "$(cat out)"
+	grep -qE "^([a-z0-9_]+ )?$1: " out || fail "no new $1:" "$(cat out)"
 	grep -qE '^Against .* [1-9][0-9]* new, 0 fixed$' out || fail "$(grep Against out)"
 	both 1
-	grep -qE 'compared: 0 rows fixed and [1-9][0-9]* regressed' out || fail "$(cat out)"
+	grep -qE 'compared: [1-9][0-9]* regressed, 0 fixed' out || fail "$(cat out)"
 	script_tells "$2" --match "^$1: .*${3-}"
-}
-
-is_caught_by_exact_alone() {
-	both 0
-	has out --exact
-	both 1 --exact
-	has out spacing
-	lacks out fixed
-	script_tells c-switch --against perf:perf --exact
 }
 
 test_a_filter_that_changes_nothing_passes() {
@@ -145,21 +137,6 @@ test_source_line_cut() {
 test_crash_on_source_lines() {
 	plant --stdio2 '/return sum/ { exit 1 }'
 	is_caught crashed source-lines
-}
-
-test_width_of_the_mnemonics() {
-	plant --stdio2 '{ sub(/ mov /, " mov  ") }'
-	is_caught_by_exact_alone
-}
-
-test_width_of_the_percents() {
-	plant --stdio2 '/^ / { $0 = " " $0 }'
-	is_caught_by_exact_alone
-}
-
-test_width_of_the_addresses_under_stdio() {
-	plant --stdio '$2 == ":" { sub(/:/, ": ") }'
-	is_caught_by_exact_alone
 }
 
 run_tests "$@"

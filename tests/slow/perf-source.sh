@@ -120,8 +120,8 @@ test_a_verdict_does_not_depend_on_the_selection() {
 	for listing in "$top"/corpus/s390/compare-and-branch/*.objdump; do
 		run 1 xanno verify --perf "$capstone" --format=json "$listing"
 		sed -n "/^\[s390\/compare-and-branch\/$(basename "$listing" .objdump)]/,/^$/p" whole |
-			grep -c '	' >faults
-		jq '[.findings[].count] | add' out | is faults
+			grep -c '^[^	]*	[^	:]*\(	\|$\)' >faults
+		jq '[.findings[] | select(.view == null).count] | add' out | is faults
 	done
 }
 

@@ -42,6 +42,25 @@ test_a_baseline_of_format_1_passes() {
 	has out 'lost-name: a callee or variable is shown without its name: '
 }
 
+# The sample is a part of the baseline of xanno 0.2.0, whose judge blamed a few rows of these cases.
+test_a_baseline_of_format_2_passes() {
+	need_6_1
+	run 0 xanno check --root "$top" --perf perf --baseline "$top/tests/formats/baseline-2.txt" \
+		s390/pc-relative mips/micromips-short i386/branches
+	has out ' known faults, 0 new, 0 fixed'
+	has out 'tui view, wrong-fusion: '
+	lacks out 's390 lost-name'
+	lacks out 'mips wrong-target'
+}
+
+test_a_baseline_of_format_3_passes() {
+	need_6_1
+	run 0 xanno check --root "$top" --perf perf --baseline "$top/tests/formats/baseline-3.txt" \
+		i386/branches x86_64/structs
+	has out ' known faults, 0 new, 0 fixed'
+	has out 'SKIP data-type: '
+}
+
 test_perf_gets_the_real_file_and_its_source() {
 	need_6_1
 	printf '%s\n' 'int tally;' 'int main(void)' '{' '	return ++tally;' '}' >program.c

@@ -235,6 +235,21 @@ void expect_no_fault(struct expectation *expectation, const struct perf_function
 	}
 }
 
+void expect_other_lines(struct expectation *expectation, const struct record *record)
+{
+	struct buffer *out = &expectation->pattern;
+
+	expectation->view = view_named(record->view);
+	expectation->is_forbidden = expectation->keeps_blanks = true;
+	buffer_add_string(out, "^(");
+	add_literal(out, record->text_row.line);
+	if (fault_is_of_column(record->fault)) {
+		buffer_add_char(out, '|');
+		add_literal(out, record->detail);
+	}
+	buffer_add_string(out, ") *$");
+}
+
 bool expect_same_row(struct expectation *expectation, const struct text_row *own,
 		     const struct text_row *other, bool exact)
 {

@@ -23,6 +23,9 @@ struct expectation {
 void expect_no_fault(struct expectation *expectation, const struct perf_function *function,
 		     const struct record *record);
 
+/* For a fault of a view: its line is gone, or for a column's, one of the two that disagree. */
+void expect_other_lines(struct expectation *expectation, const struct record *record);
+
 /* The row as another perf shows it. Returns false if both show it alike. */
 bool expect_same_row(struct expectation *expectation, const struct text_row *own,
 		     const struct text_row *other, bool exact);

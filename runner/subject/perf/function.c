@@ -40,6 +40,7 @@ void perf_function_free(struct perf_function *function)
 {
 	function_free(&function->annotation.function);
 	free(function->annotation.rows);
+	records_free(&function->judged);
 	free(function);
 }
 
@@ -121,5 +122,5 @@ uint32_t perf_function_percent(const struct perf_function *function, size_t row)
 		total += function->samples[i].period;
 		own += function->samples[i].row == row ? function->samples[i].period : 0;
 	}
-	return own ? (uint32_t)((own * 100 * 100 + total / 2) / total) : 0;
+	return percent_of(own, total);
 }

@@ -3,13 +3,8 @@
 #define RUNNER_SUBJECT_PERF_FUNCTION_H
 
 #include "runner/subject/perf/data.h"
+#include "runner/subject/perf/view.h"
 #include "runner/subject/subject.h"
-
-enum perf_view {
-	VIEW_STDIO2,
-	VIEW_STDIO,
-	VIEW_COUNT,
-};
 
 enum {
 	SAMPLED_ROWS = 4
@@ -20,6 +15,8 @@ struct binary {
 	char *path; /* as perf knows it: "/stub-7" */
 	uint16_t elf_machine;
 	bool is_real;
+	bool has_types;				/* in DWARF */
+	bool has_symbols_file;			/* as a kernel has its kallsyms */
 	uint64_t base;				/* what loading adds to its addresses */
 	ARRAY_OF(struct data_mapping) mappings; /* of its code, with no process yet */
 	struct symbols symbols;			/* a stub's have the least size that is certain */
@@ -31,6 +28,19 @@ struct sampled_row {
 	uint32_t period;
 };
 
+/* Rows that run one after another, up to the first branch. */
+struct timed_block {
+	size_t jump; /* a row that goes to the first */
+	size_t first, last;
+};
+
+/* Why an extra view of a function was not shown. */
+struct view_failure {
+	enum fault fault;
+	struct slice reason;
+	struct slice backtrace;
+};
+
 struct perf_function {
 	struct job *job;
 	struct free_text_function annotation;
@@ -40,6 +50,14 @@ struct perf_function {
 	bool has_source;
 	struct slice headings[VIEW_COUNT];
 	struct slice printed[VIEW_COUNT]; /* perf's lines for it */
+
+	/* For the extra views. */
+	uint32_t views; /* a bit for each that it is to be shown in */
+	struct timed_block block;
+	const struct perf_function *callee; /* that the TUI is to follow a call to, or NULL */
+	size_t call;			    /* that call's row */
+	struct records judged;		    /* one for each row, of the main views */
+	struct view_failure failures[VIEW_COUNT];
 };
 
 struct perf_functions {
@@ -64,6 +82,12 @@ bool perf_function_is_named(const struct perf_function *function, struct slice n
 
 /* The first symbol that starts there, or NULL. */
 const struct symbol *binary_symbol_at(const struct binary *binary, uint64_t address);
+
+/* In hundredths of a percent. */
+static inline uint32_t percent_of(uint64_t part, uint64_t total)
+{
+	return part ? (uint32_t)((part * 100 * 100 + total / 2) / total) : 0;
+}
 
 /* The row's share of the function's samples, in hundredths of a percent. */
 uint32_t perf_function_percent(const struct perf_function *function, size_t row);

@@ -323,13 +323,13 @@ static bool join_objdumps_rows(const struct joining *joining, const struct print
 static void keep_lines_above(const struct joining *joining)
 {
 	const struct perf_function *function = joining->function;
-	const char *next[VIEW_COUNT] = { 0 };
+	const char *next[MAIN_VIEWS] = { 0 };
 	struct buffer above = { 0 };
 
 	for (size_t row = 0; row < joining->listing->count; row++, above.length = 0) {
 		struct text_row *shown = &joining->rows[row].text_row;
 
-		for (enum perf_view view = 0; view < VIEW_COUNT; view++) {
+		for (enum perf_view view = 0; view < MAIN_VIEWS; view++) {
 			const struct slice line =
 				view == VIEW_STDIO ? shown->other_line : shown->line;
 
@@ -352,9 +352,9 @@ bool join_rows(struct perf_function *function, struct arena *arena)
 {
 	const struct joining joining = { function, &function->annotation.function,
 					 function->annotation.rows, arena };
-	struct printed_lines lines[VIEW_COUNT];
+	struct printed_lines lines[MAIN_VIEWS];
 
-	for (enum perf_view view = 0; view < VIEW_COUNT; view++)
+	for (enum perf_view view = 0; view < MAIN_VIEWS; view++)
 		lines[view] = output_lines(function->printed[view], view);
 
 	const bool has_rows = function->annotation.input.is_bytes_only ?
@@ -362,7 +362,7 @@ bool join_rows(struct perf_function *function, struct arena *arena)
 				      join_objdumps_rows(&joining, lines);
 
 	keep_lines_above(&joining);
-	for (enum perf_view view = 0; view < VIEW_COUNT; view++)
+	for (enum perf_view view = 0; view < MAIN_VIEWS; view++)
 		free(lines[view].items);
 	return has_rows;
 }

@@ -19,10 +19,11 @@
 
 static bool is_heading(struct slice line, enum perf_view view)
 {
-	if (view == VIEW_STDIO2)
+	if (!view_specs[view].is_stdio)
 		return slice_starts_with(line, "Samples: ");
-	return slice_is(slice_take_word(&line), "Percent") &&
-	       slice_find(line, "Source code & Disassembly of ");
+	return slice_find(line, "|\tSource code & Disassembly of ") ||
+	       (slice_is(slice_take_word(&line), "Percent") &&
+		slice_find(line, "Source code & Disassembly of "));
 }
 
 static void skip_to_heading(struct slice *output, enum perf_view view)
@@ -42,11 +43,11 @@ bool output_take_block(struct slice *output, enum perf_view view, struct block *
 	const char *path = slice_find_last(title, ')');
 
 	*block = (struct block){ .heading = heading, .lines = *output };
-	if (view == VIEW_STDIO && count)
+	if (view_specs[view].is_stdio && count)
 		slice_take_decimal(
 			&(struct slice){ count + 1, (size_t)(slice_end(heading) - count) - 1 },
 			&block->sample_count);
-	if (view == VIEW_STDIO2 && path && path > title.text) {
+	if (!view_specs[view].is_stdio && path && path > title.text) {
 		block->name = slice_between(title.text, path - 1);
 		block->path = slice_trim(slice_between(path + 1, slice_end(title)));
 	}
@@ -70,8 +71,7 @@ void block_add_heading(struct buffer *out, const struct block *block)
 			      SLICE_ARGS(slice_between(block->name.text, block->path.text)));
 }
 
-/* "12.50" */
-static bool take_percent(struct slice *line, uint32_t *percent)
+bool output_take_percent(struct slice *line, uint32_t *percent)
 {
 	struct slice rest = *line;
 	struct slice word = slice_take_word(&rest);
@@ -101,12 +101,12 @@ static void read_stdio2(struct printed_line *line, bool is_first)
 	if (is_first && slice_is(slice_take_word(&rest), "Percent"))
 		line->text = rest;
 	line->source = slice_trim(line->text);
-	take_percent(&line->text, &line->percent);
+	output_take_percent(&line->text, &line->percent);
 }
 
 static void read_stdio(struct printed_line *line)
 {
-	line->is_row = take_percent(&line->text, &line->percent);
+	line->is_row = output_take_percent(&line->text, &line->percent);
 	line->text = slice_trim_start(line->text);
 	slice_take(&line->text, ":");
 	line->text = slice_trim_start(line->text);
@@ -132,7 +132,7 @@ struct printed_lines output_lines(struct slice text, enum perf_view view)
 		const struct slice whole = take_line(&text);
 		struct printed_line line = { whole, .text = whole };
 
-		if (view == VIEW_STDIO)
+		if (view_specs[view].is_stdio)
 			read_stdio(&line);
 		else
 			read_stdio2(&line, is_first);

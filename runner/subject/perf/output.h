@@ -40,6 +40,9 @@ bool output_take_block(struct slice *output, enum perf_view view, struct block *
 /* Adds its heading and title, without the counts and the path, which vary from run to run. */
 void block_add_heading(struct buffer *out, const struct block *block);
 
+/* Takes "12.50", in hundredths. */
+bool output_take_percent(struct slice *line, uint32_t *percent);
+
 /* The lines borrow from the text. The caller frees the items. */
 struct printed_lines output_lines(struct slice text, enum perf_view view);
 

@@ -3,6 +3,8 @@
 #include "runner/input/case_files.h"
 #include "runner/os/file.h"
 #include "runner/os/stdin.h"
+#include "runner/subject/perf/columns.h"
+#include "runner/subject/perf/extra.h"
 #include "runner/subject/perf/join.h"
 #include "runner/subject/perf/probe.h"
 #include "runner/subject/perf/real_file.h"
@@ -30,6 +32,7 @@ struct reading {
 	struct perf_functions read; /* and not yet in a file */
 	size_t rows;
 	bool has_symbols_file;
+	bool wants_extra_views;
 	bool has_own_symbols; /* perf finds functions in the real file */
 };
 
@@ -67,7 +70,7 @@ static void add_runs(struct perf *perf, struct perf_function *const *functions, 
 			driver_fail(&perf->driver, functions[i], FAULT_UNSUPPORTED, reason);
 		perf->driver.works |= reason != NULL;
 	}
-	runs_add(&perf->runs, perf->first_open_run, functions, count);
+	runs_add(&perf->runs, perf->first_open_run, VIEW_STDIO2, functions, count);
 }
 
 /* Returns false if the file has no symbol for any code, so that perf can do nothing with it. */
@@ -116,6 +119,7 @@ static void place_in_stubs(struct perf *perf)
 
 		count = stub_count(left.items + done, left.count - done);
 		binary->path = xasprintf("/stub-%" PRIu32, ++perf->files);
+		binary->has_symbols_file = reading->has_symbols_file;
 		stub_write(binary, perf->driver.workdir.folder, left.items + done, count,
 			   symbols_in(&reading->known, 0));
 		add_runs(perf, left.items + done, count);
@@ -130,6 +134,7 @@ static void judge(struct perf *perf, struct perf_function *function)
 	const char *disassembler = driver->subject->disassembler;
 
 	function->annotation.input.is_bytes_only = disassembler != NULL;
+	function->annotation.is_other_dialect = function->job->is_other_dialect && !disassembler;
 	if (!function->annotation.failure && !join_rows(function, &driver->text))
 		driver_fail(driver, function, FAULT_MISSING,
 			    xstrdup("showed its name, but not its rows"));
@@ -137,7 +142,29 @@ static void judge(struct perf *perf, struct perf_function *function)
 	    !probes_know_rows(&perf->probes, function))
 		driver_fail(driver, function, FAULT_FELL_BACK,
 			    xasprintf("took another disassembler in place of %s", disassembler));
-	verify_free_text(&sink, &function->annotation);
+	verify_free_text(&(struct record_sink){ .records = &function->judged },
+			 &function->annotation);
+	for (size_t i = 0; i < function->judged.count; i++)
+		sink_add(&sink, &function->judged.items[i]);
+	for (enum perf_view view = 0; view < MAIN_VIEWS && !function->annotation.failure; view++)
+		extra_judge(function, view, &sink);
+	if (!function->views)
+		records_free(&function->judged);
+}
+
+static void judge_extra_views(struct perf *perf)
+{
+	struct runs runs = extra_runs(&perf->queue);
+
+	driver_run_views(&perf->driver, &runs);
+	for (size_t i = 0; i < perf->queue.count; i++) {
+		struct perf_function *function = perf->queue.items[i];
+		const struct record_sink sink = job_sink(function->job, perf->flags);
+
+		for (enum perf_view view = MAIN_VIEWS; view < VIEW_COUNT; view++)
+			if (function->views >> view & 1 && !function->annotation.failure)
+				extra_judge(function, view, &sink);
+	}
 }
 
 static void judge_queue(struct perf *perf)
@@ -157,6 +184,7 @@ static void judge_queue(struct perf *perf)
 	}
 	for (size_t i = 0; i < perf->queue.count; i++)
 		judge(perf, perf->queue.items[i]);
+	judge_extra_views(perf);
 }
 
 static void empty_queue(struct perf *perf)
@@ -179,6 +207,7 @@ static void flush(struct perf *perf)
 static void queue_what_was_read(struct perf *perf)
 {
 	struct reading *reading = &perf->reading;
+	const size_t first = perf->queue.count;
 
 	if (!reading->read.count)
 		return;
@@ -191,6 +220,10 @@ static void queue_what_was_read(struct perf *perf)
 		else
 			perf_function_free(reading->read.items[i]);
 	}
+	if (reading->wants_extra_views)
+		extra_choose(perf->queue.items + first, perf->queue.count - first,
+			     perf->driver.subject->only_view);
+	reading->wants_extra_views = false;
 	perf->queued_rows += reading->rows;
 	reading->read.count = reading->rows = 0;
 }
@@ -243,7 +276,7 @@ static char *file_of_case(const char *listing, const char *name)
 	return path;
 }
 
-static void read_job(struct perf *perf, struct job *job)
+static void read_job(struct perf *perf, struct job *job, bool wants_extra_views)
 {
 	struct listing_request request = job_request(job);
 	const char *path = path_is_stdin(request.path) ? "" : request.path;
@@ -252,12 +285,14 @@ static void read_job(struct perf *perf, struct job *job)
 
 	if (!request.symbols_path)
 		request.symbols_path = symbols;
-	*reading = (struct reading){ job, .has_symbols_file = request.symbols_path != NULL };
+	*reading = (struct reading){ job, .has_symbols_file = request.symbols_path != NULL,
+				     .wants_extra_views = wants_extra_views };
 	if (!reading->has_symbols_file)
 		reading->is_of_real =
 			real_file_open(&reading->real, object ? object : path) && !object;
 	request.any_source = true;
 	request.source = reading->is_of_real && reading->real.has_lines;
+	job->records.column_moved = column_moved;
 	job->state = JOB_DONE;
 	job->has_records = job->is_judged =
 		listing_visit(&request, add_function, perf, job->file.path ? NULL : &job->error);
@@ -280,18 +315,29 @@ static bool is_of_same_case(const struct job *job, const struct job *before)
 	       strcmp(job->case_name, before->case_name) == 0;
 }
 
+/* Of a case's listings, the first in the words that perf asks for gets the extra views. */
+static size_t choose_listing(const struct jobs *jobs, size_t first)
+{
+	for (size_t i = first;
+	     i < jobs->count && is_of_same_case(&jobs->items[i], &jobs->items[first]); i++)
+		if (!jobs->items[i].is_other_dialect)
+			return i;
+	return first;
+}
+
 static void perf_read(struct subject *subject, struct jobs *jobs, unsigned int flags)
 {
 	struct perf *perf = subject->state;
 
 	perf->flags = flags;
-	for (size_t i = 0; i < jobs->count; i++) {
+	for (size_t i = 0, chosen = 0; i < jobs->count; i++) {
 		if (!i || !is_of_same_case(&jobs->items[i], &jobs->items[i - 1])) {
+			chosen = choose_listing(jobs, i);
 			if (perf->queued_rows >= QUEUED_ROW_LIMIT)
 				flush(perf);
 			perf->first_open_run = perf->runs.count;
 		}
-		read_job(perf, &jobs->items[i]);
+		read_job(perf, &jobs->items[i], i == chosen);
 	}
 	flush(perf);
 }
@@ -306,7 +352,7 @@ static void perf_write_script(struct subject *subject, const struct script_reque
 	struct perf *perf = subject->state;
 
 	perf->flags = READ_AND_KEEP;
-	read_job(perf, &job);
+	read_job(perf, &job, true);
 	judge_queue(perf);
 	script_write(out, request, &perf->driver, &perf->queue, &job.records);
 	empty_queue(perf);
@@ -320,6 +366,9 @@ static void perf_start(struct subject *subject)
 
 	subject->state = perf;
 	perf->driver.subject = subject;
+	/* For another machine's recording, perf takes a cross objdump and none of its libraries. */
+	perf->driver.style =
+		(struct recording_style){ subject->in_target_order, subject->disassembler != NULL };
 	workdir_open(&perf->driver.workdir, subject);
 }
 
@@ -339,6 +388,7 @@ const struct subject_ops perf_ops = {
 	.make_arguments = "-C tools/perf",
 	.is_scored = true,
 	.has_own_baselines = true,
+	.has_extra_views = true,
 	.can_keep = true,
 	.has_disassemblers = true,
 	.read = perf_read,

@@ -8,7 +8,6 @@
 struct probes {
 	ARRAY_OF(struct machine_probe) machines;
 	bool knows_disassembler;
-	size_t indent; /* of a row under --stdio, which differs from one disassembler to the next */
 };
 
 /*

@@ -104,6 +104,7 @@ bool real_file_describe(const struct real_file *file, struct binary *binary)
 
 	gelf_getehdr(file->elf, &header);
 	binary->is_real = true;
+	binary->has_types = has_section(file->elf, ".debug_info");
 	binary->elf_machine = header.e_machine;
 	if (header.e_type == ET_DYN)
 		binary->base = header.e_ident[EI_CLASS] == ELFCLASS32 ? BASE_32 : BASE_64;

@@ -28,6 +28,7 @@ const char replay_script[] =
 	"\t-l | -S) above=$above$word ;;\n"
 	"\tesac\n"
 	"done\n"
+	"word=${" FILE_VARIABLE ":-$word}\n"
 	"echo \"$word 0x$start\" >>\"${" NOTE_VARIABLE ":-/dev/null}\"\n"
 	"exec awk -F '\\t' -v start=\"$start:\" -v stop=\"$stop:\" -v bare=\"$bare\" -v above=\"$above\" '\n"
 	"\t$1 < start || $1 >= stop { next }\n"
@@ -115,8 +116,10 @@ struct request {
 
 static struct request read_request(struct operands args)
 {
-	struct request request = { .stop = UINT64_MAX, .stub = args.items[args.count - 1] };
+	struct request request = { .stop = UINT64_MAX, .stub = getenv(FILE_VARIABLE) };
 
+	if (!request.stub)
+		request.stub = args.items[args.count - 1];
 	for (size_t i = 0; i < args.count; i++) {
 		struct slice arg = slice_of(args.items[i]);
 

@@ -17,6 +17,9 @@
 /* Names a file to which each call adds a line: "./stub-7 0x0000000000401000". */
 #define NOTE_VARIABLE "XANNO_REPLAY_NOTES"
 
+/* Names the file whose rows are meant, where perf hands over a temporary cut of kcore. */
+#define FILE_VARIABLE "XANNO_REPLAY_FILE"
+
 /* `xanno replay` as a shell script, for where there is no xanno. */
 extern const char replay_script[];
 

@@ -1,10 +1,12 @@
 #include "runner/subject/perf/runs.h"
 
 #include "core/base/memory.h"
+#include "runner/os/backtrace.h"
 #include "runner/os/progress.h"
 #include "runner/os/text.h"
 #include "runner/subject/perf/output.h"
 #include "runner/subject/perf/replay.h"
+#include "runner/subject/perf/tui.h"
 
 #include <inttypes.h>
 
@@ -56,11 +58,12 @@ static const struct arch *arch_of(const struct perf_function *function)
 static bool can_join(const struct run *run, const struct perf_function *added)
 {
 	return run->count < RUN_LIMIT && arch_of(run->items[0]) == arch_of(added) &&
+	       (run->view != VIEW_KCORE || run->items[0]->binary == added->binary) &&
 	       run->items[0]->has_source == added->has_source && !has_namesake(run, added);
 }
 
-void runs_add(struct runs *runs, size_t first_open, struct perf_function *const *functions,
-	      size_t count)
+void runs_add(struct runs *runs, size_t first_open, enum perf_view view,
+	      struct perf_function *const *functions, size_t count)
 {
 	struct run *run = runs->count > first_open ? &runs->items[runs->count - 1] : NULL;
 
@@ -69,75 +72,44 @@ void runs_add(struct runs *runs, size_t first_open, struct perf_function *const 
 			continue;
 		if (!run || !can_join(run, functions[i]))
 			run = LIST_ADD(runs);
+		run->view = view;
 		add_to(run, functions[i]);
 	}
 }
 
-/* --stdio tells them apart by nothing but this. */
-static size_t sample_count_of(size_t index)
+/* What a run needs while it lasts. */
+struct launch {
+	struct perf_command command;
+	struct tui_tour tour;
+};
+
+static struct task prepare(struct driver *driver, const struct run *run, struct launch *launch)
 {
-	return SAMPLED_ROWS + index;
-}
-
-/*
- * Each function has a process of its own, with the file mapped as a loader would map it. What perf
- * does to one function's mapping can then neither harm another nor be hidden by it.
- */
-void run_build_data(const struct run *run, struct buffer *out)
-{
-	ARRAY_OF(struct data_mapping) mappings = { 0 };
-	ARRAY_OF(struct data_sample) samples = { 0 };
-
-	for (size_t i = 0; i < run->count; i++) {
-		const struct perf_function *function = run->items[i];
-		const struct binary *binary = function->binary;
-		const uint32_t pid = UNUSED_PID + (uint32_t)i;
-		const size_t spare = sample_count_of(i) - function->sample_count;
-
-		for (size_t m = 0; m < binary->mappings.count; m++) {
-			struct data_mapping *mapping = LIST_ADD(&mappings);
-
-			*mapping = binary->mappings.items[m];
-			mapping->pid = pid;
-			mapping->path = binary->path;
-		}
-		/* The spare samples each take 1 from the period of the first row's. */
-		for (size_t s = 0; s < sample_count_of(i); s++) {
-			const bool is_spare = s >= function->sample_count;
-			const struct sampled_row *sample = &function->samples[is_spare ? 0 : s];
-
-			*LIST_ADD(&samples) = (struct data_sample){
-				pid,
-				binary->base +
-					function->annotation.function.rows[sample->row].address,
-				.period = is_spare ? 1 : sample->period - (s ? 0 : spare)
-			};
-		}
-	}
-	perf_data_build(out,
-			&(struct perf_data){ arch_of(run->items[0])->tools.uname, mappings.items,
-					     mappings.count, samples.items, samples.count });
-	free(mappings.items);
-	free(samples.items);
-}
-
-static struct task prepare(struct driver *driver, const struct run *run,
-			   struct perf_command *command)
-{
-	const char *uname = arch_of(run->items[0])->tools.uname;
-	const char *suffix = run->view == VIEW_STDIO ? "-stdio" : "";
+	const struct perf_function *first = run->items[0];
+	const char *dash = run->view ? "-" : "",
+		   *suffix = run->view ? view_specs[run->view].name : "";
 	const unsigned int extra = (unsigned int)(run->rows / ROWS_PER_SECOND);
 	struct buffer data = { 0 };
 
-	command->name = run->name ?
-				xasprintf("%s%s", run->name, suffix) :
-				xasprintf("%s-%" PRIu32 "%s", uname, ++driver->commands, suffix);
-	command->with_source = run->items[0]->has_source;
-	run_build_data(run, &data);
+	launch->command =
+		(struct perf_command){ run->name ? xasprintf("%s%s%s", run->name, dash, suffix) :
+						   xasprintf("%s-%" PRIu32 "%s%s",
+							     arch_of(first)->tools.uname,
+							     ++driver->commands, dash, suffix),
+				       run->view, first->has_source, .binary = first->binary };
+	recording_build(&data, run->items, run->count, run->view, driver->style);
 
 	struct task task =
-		perf_command_prepare(command, &driver->workdir, run->view, buffer_slice(&data));
+		perf_command_prepare(&launch->command, &driver->workdir, buffer_slice(&data));
 
+	if (run->view == VIEW_TUI) {
+		launch->tour = tui_plan(first, task.argv);
+		task.function = tui_tour_run;
+		task.context = &launch->tour;
+	} else if (run->is_traced) {
+		task.function = backtrace_run;
+		task.context = (void *)launch->command.argv.items;
+	}
 	task.seconds = driver->subject->seconds;
 	if (!task.seconds)
 		task.seconds =
@@ -156,18 +128,41 @@ void driver_fail(struct driver *driver, struct perf_function *function, enum fau
 	free(reason);
 }
 
+/* The failure of a main view is that of the whole function. */
+static void fail_in_view(struct driver *driver, struct perf_function *function, enum perf_view view,
+			 struct view_failure failure)
+{
+	failure.reason = keep_clean(&driver->text, failure.reason);
+	failure.backtrace = keep_clean(&driver->text, failure.backtrace);
+	function->failures[view] = failure;
+	if (view < MAIN_VIEWS) {
+		function->annotation.failure = failure.fault;
+		function->annotation.reason = failure.reason;
+		function->annotation.backtrace = failure.backtrace;
+	}
+}
+
 static bool is_block_of(const struct block *block, const struct run *run, size_t index)
 {
 	const struct perf_function *function = run->items[index];
 
 	if (run->view == VIEW_STDIO)
-		return block->sample_count == sample_count_of(index);
-	return slice_ends_with(block->path, function->binary->path) &&
-	       perf_function_is_named(function, block->name);
+		return block->sample_count == recording_sample_count(index);
+	/* The other views of --stdio have a run for each function. */
+	return view_specs[run->view].is_stdio ||
+	       ((run->view == VIEW_KCORE || slice_ends_with(block->path, function->binary->path)) &&
+		perf_function_is_named(function, block->name));
 }
 
 static void take_output(struct driver *driver, const struct run *run, struct slice output)
 {
+	if (run->view == VIEW_TUI || view_specs[run->view].has_types) {
+		/* A function may use no type that perf knows. */
+		run->items[0]->printed[run->view] = keep_clean(
+			&driver->text,
+			output.length || run->view == VIEW_TUI ? output : slice_of("\n"));
+		return;
+	}
 	for (struct block block; output_take_block(&output, run->view, &block);) {
 		for (size_t i = 0; i < run->count; i++) {
 			struct perf_function *function = run->items[i];
@@ -211,11 +206,24 @@ static char *describe(const struct driver *driver, const struct run *run,
 	return xbuffer_detach(&out);
 }
 
-static enum fault failure_of(const struct outcome *outcome, struct slice notes)
+/* Whether perf was built without what the view needs, or is older than that. */
+static bool lacks_view(enum perf_view view, const struct outcome *outcome)
+{
+	const struct slice said = buffer_slice(&outcome->err);
+
+	return (view == VIEW_TUI || view_specs[view].has_types) &&
+	       outcome->ending == ENDING_EXITED &&
+	       (slice_find(said, "unknown option") || slice_find(said, "missing DWARF support"));
+}
+
+static enum fault failure_of(const struct run *run, const struct outcome *outcome,
+			     struct slice notes)
 {
 	/* symbol__annotate: unsupported arch alpha */
-	if (outcome->ending == ENDING_EXITED && !notes.length &&
+	if (outcome->ending == ENDING_EXITED && !notes.length && run->view < MAIN_VIEWS &&
 	    slice_find(buffer_slice(&outcome->err), "unsupported arch"))
+		return FAULT_UNSUPPORTED;
+	if (lacks_view(run->view, outcome))
 		return FAULT_UNSUPPORTED;
 	if (outcome->ending == ENDING_CRASHED)
 		return FAULT_CRASHED;
@@ -238,7 +246,7 @@ static void check_disassembler(struct driver *driver, struct perf_function *func
 }
 
 /* The function that perf last asked objdump for gets a run of its own. With no such, each does. */
-static void split(const struct run *run, struct slice notes, struct runs *next)
+static void split(const struct run *run, struct slice notes, bool has_crashed, struct runs *next)
 {
 	struct run others = { .view = run->view };
 	bool has_suspect = false;
@@ -251,6 +259,7 @@ static void split(const struct run *run, struct slice notes, struct runs *next)
 					   LIST_ADD(next);
 
 		part->view = run->view;
+		part->is_traced = has_crashed && part != &others;
 		add_to(part, run->items[i]);
 	}
 	if (others.count)
@@ -269,8 +278,10 @@ static void take_outcome(struct driver *driver, const struct run *run,
 		subject_is_broken(driver->subject, JOB_NOT_STARTED, outcome_describe(outcome));
 	perf_command_read_notes(command, &driver->workdir, &notes);
 
-	const enum fault failure = failure_of(outcome, buffer_slice(&notes));
-	const bool is_final = run->count == 1 || failure == FAULT_UNSUPPORTED ||
+	const enum fault failure = failure_of(run, outcome, buffer_slice(&notes));
+	const bool wants_trace =
+		failure == FAULT_CRASHED && !run->is_traced && run->view != VIEW_TUI;
+	const bool is_final = (run->count == 1 && !wants_trace) || failure == FAULT_UNSUPPORTED ||
 			      (failure == FAULT_TIMED_OUT && driver->timeouts >= TIMEOUT_LIMIT);
 
 	driver->timeouts += failure == FAULT_TIMED_OUT;
@@ -285,14 +296,18 @@ static void take_outcome(struct driver *driver, const struct run *run,
 
 		if (function->printed[run->view].length) {
 			driver->works = true;
-			check_disassembler(driver, function, buffer_slice(&notes));
+			if (run->view < MAIN_VIEWS)
+				check_disassembler(driver, function, buffer_slice(&notes));
 		} else if (is_final) {
-			driver_fail(driver, function, failure, xstrdup(reason));
+			fail_in_view(driver, function, run->view,
+				     (struct view_failure){
+					     failure, slice_of(reason),
+					     backtrace_find(buffer_slice(&outcome->err)) });
 		} else {
 			add_to(&absent, function);
 		}
 	}
-	split(&absent, buffer_slice(&notes), &later->next);
+	split(&absent, buffer_slice(&notes), failure == FAULT_CRASHED, &later->next);
 	buffer_free(&notes);
 	free(reason);
 }
@@ -300,32 +315,40 @@ static void take_outcome(struct driver *driver, const struct run *run,
 static void run_batch(struct driver *driver, const struct run *runs, size_t count,
 		      struct retries *later)
 {
-	struct perf_command *commands = xcalloc(count, sizeof(*commands));
+	struct launch *launches = xcalloc(count, sizeof(*launches));
 	struct task *tasks = xcalloc(count, sizeof(*tasks));
 	struct outcome *outcomes = xcalloc(count, sizeof(*outcomes));
 
 	for (size_t i = 0; i < count; i++)
-		tasks[i] = prepare(driver, &runs[i], &commands[i]);
+		tasks[i] = prepare(driver, &runs[i], &launches[i]);
 	children_run(tasks, outcomes, count, driver->subject->parallel, NULL);
 	for (size_t i = 0; i < count; i++) {
-		take_outcome(driver, &runs[i], &commands[i], &outcomes[i], later);
+		take_outcome(driver, &runs[i], &launches[i].command, &outcomes[i], later);
 		outcome_free(&outcomes[i]);
-		perf_command_free(&commands[i]);
+		perf_command_free(&launches[i].command);
 	}
 	free(outcomes);
 	free(tasks);
-	free(commands);
+	free(launches);
 }
 
 /* If none of its functions fails alone as the run did, the first takes the blame. */
 static void blame_whole_run(struct driver *driver, const struct bad_run *bad)
 {
-	for (size_t i = 0; i < bad->run.count; i++)
-		if (bad->run.items[i]->annotation.failure == bad->failure)
+	const struct run *run = &bad->run;
+
+	for (size_t i = 0; i < run->count; i++)
+		if (run->items[i]->failures[run->view].fault == bad->failure)
 			return;
-	driver_fail(driver, bad->run.items[0], bad->failure,
-		    xasprintf("with %zu other function%s, and not alone, %s", bad->run.count - 1,
-			      plural(bad->run.count - 1), bad->reason));
+
+	char *reason = run->count == 1 ?
+			       xasprintf("once, and not again, %s", bad->reason) :
+			       xasprintf("with %zu other function%s, and not alone, %s",
+					 run->count - 1, plural(run->count - 1), bad->reason);
+
+	fail_in_view(driver, run->items[0], run->view,
+		     (struct view_failure){ bad->failure, .reason = slice_of(reason) });
+	free(reason);
 }
 
 static int by_falling_rows(const void *left, const void *right)
@@ -336,11 +359,13 @@ static int by_falling_rows(const void *left, const void *right)
 
 	if (order || by_file)
 		return order ? order : by_file;
+	if (a->view != b->view)
+		return compare_numbers(a->view, b->view);
 	return compare_numbers(a->items[0]->annotation.function.start,
 			       b->items[0]->annotation.function.start);
 }
 
-static void run_with_retries(struct driver *driver, struct runs *runs)
+void driver_run_views(struct driver *driver, struct runs *runs)
 {
 	const size_t most = (size_t)driver->subject->parallel * RUNS_PER_PROCESSOR;
 	struct retries later = { 0 };
@@ -372,7 +397,7 @@ void driver_run(struct driver *driver, struct runs *runs)
 	struct runs first = *runs;
 
 	*runs = (struct runs){ 0 };
-	for (enum perf_view view = 0; view < VIEW_COUNT; view++) {
+	for (enum perf_view view = 0; view < MAIN_VIEWS; view++) {
 		for (size_t r = 0; r < first.count; r++) {
 			const struct run *run = &first.items[r];
 			struct run left = { .view = view, .name = run->name };
@@ -383,7 +408,7 @@ void driver_run(struct driver *driver, struct runs *runs)
 			if (left.count)
 				*LIST_ADD(runs) = left;
 		}
-		run_with_retries(driver, runs);
+		driver_run_views(driver, runs);
 	}
 	free(first.items);
 }

@@ -5,6 +5,7 @@
 #ifndef RUNNER_SUBJECT_PERF_RUNS_H
 #define RUNNER_SUBJECT_PERF_RUNS_H
 
+#include "runner/subject/perf/recording.h"
 #include "runner/subject/perf/workdir.h"
 
 enum {
@@ -18,6 +19,7 @@ struct run {
 	size_t count;
 	size_t rows;
 	enum perf_view view;
+	bool is_traced;	  /* so that a crash has a backtrace */
 	const char *name; /* of its files; NULL for the machine's name and a number */
 };
 
@@ -31,6 +33,7 @@ struct runs {
 struct driver {
 	struct subject *subject;
 	struct workdir workdir;
+	struct recording_style style;
 	struct arena text; /* what perf printed, and the reasons for failures */
 	uint32_t commands; /* how many were numbered */
 	unsigned int timeouts;
@@ -38,17 +41,17 @@ struct driver {
 };
 
 /* Adds functions to the runs from number `first_open` on, and starts more runs as they fill up. */
-void runs_add(struct runs *runs, size_t first_open, struct perf_function *const *functions,
-	      size_t count);
+void runs_add(struct runs *runs, size_t first_open, enum perf_view view,
+	      struct perf_function *const *functions, size_t count);
 
-/* Gives each function its text in both views, or else a failure. Empties the list. */
+/* Gives each function its text in both main views, or else a failure. Empties the list. */
 void driver_run(struct driver *driver, struct runs *runs);
+
+/* The same in each run's own view alone. */
+void driver_run_views(struct driver *driver, struct runs *runs);
 
 /* Takes over the reason. */
 void driver_fail(struct driver *driver, struct perf_function *function, enum fault failure,
 		 char *reason);
-
-/* Sets `out` to the perf.data of a run. */
-void run_build_data(const struct run *run, struct buffer *out);
 
 #endif

@@ -101,13 +101,14 @@ static void add_files(struct buffer *out, const struct script *script)
 	add_text(out, "objdump", slice_of(replay_script));
 	buffer_add_string(out, "chmod +x objdump\n\n");
 	contents.length = 0;
-	workdir_add_config(workdir, first->has_source, &contents);
+	workdir_add_config(workdir, script->run.view, first->has_source, &contents);
 	add_text(out, "perfconfig", buffer_slice(&contents));
 	buffer_add_string(out,
 			  "\n# An ELF file with that code, and a recording with samples in it.\n");
 	xfile_read(stub, &contents);
 	add_packed(out, strrchr(stub, '/') + 1, buffer_slice(&contents));
-	run_build_data(&script->run, &contents);
+	recording_build(&contents, script->run.items, script->run.count, script->run.view,
+			script->driver->style);
 	add_packed(out, "perf.data", buffer_slice(&contents));
 	buffer_free(&contents);
 	free(rows);
@@ -128,7 +129,7 @@ static void add_annotate(struct buffer *out, const struct script *script)
 		"\"$perf\" --version || end 125 \"cannot run $perf\"\n\n"
 		"# Shows a view, and ends a perf that hangs or writes without end.\n"
 		"annotate() {\n"
-		"\t(ulimit -f 20000 && exec \"$perf\" annotate \"$1\" --input=perf.data \\\n\t\t");
+		"\t(ulimit -f 20000 && exec \"$perf\" annotate \"$@\" --input=perf.data \\\n\t\t");
 	shell_add_argv(out, &arguments);
 	buffer_printf(out,
 		      ") >shown &\n"
@@ -146,10 +147,11 @@ static void add_annotate(struct buffer *out, const struct script *script)
 		      "\tkill \"$watch\" 2>/dev/null\n"
 		      "\thead -n 200 shown\n"
 		      "\t[ \"$status\" = 0 ] || end %d \"perf ended with status $status\"\n"
-		      "\tgrep -q '[0-9]\\.[0-9][0-9] ' shown || end %d 'perf showed no row'\n",
+		      "\tgrep -q '%s' shown || end %d 'perf showed no row'\n",
 		      seconds ? seconds : DEFAULT_SECONDS,
 		      fault_is_of_function(script->fault) && script->fault != FAULT_FELL_BACK ? 1 :
 												125,
+		      view_specs[script->run.view].margin ? "^ *[0-9]" : "[0-9]\\.[0-9][0-9] ",
 		      script->fault == FAULT_MISSING || script->fault == FAULT_PERCENT ? 1 : 125);
 	if (script->driver->subject->disassembler)
 		buffer_printf(out, "\t[ ! -s asked ] || end %d 'perf fell back to objdump'\n",
@@ -163,8 +165,9 @@ static void add_verdict(struct buffer *out, struct script *script)
 	struct expectation *expectation = &script->expectation;
 
 	if (!expectation->pattern.length) {
-		buffer_add_string(
-			out, "annotate --stdio2\nannotate --stdio\nend 0 'the fault is mended'\n");
+		buffer_printf(out, "annotate %s\n%send 0 'the fault is mended'\n",
+			      view_option(script->run.view),
+			      script->run.view ? "" : "annotate --stdio\n");
 		return;
 	}
 	buffer_printf(out, "annotate %s\n\n# The arrows become words%s.\nsed ",
@@ -178,7 +181,8 @@ static void add_verdict(struct buffer *out, struct script *script)
 	}
 	if (!expectation->keeps_blanks)
 		buffer_add_string(out, "-e 's/[[:blank:]]\\{1,\\}/ /g; s/^ //; s/ $//' ");
-	buffer_add_string(out, "shown >lines\nline=");
+	buffer_printf(out, "shown%s >lines\nline=",
+		      fault_is_of_column(script->fault) ? " | sort -u" : "");
 	shell_add_arg(out, buffer_string(&expectation->pattern));
 	buffer_printf(
 		out,
@@ -207,9 +211,9 @@ static int status_of(const struct script *script, struct slice text)
 
 	file_replace(path, text);
 	child_run(
-		&(struct task){
-			.argv = (char *[]){ (char[]){ "sh" }, path, workdir->program, NULL },
-			.seconds = script->driver->subject->seconds + DEFAULT_TIME_LIMIT },
+		&(struct task){ .argv = (char *[]){ (char[]){ "sh" }, path,
+						    workdir->program.items[0], NULL },
+				.seconds = script->driver->subject->seconds + DEFAULT_TIME_LIMIT },
 		&outcome);
 
 	const int status = outcome.ending == ENDING_EXITED ? outcome.code : -1;
@@ -246,29 +250,64 @@ static void choose_run(struct script *script, const struct perf_functions *funct
 	}
 }
 
+/* Prepares the script for a fault that has a `view`, or dies. */
+static void choose_in_view(struct script *script, const struct perf_functions *functions,
+			   const struct records *records)
+{
+	const struct script_request *request = script->request;
+	const struct record *record = records->of_views.items,
+			    *end = record + records->of_views.count;
+
+	while (record < end && !(record->fault && record->view == request->view &&
+				 record->input_line == request->line &&
+				 (strstr(request->what, fault_name(record->fault)) ||
+				  strstr(request->what, fault_sentence(record->fault)))))
+		record++;
+	choose_run(script, functions, request->line);
+	script->run.view = view_named(request->view);
+	if (record == end || script->run.view == VIEW_TUI || script->run.view == VIEW_KCORE)
+		die("no script can test for this; --keep leaves the run that shows it: %s",
+		    request->what);
+	script->fault = record->fault;
+	if (!fault_is_of_function(record->fault))
+		expect_other_lines(&script->expectation, record);
+}
+
+/* The same for a fault or a difference in a row of the main views. */
+static void choose_in_rows(struct script *script, const struct perf_functions *functions,
+			   const struct records *records)
+{
+	const struct script_request *request = script->request;
+	const struct record *record = record_at(records, request->line);
+	const struct record *other =
+		request->against ? record_at(request->against, request->line) : NULL;
+
+	if (!record ||
+	    (!record->fault && !(other && expect_same_row(&script->expectation, &record->text_row,
+							  &other->text_row, request->exact))))
+		die("no script can test for this, since it is in no row that perf shows: %s",
+		    request->what);
+	choose_run(script, functions, request->line);
+	script->fault = record->fault;
+	if (record->fault && !fault_is_of_function(record->fault) &&
+	    !(other && (!other->fault || other->fault == record->fault) &&
+	      expect_same_row(&script->expectation, &record->text_row, &other->text_row,
+			      request->exact)))
+		expect_no_fault(&script->expectation, script->run.items[0], record);
+}
+
 void script_write(struct buffer *out, const struct script_request *request,
 		  const struct driver *driver, const struct perf_functions *functions,
 		  const struct records *records)
 {
-	const struct record *record = record_at(records, request->line);
-	const struct record *other =
-		request->against ? record_at(request->against, request->line) : NULL;
-	struct script script = { request, driver, .fault = record ? record->fault : FAULT_NONE };
+	struct script script = { request, .driver = driver };
 	int status = 0;
 
-	if (!record ||
-	    (!record->fault && !(other && expect_same_row(&script.expectation, &record->text_row,
-							  &other->text_row, request->exact))))
-		die("no script can test for this, since it is in no row that perf shows: %s",
-		    request->what);
-	choose_run(&script, functions, request->line);
-	if (record->fault && !fault_is_of_function(record->fault) &&
-	    !(other && other->fault == record->fault &&
-	      expect_same_row(&script.expectation, &record->text_row, &other->text_row,
-			      request->exact)))
-		expect_no_fault(&script.expectation, script.run.items[0], record);
+	(request->view ? choose_in_view : choose_in_rows)(&script, functions, records);
+	/* Two lines show that a column is out of line. */
+	script.matches = fault_is_of_column(script.fault);
 	/* Other rows may look as this one should, so ask for one more of them than there are. */
-	while (!status && script.matches++ < records->count) {
+	while (!status && script.matches++ <= records->count) {
 		format(out, &script);
 		status = status_of(&script, buffer_slice(out));
 		if (!script.expectation.pattern.length || script.expectation.is_forbidden)

@@ -4,6 +4,7 @@
 #include "runner/os/cleanup.h"
 #include "runner/os/file.h"
 #include "runner/os/text.h"
+#include "runner/subject/perf/recording.h"
 #include "runner/subject/perf/replay.h"
 
 #include <errno.h>
@@ -91,10 +92,12 @@ static char *locate(struct subject *subject)
 /* perf version 6.1.187 */
 static void ask_version(const struct workdir *workdir, struct subject *subject)
 {
+	struct strvec argv = { 0 };
 	struct outcome outcome;
 
-	child_run(&(struct task){ .argv = (char *[]){ workdir->program, (char[]){ "--version" },
-						      NULL },
+	strvec_add_all(&argv, &workdir->program);
+	strvec_add(&argv, "--version");
+	child_run(&(struct task){ .argv = argv.items,
 				  .folder = workdir->folder,
 				  .environment = (const char *const *)workdir->environment.items,
 				  .seconds = subject->seconds,
@@ -118,10 +121,12 @@ static void ask_version(const struct workdir *workdir, struct subject *subject)
 					     workdir->disassembler ? " with " : "",
 					     workdir->disassembler ? workdir->disassembler : "");
 	free(ending);
+	strvec_free(&argv);
 	outcome_free(&outcome);
 }
 
-void workdir_add_config(const struct workdir *workdir, bool with_source, struct buffer *out)
+void workdir_add_config(const struct workdir *workdir, enum perf_view view, bool with_source,
+			struct buffer *out)
 {
 	buffer_add_string(out, config);
 	/* 7.2 hides the source under --stdio2 unless it is asked for. */
@@ -130,28 +135,43 @@ void workdir_add_config(const struct workdir *workdir, bool with_source, struct 
 	/* 6.12 does not know this key, and takes the first library that it has. */
 	if (workdir->disassembler)
 		buffer_printf(out, "\tdisassemblers = %s,objdump\n", workdir->disassembler);
+	if (view_specs[view].setting)
+		buffer_printf(out, "\t%s\n", view_specs[view].setting);
 }
 
-static const char *config_name(bool with_source)
+/* Writes the command's config unless an earlier one has, and names it in `settings`. */
+static void choose_config(const struct workdir *workdir, const struct perf_command *command,
+			  struct strvec *settings)
 {
-	return with_source ? "perfconfig-source" : "perfconfig";
-}
-
-static void write_config(const struct workdir *workdir, bool with_source)
-{
+	const struct view_spec *spec = &view_specs[command->view];
+	char *name = xasprintf("perfconfig%s%s%s", command->with_source ? "-source" : "",
+			       spec->setting ? "-" : "", spec->setting ? spec->name : "");
+	char *path = xasprintf("%s/%s", workdir->folder, name);
 	struct buffer text = { 0 };
 
-	workdir_add_config(workdir, with_source, &text);
-	write_file(workdir, config_name(with_source), "", buffer_slice(&text), false);
+	workdir_add_config(workdir, command->view, command->with_source, &text);
+	if (!file_has_text(path, buffer_slice(&text)))
+		file_replace(path, buffer_slice(&text));
+	strvec_addf(settings, "PERF_CONFIG=./%s", name);
 	buffer_free(&text);
+	free(path);
+	free(name);
 }
 
 void workdir_open(struct workdir *workdir, struct subject *subject)
 {
-	*workdir = (struct workdir){ .program = locate(subject),
-				     .disassembler = subject->disassembler };
-	if (!workdir->program)
+	char *program = locate(subject);
+
+	*workdir = (struct workdir){ .disassembler = subject->disassembler };
+	if (!program)
 		return;
+	strvec_adopt(&workdir->program, program);
+	for (size_t i = 1; i < subject->command.count; i++) {
+		const char *word = subject->command.items[i];
+		char *path = strchr(word, '/') && word[0] != '/' ? realpath(word, NULL) : NULL;
+
+		strvec_adopt(&workdir->program, path ? path : xstrdup(word));
+	}
 	for (size_t i = 0; i < ARRAY_SIZE(environment); i++)
 		strvec_add(&workdir->environment, environment[i]);
 	if (subject->keep)
@@ -163,15 +183,13 @@ void workdir_open(struct workdir *workdir, struct subject *subject)
 		write_file(workdir, "objdump", "", slice_of(replay_script), true);
 	else
 		link_xanno(workdir);
-	write_config(workdir, false);
-	write_config(workdir, true);
 	ask_version(workdir, subject);
 }
 
 void workdir_close(struct workdir *workdir)
 {
 	free(workdir->folder);
-	free(workdir->program);
+	strvec_free(&workdir->program);
 	strvec_free(&workdir->environment);
 }
 
@@ -206,12 +224,8 @@ void workdir_add_arguments(const struct workdir *workdir, struct strvec *argv)
 		strvec_add(argv, "--objdump=./objdump replay --");
 }
 
-const char *view_option(enum perf_view view)
-{
-	return view == VIEW_STDIO ? "--stdio" : "--stdio2";
-}
-
-static void write_script(const struct workdir *workdir, const struct perf_command *command)
+static void write_script(const struct workdir *workdir, const struct perf_command *command,
+			 const struct strvec *settings)
 {
 	struct buffer script = { 0 };
 
@@ -222,10 +236,10 @@ static void write_script(const struct workdir *workdir, const struct perf_comman
 		      "cd \"$(dirname \"$0\")\" || exit\n",
 		      command->name);
 	workdir_add_exports(workdir, &script);
-	if (command->with_source)
-		buffer_printf(&script, "PERF_CONFIG=./%s\n", config_name(true));
+	for (size_t i = 0; i < settings->count; i++)
+		buffer_printf(&script, "export %s\n", settings->items[i]);
 	buffer_add_string(&script, "[ -n \"${PERF-}\" ] || PERF=");
-	shell_add_arg(&script, workdir->program);
+	shell_add_arg(&script, workdir->program.items[0]);
 	buffer_add_string(&script, "\nexec \"$@\" \"$PERF\"");
 	for (size_t i = 1; i < command->argv.count; i++) {
 		buffer_add_char(&script, ' ');
@@ -236,24 +250,43 @@ static void write_script(const struct workdir *workdir, const struct perf_comman
 	buffer_free(&script);
 }
 
+/* Under --symfs, perf takes no other kcore or kallsyms than those of the recording's folder. */
+static void write_kcore(const struct workdir *workdir, const struct perf_command *command)
+{
+	char *folder = xasprintf("%s/%s.data", workdir->folder, command->name);
+	char *stub = xasprintf("%s%s", workdir->folder, command->binary->path);
+
+	recording_write_kcore(folder, stub, command->binary);
+	free(stub);
+	free(folder);
+}
+
 struct task perf_command_prepare(struct perf_command *command, const struct workdir *workdir,
-				 enum perf_view view, struct slice data)
+				 struct slice data)
 {
 	const char *path = getenv("PATH");
+	struct strvec settings = { 0 };
 
-	strvec_add(&command->argv, workdir->program);
+	choose_config(workdir, command, &settings);
+	strvec_add_all(&command->argv, &workdir->program);
 	strvec_add(&command->argv, "annotate");
-	strvec_add(&command->argv, view_option(view));
+	strvec_split(&command->argv, view_option(command->view));
 	workdir_add_arguments(workdir, &command->argv);
 	strvec_addf(&command->argv, "--input=%s.data", command->name);
 	strvec_add_all(&command->environment, &workdir->environment);
-	strvec_addf(&command->environment, "PERF_CONFIG=./%s", config_name(command->with_source));
+	if (command->view == VIEW_KCORE) {
+		strvec_addf(&settings, FILE_VARIABLE "=.%s", command->binary->path);
+		write_kcore(workdir, command);
+	}
+	strvec_add_all(&command->environment, &settings);
 	strvec_addf(&command->environment, NOTE_VARIABLE "=%s.asked", command->name);
 	if (workdir->disassembler)
 		strvec_addf(&command->environment, "PATH=.:%s", path ? path : "/usr/bin:/bin");
-	write_file(workdir, command->name, ".data", data, false);
+	write_file(workdir, command->name, command->view == VIEW_KCORE ? ".data/data" : ".data",
+		   data, false);
 	if (workdir->is_kept)
-		write_script(workdir, command);
+		write_script(workdir, command, &settings);
+	strvec_free(&settings);
 	return (struct task){ .argv = command->argv.items,
 			      .folder = workdir->folder,
 			      .environment = (const char *const *)command->environment.items };

@@ -7,7 +7,7 @@
 struct workdir {
 	char *folder;
 	bool is_kept;
-	char *program;		  /* absolute, or a name for PATH */
+	struct strvec program;	  /* its first word is absolute, or a name for PATH */
 	const char *disassembler; /* the subject's */
 	struct strvec environment;
 };
@@ -15,7 +15,9 @@ struct workdir {
 /* One run of perf annotate. */
 struct perf_command {
 	char *name; /* "x86_64-3", as in x86_64-3.data and x86_64-3.sh */
+	enum perf_view view;
 	bool with_source;
+	const struct binary *binary; /* of its first function */
 	struct strvec argv;
 	struct strvec environment;
 };
@@ -28,17 +30,22 @@ void workdir_close(struct workdir *workdir);
 void workdir_add_file(const struct workdir *workdir, const char *path, const char *original);
 
 /* The parts of a run: perf's config, its environment as lines of a script, and its options. */
-void workdir_add_config(const struct workdir *workdir, bool with_source, struct buffer *out);
+void workdir_add_config(const struct workdir *workdir, enum perf_view view, bool with_source,
+			struct buffer *out);
 void workdir_add_exports(const struct workdir *workdir, struct buffer *script);
 void workdir_add_arguments(const struct workdir *workdir, struct strvec *argv);
-const char *view_option(enum perf_view view);
+
+static inline const char *view_option(enum perf_view view)
+{
+	return view_specs[view].options;
+}
 
 /*
- * For a command that has only its first two fields, writes the perf.data, and in a kept folder the
+ * For a command that has only its first four fields, writes the perf.data, and in a kept folder the
  * script. The task borrows from the command, and its limits are the caller's to set.
  */
 struct task perf_command_prepare(struct perf_command *command, const struct workdir *workdir,
-				 enum perf_view view, struct slice data);
+				 struct slice data);
 
 /* Adds the replay program's notes of a command that has run. */
 void perf_command_read_notes(const struct perf_command *command, const struct workdir *workdir,
