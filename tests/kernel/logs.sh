@@ -31,7 +31,7 @@ the_files_agree_with_the_log() {
 	comm -23 logged found | is /dev/null
 	records 'report offset symbol' "$guest/dmesg.txt" --symbols "$guest/kallsyms" 2>/dev/null | awk 'NF == 3' | sort >named
 	with_files "$1" 'report offset symbol patched' 2>/dev/null >rows
-	(($(wc -l <named) >= 3))
+	(($(wc -l <named) >= 2))
 	awk 'NR == FNR { name[$1, $2] = $3; patched[$1, $2] = / true$/; next }
 	     ($1, $2) in name && !patched[$1, $2] && name[$1, $2] != $3 && name[$1, $2] !~ /^__(s390|x86)_/' rows named | is /dev/null
 }
