@@ -7,6 +7,8 @@
  *	Krnl GPRS: 0000000000000000 0000000000000001 0000000000000008 0000000000000000
  *	Krnl Code:#0000000000101000: e32020080004	lg	%r2,8(%r2)
  *	          >0000000000101006: b9020022		ltgr	%r2,%r2
+ *
+ * The kernel guesses where its first row starts, and may be wrong.
  */
 const struct log_form s390_log = {
 	.counters = "Krnl PSW :",
@@ -15,7 +17,7 @@ const struct log_form s390_log = {
 	.registers = "r0 r1 r2 r3 r4 r5 r6 r7 r8 r9 r10 r11 r12 r13 r14 r15",
 	.register_rows = "GPRS:",
 	.needs_address = true,
-	.isas = { { "s390x", .unit = 1 } },
+	.isas = { { "s390x", 1, .longest_insn = 6 } },
 };
 
 /* Where the processor needs no expolines, branches through them become plain ones. */

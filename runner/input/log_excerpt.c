@@ -78,12 +78,12 @@ static bool count_starts(const struct making *making, const struct function *fun
 static void find_start(struct making *making, struct error *error)
 {
 	const struct log_isa *isa = making->report->isa;
-	const size_t stride = padded_size(making);
+	const size_t stride = padded_size(making),
+		     step = making->report->machine.arch->shortest_insn;
 	uint8_t visits[CODE_LIMIT + 1] = { 0 }, ways = 0;
 	struct buffer copies = { 0 };
 
-	for (size_t start = 0; start < isa->longest_insn && start <= making->marked;
-	     start += isa->unit)
+	for (size_t start = 0; start < isa->longest_insn && start <= making->marked; start += step)
 		add_padded(&copies, making, start, stride);
 
 	struct listing *listing = disassemble(
@@ -92,7 +92,7 @@ static void find_start(struct making *making, struct error *error)
 	making->start = making->sure = making->marked;
 	for (const struct function *function;
 	     listing && (function = listing_next(listing, error));) {
-		const size_t start = (size_t)(function->origin / stride) * isa->unit;
+		const size_t start = (size_t)(function->origin / stride) * step;
 
 		if (count_starts(making, function, start, visits) && !ways++)
 			making->start = start;

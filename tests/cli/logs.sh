@@ -232,7 +232,7 @@ test_the_other_architectures() {
 		PSR: 404000c0 PC: f0101004 NPC: f0101008 Y: 00000000    Not tainted
 		PC: <pump+0x4/0x10>
 		%O: 00000010 00000001  00000002 00000003  00000004 00000005  00000006 00000007
-		Instruction DUMP: 01000000 <d2022008> 81c3e008  01000000
+		Instruction DUMP: 01000000<d2022008> 81c3e008  01000000
 	END
 	marked_row >>rows <<-'END'
 		Oops: Kernel access of bad area, sig: 11 [#1]

@@ -32,6 +32,13 @@ static void mark(struct log_code *code)
 static bool take_numbers(struct log_code *code, struct slice text)
 {
 	for (struct slice word; (word = slice_take_word(&text)).length;) {
+		const char *open = slice_find(slice_skip(word, 1), "<");
+
+		/* Some put the mark in place of the blank before it. */
+		if (open) {
+			text = slice_between(open, slice_end(text));
+			word = slice_between(word.text, open);
+		}
 		if (word.length > 2 && strchr("<(", word.text[0]) &&
 		    strchr(">)", *(slice_end(word) - 1))) {
 			word = slice_between(word.text + 1, slice_end(word) - 1);
