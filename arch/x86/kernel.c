@@ -19,8 +19,8 @@ const struct log_form x86_64_log = {
 		     "rsp|esp|sp|spl rbp|ebp|bp|bpl rsi|esi|si|sil rdi|edi|di|dil "
 		     "r8|r08|r8d|r8w|r8b r9|r09|r9d|r9w|r9b r10|r10d|r10w|r10b r11|r11d|r11w|r11b "
 		     "r12|r12d|r12w|r12b r13|r13d|r13w|r13b r14|r14d|r14w|r14b r15|r15d|r15w|r15b",
-	/* KASLR moves absolute addresses, and per-CPU ones against the code. */
-	.rewritten_rows = "0xffffffff|-0x7|-0x6|%gs:|(%rip)|lock|endbr64",
+	/* KASLR moves absolute addresses, and a kernel on one processor drops its locks. */
+	.rewritten_rows = "0xffffffff8|-0x7|%gs:|lock",
 	.isas = { { "x86_64", 1, .longest_insn = LONGEST_INSN },
 		  { "i386", 1, .longest_insn = LONGEST_INSN } },
 };

@@ -328,6 +328,7 @@ kernel() {
 		.type sweep, @function
 		sweep: 1: rep movsb
 		2: call drain
+		   .pushsection __mcount_loc, "a"; .quad 2b; .popsection
 		   mov \$level, %rsi
 		   mov $1(%rdi), %rax
 		   test %rax, %rax
@@ -359,7 +360,7 @@ test_an_image_gives_the_whole_function_of_a_patched_and_moved_kernel() {
 		has out '⋮ 2 rows'
 	done
 	[[ $(records 'section' --image vmlinux --image tank.ko log | uniq | xargs) == .text ]]
-	[[ $(records 'offset patched' vmlinux | xargs) == '0 true 2 7 '* ]]
+	[[ $(records 'offset patched' vmlinux | xargs) == '0 true 2 true 7 '* ]]
 	run 0 xanno verify vmlinux
 }
 

@@ -17,16 +17,20 @@ static size_t add_bytes(struct buffer *out, const struct log_report *report,
 	return log_report_add_bytes(out, &ordered);
 }
 
-static bool may_differ(const struct function *function, size_t index)
+static bool may_differ(const struct function *function, const struct image *image, size_t row)
 {
-	const struct row *row = &function->rows[index];
-	const struct log_form *form = function->machine.arch->log;
+	const struct insn insn = function_insn(function, row);
+	const uint32_t section = image_section_at(image, insn.place.address);
 
-	/* Where no table is known, or a probe is set, it is branches and nops that are rewritten.
-	 */
-	return row->patched || kind_is_branch(row->kind) || row->kind == KIND_NOP ||
-	       function_relocation(function, index, 0, &(struct relocation){ 0 }) ||
-	       choices_match(form->rewritten_rows, function_text(function, row->text), ANYWHERE);
+	/* Where no table of patched sites is known, any branch may be one. */
+	if (function->rows[row].patched || insn.kind == KIND_NOP ||
+	    (kind_is_branch(insn.kind) && !image->patch_sites.count))
+		return true;
+	/* Per-CPU variables lie at 0, and do not move with the code. */
+	if (insn.place.has_address && section && !image_section(image, section)->address)
+		return true;
+	return function_relocation(function, row, 0, &(struct relocation){ 0 }) ||
+	       choices_match(function->machine.arch->log->rewritten_rows, insn.text, ANYWHERE);
 }
 
 bool log_code_fits(const struct log_report *report, const struct function *function,
@@ -50,7 +54,7 @@ bool log_code_fits(const struct log_report *report, const struct function *funct
 		if (!byte || !row_covers(&function->rows[row], first + at))
 			continue;
 		*(*byte == (uint8_t)logged.text[at] ? &same : &others) += 1;
-		fits = *byte == (uint8_t)logged.text[at] || may_differ(function, row);
+		fits = *byte == (uint8_t)logged.text[at] || may_differ(function, image, row);
 	}
 	buffer_free(&logged);
 	return fits && same >= others / 4;
