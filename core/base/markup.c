@@ -70,6 +70,9 @@ static struct slice without_closing_tags(struct slice line)
 struct slice markup_remove(struct buffer *scratch, struct slice line)
 {
 	line = without_closing_tags(without_opening_tags(slice_trim_end(line)));
+	/* What escapes one angle escapes them all. */
+	if (slice_find(line, "<"))
+		return line;
 	scratch->length = 0;
 	while (line.length) {
 		const int escape = line.text[0] == '&' ? choices_find(ESCAPES, line, AT_START) : -1;

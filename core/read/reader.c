@@ -414,7 +414,7 @@ static bool parse_line(struct reader *reader, struct slice text, struct error *e
 		if (!dialects_read(&reader->dialects, line,
 				   markup_remove(&reader->without_markup, text), arch, error))
 			return false;
-		if (line->type != LINE_TEXT || !reader->history.has_text)
+		if (line->type != LINE_TEXT)
 			return true;
 	}
 	return dialects_read(&reader->dialects, line, text, arch, error);

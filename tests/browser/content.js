@@ -7,7 +7,7 @@ const { annotate, corpus, heading, listingOf, squeeze } = require('./support.js'
 
 const HOSTILE = [
 	'</script><script>window.ran=1</script>', '<!--<script>', 'a<img/src=x/onerror=window.ran=1>',
-	'"quoted\'`${window.ran=1}`\\', 'line\u2028break\u2029', '&#60;&copy;%20#?', '__proto__',
+	'"quoted\'`${window.ran=1}`\\', 'line\u2028break\u2029', '&lt;&amp;%20#?', '__proto__',
 ];
 
 /* The reader replaces the line and paragraph separators, as it does control characters. */

@@ -110,10 +110,12 @@ test_markup_is_removed_from_rows_and_not_from_source() {
 		printf '%s' "${tags% *}" "$(sed '1d; s/&/\&amp;/g; s/</\&lt;/g; s/>/\&gt;/g' "$listing")" "${tags#* }" |
 			xanno annotate | is wanted
 	done
-	printf '%s\n' '0000000000401000 <f>:' 'f.c:1' 'puts("&lt;br&gt;");' $'  401000:\te8 00 00 00 00\tcall   401005 <br>' |
+	printf '%s\n' '0000000000401000 <f>:' 'puts("&lt;br&gt;");' $'  401000:\te8 00 00 00 00\tcall   401005 <br>' \
+		$'  401005:\te8 00 00 00 00\tcall   40100a <a&lt;b>' |
 		xanno annotate --arch x86_64 --source >out
 	has out '; puts("&lt;br&gt;");'
 	has_unpadded out 'call br'
+	has_unpadded out 'call a&lt;b'
 }
 
 test_a_diff_of_listings_is_refused() {
