@@ -159,9 +159,13 @@ check-browser: $(XANNO) ## test the HTML page in Chromium and Firefox
 	tests/browser/run
 	tests/browser/run --firefox
 
-mutate: $(BUILD)/tests/tools/mutate_output $(BUILD)/tests/tools/mutate ## plant faults that the judge and the tests must notice
-	$<
-	PATH="$$PATH:$(XANNO_BUILD)/tools/bin" $(word 2,$^)
+mutate-source: $(XANNO)
+	@COMPILE='$(CC) $(subst ','\'',$(LANGUAGE) $(SYSTEM)) $(LIBRARY_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)' \
+		LINK='$(LIBRARIES) $(LDLIBS)' tests/tools/mutate-source
+
+mutate: mutate-source $(BUILD)/tests/tools/mutate_output $(BUILD)/tests/tools/mutate ## plant faults that the judge and the tests must notice
+	$(word 2,$^)
+	PATH="$$PATH:$(XANNO_BUILD)/tools/bin" $(word 3,$^)
 
 fuzz: ## run libFuzzer on each reader, for FUZZ_SECONDS in all
 	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang LDFLAGS=-fsanitize=fuzzer fuzzers \
@@ -217,7 +221,7 @@ dist: ## pack the sources as build/xanno-VERSION.tar.gz
 FORCE:
 .PHONY: all help hosts $(HOSTS:%=host-%) tests fuzzers clean distclean check check-hosts check-slow \
 	check-sanitized check-real check-native check-kernel check-newest check-browser mutate fuzz bench lint \
-	check-perf-hosts bless regen bisect corpus install uninstall dist FORCE
+	check-perf-hosts mutate-source bless regen bisect corpus install uninstall dist FORCE
 .DELETE_ON_ERROR:
 .SECONDARY: $(EMBEDDED)
 
