@@ -114,6 +114,11 @@ test_each_key_is_held_against_the_run() {
 	accused 'its slot is stdout, and the row loaded &stderr' 's/holds stdout/holds stderr/'
 }
 
+test_a_trace_of_format_1_is_read() {
+	run 0 xanno verify --trace "$top"/tests/formats/trace-1/{trace,object}
+	has out '159 rows ran'
+}
+
 # A stripped file has no name for a cold part, and --function reads none of it.
 test_notes_hold_without_symbols() {
 	local folder
