@@ -114,6 +114,17 @@ static bool has_fault(struct shown_view view, const struct record *wanted)
 	return false;
 }
 
+/* A row that has traded one fault for another is not fixed. */
+static bool is_traded(const struct record *old, struct shown_view was, struct shown_view is)
+{
+	for (const struct record *fault = is.head + 1; fault < is.end; fault++)
+		if (!has_fault(was, fault) &&
+		    (fault_is_of_column(old->fault) ? fault_is_of_column(fault->fault) :
+						      fault->address == old->address))
+			return true;
+	return false;
+}
+
 /* What the other side shows in place of a fault's line, if that can be told. */
 static struct slice counterpart(struct shown_view view, struct shown_view other,
 				const struct record *fault)
@@ -141,7 +152,8 @@ static uint64_t add_faults(struct changes *changes, const char *case_name, enum 
 	uint64_t count = 0;
 
 	for (const struct record *fault = view.head + 1; fault < view.end; fault++) {
-		if (other.head && has_fault(other, fault))
+		if (other.head && (has_fault(other, fault) ||
+				   (trend == TREND_FIXED && is_traded(fault, view, other))))
 			continue;
 
 		struct record twin = *fault;

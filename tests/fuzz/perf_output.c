@@ -6,6 +6,9 @@
 #include "core/analyze/listing.h"
 #include "core/base/memory.h"
 #include "runner/compare/baseline.h"
+#include "runner/os/text.h"
+#include "runner/subject/perf/console.h"
+#include "runner/subject/perf/extra.h"
 #include "runner/subject/perf/join.h"
 #include "runner/subject/perf/output.h"
 
@@ -48,6 +51,36 @@ static void report(const struct free_text_function *shown)
 	buffer_free(&out);
 }
 
+/* Each gets the text of the main view that it is not like. */
+static void judge_extra_views(struct perf_function *function)
+{
+	struct verdict verdict = { 0 };
+	struct buffer out = { 0 };
+
+	verify_free_text(&(struct record_sink){ .records = &function->judged },
+			 &function->annotation);
+	for (enum perf_view view = 0; view < VIEW_COUNT; view++) {
+		if (view >= MAIN_VIEWS)
+			function->printed[view] = function->printed[!view_specs[view].is_stdio];
+		extra_judge(function, view, &(struct record_sink){ "pump", .verdict = &verdict });
+	}
+	scorecard_print_causes(&verdict, "perf", 1, &out);
+	require_clean(buffer_slice(&out));
+	verdict_free(&verdict);
+	buffer_free(&out);
+}
+
+static void draw(struct slice output)
+{
+	struct console console = console_new(5, 9);
+	struct buffer out = { 0 };
+
+	console_draw(&console, output);
+	console_print(&console, console.width, &out);
+	console_free(&console);
+	buffer_free(&out);
+}
+
 static void judge(const struct function *function, const struct block *blocks, bool is_bytes_only)
 {
 	struct perf_functions functions = { 0 };
@@ -59,10 +92,12 @@ static void judge(const struct function *function, const struct block *blocks, b
 	symbols_sort(&binary.symbols);
 	perf_function_place(copy, &binary);
 	copy->annotation.input.is_bytes_only = is_bytes_only;
-	for (enum perf_view view = 0; view < VIEW_COUNT; view++)
+	for (enum perf_view view = 0; view < MAIN_VIEWS; view++)
 		copy->printed[view] = keep_clean(&arena, blocks[view].lines);
-	if (join_rows(copy, &arena))
-		report(&copy->text_row);
+	if (join_rows(copy, &arena)) {
+		report(&copy->annotation);
+		judge_extra_views(copy);
+	}
 	perf_function_free(copy);
 	free((void *)functions.items);
 	symbols_free(&binary.symbols);
@@ -74,11 +109,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct slice text = slice_of(listing_text), output = { (const char *)data, size };
 	struct listing *listing = listing_open(
 		stream_of_slice(&text), &(struct listing_options){ .registry = arch_registry });
-	struct block blocks[VIEW_COUNT];
+	struct block blocks[MAIN_VIEWS];
 	struct error error = { 0 };
 	const struct function *function = listing ? listing_next(listing, &error) : NULL;
 
 	require(function);
+	draw(output);
 	if (output_take_block(&output, VIEW_STDIO2, &blocks[VIEW_STDIO2]) &&
 	    output_take_block(&output, VIEW_STDIO, &blocks[VIEW_STDIO])) {
 		judge(function, blocks, false);

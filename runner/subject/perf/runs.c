@@ -1,9 +1,9 @@
 #include "runner/subject/perf/runs.h"
 
 #include "core/base/memory.h"
-#include "runner/os/backtrace.h"
 #include "runner/os/progress.h"
 #include "runner/os/text.h"
+#include "runner/subject/perf/backtrace.h"
 #include "runner/subject/perf/output.h"
 #include "runner/subject/perf/replay.h"
 #include "runner/subject/perf/tui.h"

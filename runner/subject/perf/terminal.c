@@ -1,9 +1,9 @@
 #include "runner/subject/perf/terminal.h"
 
-#include "runner/os/backtrace.h"
-#include "runner/os/console.h"
 #include "runner/os/file.h"
 #include "runner/os/message.h"
+#include "runner/subject/perf/backtrace.h"
+#include "runner/subject/perf/console.h"
 
 #include <errno.h>
 #include <fcntl.h>

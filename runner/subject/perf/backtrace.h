@@ -1,6 +1,6 @@
 /* Finds where a child process crashes. */
-#ifndef RUNNER_OS_BACKTRACE_H
-#define RUNNER_OS_BACKTRACE_H
+#ifndef RUNNER_SUBJECT_PERF_BACKTRACE_H
+#define RUNNER_SUBJECT_PERF_BACKTRACE_H
 
 #include "core/base/slice.h"
 

@@ -1,6 +1,6 @@
 /* What a program has drawn on a terminal of the type "linux", in the C locale. */
-#ifndef RUNNER_OS_CONSOLE_H
-#define RUNNER_OS_CONSOLE_H
+#ifndef RUNNER_SUBJECT_PERF_CONSOLE_H
+#define RUNNER_SUBJECT_PERF_CONSOLE_H
 
 #include "core/base/buffer.h"
 

@@ -1,4 +1,4 @@
-#include "runner/os/backtrace.h"
+#include "runner/subject/perf/backtrace.h"
 
 #include "core/base/buffer.h"
 #include "runner/os/text.h"

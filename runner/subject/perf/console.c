@@ -1,5 +1,5 @@
 /* The sequences are those of console_codes(4) that terminfo's entry can give. */
-#include "runner/os/console.h"
+#include "runner/subject/perf/console.h"
 
 enum {
 	LINE_SET = 0x80
