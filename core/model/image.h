@@ -79,6 +79,8 @@ struct image {
 	bool is_fixed;		 /* linked at the addresses that it runs at */
 	bool calls_clobber_all;	 /* as in Go, which saves no register for a caller */
 	uint64_t global_pointer; /* what the GOT or TOC is reached from, if it has just one; or 0 */
+	bool is_live;	/* its code is a running kernel's; a module's section has that one's name */
+	uint64_t slide; /* how far from its vmlinux's addresses such a kernel ran */
 	bool has_load_bias;
 	uint64_t load_bias;    /* a linked file's code address, less its offset in the file */
 	struct slice build_id; /* in hex; or empty */

@@ -238,6 +238,7 @@ void symbols_sort(struct symbols *symbols)
 void symbols_free(struct symbols *symbols)
 {
 	free(symbols->items);
+	free(symbols->modules.items);
 	free(symbols->alias_names);
 	arena_free(&symbols->names);
 	buffer_free(&symbols->scratch);

@@ -26,6 +26,8 @@ struct symbol {
 	uint32_t reach;	    /* how far it may reach without a size; 0 for SYMBOL_REACH */
 	bool is_ifunc;	    /* its code only chooses the function that has this name */
 	bool is_marker;	    /* see symbol_is_marker(); symbols_add() sets this */
+	bool is_text;	    /* in kallsyms, its type is that of code */
+	uint16_t module;    /* see symbol_module() */
 	struct slice shown; /* demangled; symbols_add() makes an empty one the name */
 
 	/* Set by symbols_sort(). */
@@ -43,6 +45,7 @@ struct symbols {
 	size_t capacity;
 	struct alias_name *alias_names;
 	struct arena names;
+	ARRAY_OF(struct slice) modules;
 	struct buffer scratch;
 };
 
@@ -61,6 +64,12 @@ struct slice symbols_keep_name(struct symbols *symbols, struct slice name);
 /* Call this after the last symbol is added, and before any look-up. */
 void symbols_sort(struct symbols *symbols);
 void symbols_free(struct symbols *symbols);
+
+/* The module that kallsyms gives for a symbol, such as "[xfs]"; or an empty one. */
+static inline struct slice symbol_module(const struct symbols *symbols, const struct symbol *symbol)
+{
+	return symbol->module ? symbols->modules.items[symbol->module - 1] : (struct slice){ 0 };
+}
 
 /* The symbols that have this `section`. */
 struct symbol_span symbols_in(const struct symbols *symbols, uint32_t section);

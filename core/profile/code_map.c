@@ -54,23 +54,24 @@ static uint64_t anchor_address(const struct image *image, struct slice anchor)
 
 void code_map_open(struct code_map *map, const struct image *image, const struct dso *dso)
 {
-	const bool is_kernel = dso->kind == DSO_KERNEL;
+	const bool is_kernel = dso->kind == DSO_KERNEL && !image->is_live;
+	const bool is_module = dso->kind == DSO_MODULE && !image->is_live;
 
 	*map = (struct code_map){ .image = image };
 	if (is_kernel && !dso->anchor.length)
 		return;
 	if (is_kernel)
 		map->shift = anchor_address(image, dso->anchor);
-	if (dso->kind == DSO_MODULE)
+	if (is_module)
 		lay_out_module(map);
-	for (uint32_t index = 1; dso->kind != DSO_MODULE && index <= image->sections.count;
-	     index++) {
+	for (uint32_t index = 1; !is_module && index <= image->sections.count; index++) {
 		const struct section *section = image_section(image, index);
 
 		if (section->is_code)
-			*LIST_ADD(&map->ranges) = (struct code_range){
-				is_kernel ? section->address : section->file_offset, index
-			};
+			*LIST_ADD(&map->ranges) = (struct code_range){ is_kernel || image->is_live ?
+									       section->address :
+									       section->file_offset,
+								       index };
 	}
 	if (map->ranges.count)
 		qsort(map->ranges.items, map->ranges.count, sizeof(*map->ranges.items),
@@ -82,12 +83,13 @@ void code_map_close(struct code_map *map)
 	free(map->ranges.items);
 }
 
-bool code_map_find(const struct code_map *map, uint64_t offset, struct placed_site *place)
+bool code_map_find(const struct code_map *map, const struct site *site, struct placed_site *place)
 {
 	const struct code_range *ranges = map->ranges.items;
+	const uint64_t offset =
+		map->image->is_live ? site->address : site->file_offset + map->shift;
 	size_t count = 0;
 
-	offset += map->shift;
 	COUNT_LEADING(count, map->ranges.count, at, ranges[at].start <= offset);
 	if (!count)
 		return false;
@@ -100,6 +102,28 @@ bool code_map_find(const struct code_map *map, uint64_t offset, struct placed_si
 	return offset - range->start < section->size;
 }
 
+bool live_image_holds(const struct image *image, const struct profile *profile, uint32_t number)
+{
+	const struct dso *dso = profile_dso(profile, number);
+
+	if (!dso_is_in_kernel(dso) || !dso->last_site)
+		return false;
+	if (dso->kind == DSO_KERNEL) {
+		const struct site *site = profile_site(profile, dso->last_site);
+
+		return dso->anchor.length &&
+		       site->address - site->file_offset == anchor_address(image, dso->anchor);
+	}
+	for (uint32_t site = 0; (site = profile_next_site(profile, number, site));) {
+		const uint32_t section =
+			image_section_at(image, profile_site(profile, site)->address);
+
+		if (!section || !slice_equal(image_section(image, section)->name, dso->name))
+			return false;
+	}
+	return true;
+}
+
 void profile_name_sites(struct profile *profile, uint32_t dso, const struct image *image)
 {
 	struct code_map map;
@@ -110,7 +134,7 @@ void profile_name_sites(struct profile *profile, uint32_t dso, const struct imag
 		struct placed_site place = { .address = site->file_offset + map.shift };
 
 		/* kallsyms and a JIT's map have symbols, and no sections. */
-		if (image->sections.count && !code_map_find(&map, site->file_offset, &place))
+		if (image->sections.count && !code_map_find(&map, site, &place))
 			continue;
 
 		const struct symbol *symbol =

@@ -16,7 +16,13 @@ void code_map_open(struct code_map *map, const struct image *image, const struct
 void code_map_close(struct code_map *map);
 
 /* Sets the place's section and address, or returns false if no code of the image is there. */
-bool code_map_find(const struct code_map *map, uint64_t offset, struct placed_site *place);
+bool code_map_find(const struct code_map *map, const struct site *site, struct placed_site *place);
+
+/*
+ * Whether a running kernel's image has the dso at the addresses where it was sampled. It is not so
+ * after a reboot, or for what was loaded or unloaded between the recording and the copy.
+ */
+bool live_image_holds(const struct image *image, const struct profile *profile, uint32_t dso);
 
 /*
  * Gives the dso's sites the names and addresses that they have in the image, as perf script would.

@@ -94,9 +94,10 @@ static void add_blocks(const struct timed_function *timed, uint32_t site)
 	}
 }
 
+/* A kernel may have made a nop of a call or a jump. */
 static bool always_branches(const struct row *row)
 {
-	return kind_is_branch(row->kind) && !row->conditional;
+	return kind_is_branch(row->kind) && !row->conditional && !row->patched;
 }
 
 /* Where blocks overlap, a row shows the one that ends last. One that shows nowhere is left out. */

@@ -6,7 +6,7 @@ struct matcher *matcher_open(const struct profile *profile, const struct match_o
 
 	matcher->profile = profile;
 	matcher->options = *options;
-	if (profile->is_recorded && options->same_build)
+	if (profile->is_recorded && (options->same_build || options->image->is_live))
 		matcher_place_offsets(matcher);
 	else
 		matcher_index(matcher);
@@ -34,7 +34,8 @@ static void finish_match(struct matcher *matcher, const struct candidate *candid
 			 struct match *match)
 {
 	/* Without a build id, this may be the only sign of another build. */
-	for (size_t i = 0; !matcher->options.same_build && i < matcher->owned.count; i++) {
+	for (size_t i = 0;
+	     matcher->placements && !matcher->options.same_build && i < matcher->owned.count; i++) {
 		const struct placed_site *place = &matcher->owned.items[i];
 		struct placement *placement = &matcher->placements[place->site];
 

@@ -3,23 +3,41 @@
 
 #include "core/model/bounds.h"
 #include "core/profile/code_map.h"
+#include "core/profile/names.h"
 
-void matcher_place_offsets(struct matcher *matcher)
+static void place_dso(struct matcher *matcher, uint32_t dso)
 {
 	const struct profile *profile = matcher->profile;
-	const uint32_t dso = matcher->options.same_build;
 	struct code_map map;
 
 	code_map_open(&map, matcher->options.image, profile_dso(profile, dso));
 	for (uint32_t number = 0; (number = profile_next_site(profile, dso, number));) {
 		struct placed_site place = { .site = number };
 
-		if (code_map_find(&map, profile_site(profile, number)->file_offset, &place))
+		if (code_map_find(&map, profile_site(profile, number), &place))
 			*LIST_ADD(&matcher->by_address) = place;
 		else
 			*LIST_ADD(&matcher->outside_code) = number;
 	}
 	code_map_close(&map);
+	if (matcher->dsos)
+		matcher->dsos[dso].ever_fitted = true;
+}
+
+void matcher_place_offsets(struct matcher *matcher)
+{
+	const struct profile *profile = matcher->profile;
+	const struct match_options *options = &matcher->options;
+
+	if (!options->is_one_of_many)
+		matcher->dsos = xcalloc((size_t)profile->dsos.count + 1, sizeof(*matcher->dsos));
+	if (!options->image->is_live)
+		place_dso(matcher, options->same_build);
+	for (uint32_t dso = 1; options->image->is_live && dso <= profile->dsos.count; dso++)
+		if ((!options->dso.length ||
+		     dso_fit(options->dso, profile_dso(profile, dso)->name)) &&
+		    live_image_holds(options->image, profile, dso))
+			place_dso(matcher, dso);
 	matcher_sort_addresses(matcher);
 	matcher->is_placed = true;
 }

@@ -62,10 +62,10 @@ static enum trouble trouble_of(const struct matcher *matcher, uint32_t number)
 
 static bool some_file_fitted(const struct matcher *matcher)
 {
-	for (uint32_t dso = 1; matcher->dsos && dso <= matcher->profile->dsos.count; dso++)
+	for (uint32_t dso = 1; dso <= matcher->profile->dsos.count; dso++)
 		if (matcher->dsos[dso].ever_fitted)
 			return true;
-	return matcher->options.same_build != 0;
+	return false;
 }
 
 static struct slice shortened(struct slice name)
@@ -112,7 +112,7 @@ static bool has_trouble(const struct matcher *matcher, uint32_t number, enum tro
 	const struct site *site = profile_site(matcher->profile, number);
 
 	if (!matcher->placements)
-		return site->dso != matcher->options.same_build;
+		return !matcher->dsos[site->dso].ever_fitted;
 	if (trouble == TROUBLE_CHAIN)
 		return site->in_chain && matcher->placements[number].owner;
 	return trouble_of(matcher, number) == trouble;

@@ -121,6 +121,12 @@ static inline const struct dso *profile_dso(const struct profile *profile, uint3
 	return number ? table_item(&profile->dsos, number) : &unnamed;
 }
 
+static inline bool dso_is_in_kernel(const struct dso *dso)
+{
+	return dso->kind == DSO_KERNEL || dso->kind == DSO_MODULE || dso->kind == DSO_BPF ||
+	       dso->kind == DSO_TRAMPOLINE;
+}
+
 static inline const struct site *profile_site(const struct profile *profile, uint32_t number)
 {
 	return table_item(&profile->sites, number);

@@ -206,7 +206,8 @@ static void open_function(struct reader *reader, const struct heading *heading)
 	function->input_line = reader->input.line_number;
 	function->object = function_keep(function, buffer_slice(&reader->object));
 	function->section = function_keep(function, buffer_slice(&reader->section));
-	function->section_index = reader->section_index;
+	function->section_index =
+		image->is_live ? image_section_at(image, address) : reader->section_index;
 	function->is_relocatable = image_is_relocatable(image, buffer_slice(&reader->object));
 	function->has_image = !image_is_empty(image);
 	function->addresses_repeat = function->is_relocatable || reader->addresses_repeat;

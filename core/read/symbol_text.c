@@ -14,15 +14,28 @@ static bool take_number(struct slice *line, uint64_t *value)
 }
 
 /* kallsyms adds "\t[module]". C++ has "f[abi:cxx11]" and "f() [clone .cold]", which stay. */
-static struct slice without_module(struct slice name)
+static struct slice without_module(struct slice name, struct slice *module)
 {
 	struct slice rest = name;
 	const struct slice first = slice_take_word(&rest);
 	const struct slice second = slice_take_word(&rest);
 
-	return !rest.length && slice_starts_with(second, "[") && slice_ends_with(second, "]") ?
-		       first :
-		       name;
+	if (rest.length || !slice_starts_with(second, "[") || !slice_ends_with(second, "]"))
+		return name;
+	*module = second;
+	return first;
+}
+
+/* A module's symbols stand together. Past the limit, they count as the kernel's. */
+static uint16_t module_number(struct symbols *symbols, struct slice module)
+{
+	const size_t count = symbols->modules.count;
+
+	if (!module.length || count == UINT16_MAX)
+		return 0;
+	if (!count || !slice_equal(symbols->modules.items[count - 1], module))
+		*LIST_ADD(&symbols->modules) = symbols_keep_name(symbols, module);
+	return (uint16_t)symbols->modules.count;
 }
 
 /*
@@ -32,13 +45,16 @@ static struct slice without_module(struct slice name)
  *
  * Returns the type letter, or 0 if what follows the address makes no sense.
  */
-static char parse_symbol(struct slice rest, struct symbol *symbol)
+static char parse_symbol(struct symbols *symbols, struct slice rest, struct symbol *symbol)
 {
+	struct slice module = { 0 };
+
 	take_number(&rest, &symbol->size);
 
 	const struct slice type = slice_take_word(&rest);
 
-	symbol->name = without_module(slice_trim(rest));
+	symbol->name = without_module(slice_trim(rest), &module);
+	symbol->module = module_number(symbols, module);
 	if (type.length != 1)
 		return '\0';
 
@@ -50,6 +66,7 @@ static char parse_symbol(struct slice rest, struct symbol *symbol)
 		symbol->binding = letter >= 'a' ? BINDING_LOCAL : BINDING_GLOBAL;
 	/* Strings have no symbols, and lie between those of other read-only data. */
 	symbol->reach = letter == 'r' || letter == 'R';
+	symbol->is_text = strchr("TtWw", letter) != NULL;
 	return letter;
 }
 
@@ -78,7 +95,7 @@ bool symbols_read_text(struct symbols *symbols, const struct arch *const *regist
 		if (!take_number(&line, &symbol.address))
 			continue;
 
-		const char type = parse_symbol(line, &symbol);
+		const char type = parse_symbol(symbols, line, &symbol);
 
 		count++;
 		all_zero &= symbol.address == 0;

@@ -8,6 +8,7 @@
 #include "runner/os/file.h"
 #include "runner/os/stdin.h"
 
+#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -31,6 +32,15 @@ static const struct packing {
 bool input_file_is_elf(const struct input_file *file)
 {
 	return choices_match("\177ELF|!<arch>\n|!<thin>\n", input_file_head(file), AT_START);
+}
+
+bool input_file_is_core(const struct input_file *file)
+{
+	uint8_t type[2];
+
+	return slice_starts_with(input_file_head(file), ELFMAG) &&
+	       pread(file->fd, type, sizeof(type), EI_NIDENT) == sizeof(type) &&
+	       type[file->head[EI_DATA] == ELFDATA2MSB] == ET_CORE;
 }
 
 bool input_file_is_recording(const struct input_file *file)

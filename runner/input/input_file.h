@@ -32,6 +32,7 @@ static inline struct slice input_file_head(const struct input_file *file)
 /* Whether it starts as an ELF file or an archive does. */
 bool input_file_is_elf(const struct input_file *file);
 
+bool input_file_is_core(const struct input_file *file);
 bool input_file_is_recording(const struct input_file *file);
 
 /* All of it, from its first byte. */

@@ -71,7 +71,7 @@ static bool read_image(struct listing_file *file, const struct listing_request *
 {
 	const bool is_elf = input_file_is_elf(&file->input);
 
-	if (is_elf && request->image_path)
+	if (is_elf && request->image_path && !input_file_is_core(&file->input))
 		return error_set(&file->error, 0,
 				 "--image is for a listing, and this is an ELF file");
 	if (is_elf)
@@ -128,7 +128,9 @@ static bool start_reading(struct listing_file *file, const struct listing_reques
 			return false;
 		file->stream = file->disassembly->stream;
 		options.has_relocations = true;
-		options.object = file->input.copy && !image->is_archive ? file->input.name : NULL;
+		options.object = (file->input.copy && !image->is_archive) || image->is_live ?
+					 file->input.name :
+					 NULL;
 	}
 	if (request->row_scan)
 		file->stream = row_scan_watch(request->row_scan, file->stream);

@@ -6,6 +6,11 @@
 #include "core/model/image.h"
 #include "runner/os/strvec.h"
 
+struct module_file {
+	struct slice name; /* "[xfs]" */
+	const char *path;
+};
+
 /* All that this points to must outlive the file. */
 struct listing_request {
 	const char *path;	  /* NULL or "-" for stdin */
@@ -31,6 +36,10 @@ struct listing_request {
 	const char *home_path;	  /* where the file stood, if this is a copy; or NULL */
 	bool (*is_stopped)(void); /* polled while objdump runs, to end it early; or NULL */
 	unsigned int jobs;	  /* how many objdumps, and workers, may run at once; 0 for one */
+
+	/* For a kcore, whose `image_path` is its vmlinux: where its modules' source lines are. */
+	const struct module_file *modules;
+	size_t module_count;
 };
 
 #endif

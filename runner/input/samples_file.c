@@ -23,7 +23,7 @@ bool samples_file_open(struct input_file *input, const char *path, struct error 
 
 	if (input_file_open(input, is_folder ? inside : path, error) && is_folder &&
 	    !input_file_is_recording(input))
-		error_set(error, 0, "%s", strerror(EISDIR));
+		error_set(error, 0, "the file 'data' in this folder is no recording");
 	free(inside);
 	return !error_is_set(error);
 }

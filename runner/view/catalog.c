@@ -123,6 +123,27 @@ static void add_unread(struct catalog *catalog, const struct recorded_file *reco
 	entry->name = xslicedup(name);
 }
 
+/* A --kcore folder has the code of the kernel, its modules and its BPF programs, in one file. */
+static bool open_live_kernel(struct catalog *catalog, struct listing_request request)
+{
+	struct catalog_profile *profile = &catalog->profile;
+	struct live_kernel *kernel = &profile->live_kernel;
+
+	if (!live_kernel_find(kernel, catalog->name, &profile->profile, &profile->recorded,
+			      &request))
+		return true;
+
+	struct catalog_file *file = catalog_add(catalog, &request);
+
+	file->recorded = &kernel->all;
+	file->dso = slice_of(KERNEL_DSO);
+	if (!catalog_open_file(catalog, file))
+		return false;
+	live_kernel_take_files(kernel, listing_file_image(file->listing), &profile->profile,
+			       &profile->recorded);
+	return true;
+}
+
 static bool open_recording(struct catalog *catalog, struct listing_request request)
 {
 	const struct catalog_profile *profile = &catalog->profile;
@@ -133,11 +154,14 @@ static bool open_recording(struct catalog *catalog, struct listing_request reque
 		return false;
 	request.input = NULL;
 	request.image_path = NULL;
+	if (!open_live_kernel(catalog, request))
+		return false;
+	recorded_files_warn(&profile->recorded, &profile->profile, catalog->name);
 	for (size_t i = 0; i < profile->recorded.count; i++) {
 		const struct recorded_file *recorded = &profile->recorded.items[i];
 		const struct slice name = profile_dso(&profile->profile, recorded->dso)->name;
 
-		if (dso && !dso_fit(slice_of(dso), name))
+		if (recorded->is_live || (dso && !dso_fit(slice_of(dso), name)))
 			continue;
 		if (!recorded->path) {
 			add_unread(catalog, recorded, name);
@@ -161,8 +185,8 @@ static bool open_recording(struct catalog *catalog, struct listing_request reque
 
 static void check_options(const struct view *view, bool is_whole)
 {
-	if (is_whole && (view->samples_path || view->symbols_path || view->image_paths.count))
-		usage_error("--samples, --symbols and --image are for one file, and not for a "
+	if (is_whole && (view->samples_path || view->symbols_path))
+		usage_error("--samples and --symbols are for one file, and not for a "
 			    "perf.data file as FILE");
 	if (view->needs_samples && !view->samples_path && !is_whole)
 		usage_error("--%s needs a profile from --samples", view->needs_samples);
@@ -212,7 +236,8 @@ bool catalog_open(struct catalog *catalog, struct view *view, const struct listi
 	catalog->has_profile = view->samples_path != NULL;
 	catalog->profile =
 		(struct catalog_profile){ view, perf,
-					  .search = { request->debug_dir, view->symfs, NULL } };
+					  .search = { request->debug_dir, view->symfs,
+						      is_whole ? &view->image_paths : NULL } };
 
 	const bool is_open =
 		is_whole ? open_recording(catalog, filled) : open_one_file(catalog, &filled);
@@ -249,6 +274,10 @@ bool catalog_report_samples(const struct catalog *catalog)
 		may_have_placed = may_have_placed ||
 				  (samples->matcher && matcher_may_have_placed(samples->matcher));
 	}
+	if (catalog->has_patched_sample)
+		complain("%s: warning: some samples are on rows that the kernel patches, so other "
+			 "code may have run there; perf record --kcore shows what did",
+			 path_label(catalog->profile.view->samples_path));
 	if (!may_have_placed)
 		complain("%s: no sample was placed",
 			 path_label(catalog->profile.view->samples_path));
@@ -290,7 +319,7 @@ void catalog_want_named(struct catalog *catalog, struct catalog_file *file, stru
 
 	const struct image *image = listing_file_image(file->listing);
 
-	file->is_wanted = !image->sections.count || file->request.image_path ||
+	file->is_wanted = !image->sections.count || (file->request.image_path && !image->is_live) ||
 			  lookup_in_image(lookup, image, &file->parts);
 }
 
@@ -372,6 +401,9 @@ static void start_file(struct catalog *catalog, struct catalog_file *file)
 static struct entry *describe(struct catalog *catalog, struct catalog_file *file,
 			      struct function *function, const struct match *match)
 {
+	const struct image *image = listing_file_image(file->listing);
+	const struct slice dso =
+		image->is_live && file->recorded ? live_kernel_dso(image, function) : file->dso;
 	struct entry *entry = &catalog->entry;
 
 	*entry = (struct entry){
@@ -383,15 +415,18 @@ static struct entry *describe(struct catalog *catalog, struct catalog_file *file
 	};
 	if (match->heat) {
 		catalog->heat = *match->heat;
-		catalog->heat.dso = file->dso;
+		catalog->heat.dso = dso;
 		catalog->heat.percent_type = catalog->ranking.percent_type;
 		entry->heat = &catalog->heat;
 		entry->totals = catalog->heat.sampled ? catalog->heat.totals : NULL;
+		for (size_t row = 0; entry->totals && row < function->count; row++)
+			catalog->has_patched_sample |= function->rows[row].patched &&
+						       heat_row_is_sampled(entry->heat, row);
 	}
 	/* A recording's files share their addresses, and a copy in the cache has no telling name.
 	 */
 	if (file->recorded) {
-		function->object = function_keep(function, file->dso);
+		function->object = function_keep(function, dso);
 		function->addresses_repeat = true;
 	}
 	return entry;
@@ -403,6 +438,16 @@ static struct entry *next_fault(struct catalog *catalog)
 		if (catalog->faults.items[catalog->next_fault++]->function)
 			return catalog->faults.items[catalog->next_fault - 1];
 	return NULL;
+}
+
+/* A recording's other files are left out whole, but its kcore has the code of many. */
+static bool is_of_other_dso(const struct catalog *catalog, const struct catalog_file *file,
+			    const struct function *function)
+{
+	const struct image *image = listing_file_image(file->listing);
+	const char *dso = image->is_live && file->recorded ? catalog->profile.view->dso : NULL;
+
+	return dso && !dso_fit(slice_of(dso), live_kernel_dso(image, function));
 }
 
 static struct entry *next_in_file(struct catalog *catalog, struct catalog_file *file)
@@ -418,6 +463,8 @@ static struct entry *next_in_file(struct catalog *catalog, struct catalog_file *
 		struct function *function = listing_file_next(file->listing);
 
 		catalog->has_ended = !function;
+		if (function && is_of_other_dso(catalog, file, function))
+			continue;
 		if (function && (!matcher || matcher_offer(matcher, function, &match)))
 			return describe(catalog, file, function, &match);
 	}

@@ -32,12 +32,12 @@ bool catalog_profile_read_for(struct catalog_profile *profile, const struct list
 bool catalog_profile_read_whole(struct catalog_profile *profile, struct input_file *input)
 {
 	return read_profile(profile, input) &&
-	       recorded_files_find(&profile->recorded, &profile->profile,
-				   path_label(profile->view->samples_path), &profile->search);
+	       recorded_files_find(&profile->recorded, &profile->profile, &profile->search);
 }
 
 void catalog_profile_free(struct catalog_profile *profile)
 {
+	live_kernel_free(&profile->live_kernel);
 	recorded_files_free(&profile->recorded);
 	profile_free(&profile->profile);
 }

@@ -6,6 +6,7 @@
 #include "runner/input/input_file.h"
 #include "runner/input/listing_file.h"
 #include "runner/view/entry.h"
+#include "runner/view/live_kernel.h"
 #include "runner/view/recorded_files.h"
 #include "runner/view/view.h"
 
@@ -17,6 +18,7 @@ struct catalog_profile {
 
 	struct profile profile;
 	struct recorded_files recorded; /* empty unless a recording is shown whole */
+	struct live_kernel live_kernel;
 	uint32_t same_build; /* otherwise the dso that has the one file's build id, or 0 */
 };
 

@@ -40,7 +40,7 @@ static const char *reason_without_file(const struct dso *dso)
 {
 	static const char *const reasons[] = {
 		[DSO_JIT] = "made by a JIT",
-		[DSO_BPF] = "a BPF program",
+		[DSO_BPF] = "a BPF program; record with --kcore",
 		[DSO_TRAMPOLINE] = "made by the kernel",
 		[DSO_GUEST] = "in a virtual machine",
 		[DSO_UNMAPPED] = "in no recorded mapping",
@@ -64,11 +64,12 @@ static void find_file(struct recorded_file *file, const struct dso *dso, struct 
 	if (file->reason || file->path)
 		return;
 	file->kallsyms_path = file_search_kallsyms(search, dso);
-	file->reason = is_rebuilt	       ? "rebuilt since" :
-		       dso->was_deleted	       ? "deleted while it ran" :
-		       dso->shares_path	       ? "another file had its path; use --buildid-mmap" :
-		       dso->kind == DSO_KERNEL ? "no vmlinux" :
-						 "no such file";
+	file->reason = is_rebuilt	? "rebuilt since" :
+		       dso->was_deleted ? "deleted while it ran" :
+		       dso->shares_path ? "another file had its path; use --buildid-mmap" :
+		       dso->kind == DSO_KERNEL ?
+					  "no vmlinux; give --image, or record with --kcore" :
+					  "no such file";
 }
 
 static void add_share(struct buffer *out, uint64_t hits, uint64_t all)
@@ -105,9 +106,10 @@ static void warn_of_missing(const struct recorded_files *files, const struct pro
 	for (size_t i = 0; i < files->count; i++) {
 		const struct recorded_file *file = &files->items[i];
 
-		missing += file->path ? 0 : file->hits;
-		if (file->path ||
-		    !add_to_list(&list, &count, profile_dso(profile, file->dso)->name))
+		if (file->path || file->is_live)
+			continue;
+		missing += file->hits;
+		if (!add_to_list(&list, &count, profile_dso(profile, file->dso)->name))
 			continue;
 		buffer_printf(&list, " (%s) ", file->reason);
 		add_share(&list, file->hits, all);
@@ -136,7 +138,7 @@ static void warn_of_unproved(const struct recorded_files *files, const struct pr
 	for (size_t i = 0; i < files->count; i++) {
 		const struct dso *dso = profile_dso(profile, files->items[i].dso);
 
-		if (files->items[i].path && !dso->build_id.length)
+		if (files->items[i].path && !files->items[i].is_live && !dso->build_id.length)
 			add_to_list(&list, &count, dso->name);
 	}
 	if (count)
@@ -144,8 +146,8 @@ static void warn_of_unproved(const struct recorded_files *files, const struct pr
 	buffer_free(&list);
 }
 
-static bool find_all(struct recorded_files *files, const struct profile *profile,
-		     const struct search_options *options)
+bool recorded_files_find(struct recorded_files *files, const struct profile *profile,
+			 const struct search_options *options)
 {
 	struct file_search *search = file_search_open(profile, options);
 
@@ -159,14 +161,11 @@ static bool find_all(struct recorded_files *files, const struct profile *profile
 	return fine;
 }
 
-bool recorded_files_find(struct recorded_files *files, const struct profile *profile,
-			 const char *recording, const struct search_options *options)
+void recorded_files_warn(const struct recorded_files *files, const struct profile *profile,
+			 const char *recording)
 {
-	if (!find_all(files, profile, options))
-		return false;
 	warn_of_missing(files, profile, recording);
 	warn_of_unproved(files, profile, recording);
-	return true;
 }
 
 void recorded_files_free(struct recorded_files *files)
@@ -197,7 +196,7 @@ static void name_samples(struct profile *profile, const char *recording,
 {
 	struct recorded_files files = { 0 };
 
-	find_all(&files, profile, options);
+	recorded_files_find(&files, profile, options);
 	warn_of_unproved(&files, profile, recording);
 	for (size_t i = 0; i < files.count; i++) {
 		const struct listing_request request = { .path = files.items[i].path,
@@ -256,12 +255,29 @@ static uint32_t choose_dso(const struct profile *profile, const struct sampled_f
 	return same;
 }
 
+static bool check_same_boot(const struct profile *profile, const struct sampled_file *file)
+{
+	for (uint32_t dso = 1; dso <= profile->dsos.count; dso++) {
+		if (profile_dso(profile, dso)->kind != DSO_KERNEL ||
+		    live_image_holds(file->image, profile, dso))
+			continue;
+		complain("%s: the kernel ran at other addresses than this kcore has; "
+			 "is it of another boot?",
+			 file->recording);
+		return false;
+	}
+	return true;
+}
+
 bool recorded_build_find(struct profile *profile, const struct sampled_file *file,
 			 const struct search_options *options, uint32_t *dso)
 {
 	const struct image *image = file->image;
 	uint32_t named = 0;
 
+	*dso = 0;
+	if (image->is_live)
+		return check_same_boot(profile, file);
 	*dso = image_has_code(image) || image->build_id.length ? choose_dso(profile, file, &named) :
 								 0;
 

@@ -8,11 +8,12 @@
 struct recorded_file {
 	uint32_t dso;
 	struct count totals[EVENT_LIMIT];
-	uint64_t hits;	     /* of all events */
-	char *path;	     /* to read its code from, or NULL */
-	const char *reason;  /* why that is NULL */
-	char *home_path;     /* where it stood when it ran */
-	char *debug_path;    /* or NULL */
+	uint64_t hits;	    /* of all events */
+	char *path;	    /* to read its code from, or NULL */
+	const char *reason; /* why that is NULL */
+	bool is_live;	  /* the recording's kcore has its code, and then neither of those counts */
+	char *home_path;  /* where it stood when it ran */
+	char *debug_path; /* or NULL */
 	char *kallsyms_path; /* for a kernel that has no `path`; or NULL */
 };
 
@@ -22,9 +23,13 @@ struct recorded_files {
 	size_t capacity;
 };
 
-/* Looks for each, and warns of those that are missing. Returns false after printing an error. */
+/* Looks for each. Returns false after printing an error. */
 bool recorded_files_find(struct recorded_files *files, const struct profile *profile,
-			 const char *recording, const struct search_options *options);
+			 const struct search_options *options);
+
+/* Tells of those that are missing, and of those that may be other builds. */
+void recorded_files_warn(const struct recorded_files *files, const struct profile *profile,
+			 const char *recording);
 void recorded_files_free(struct recorded_files *files);
 
 /* The one file that --samples is for. */

@@ -121,7 +121,7 @@ test_code_that_cannot_be_read_keeps_its_place() {
 	is titles <<-'END'
 		/tmp/perf-8.map: 35.00% of cycles; not shown: made by a JIT
 		f3: 20.00% of cycles in pump
-		bpf_prog_churn: 15.00% of cycles; not shown: a BPF program
+		bpf_prog_churn: 15.00% of cycles; not shown: a BPF program; record with --kcore
 		0x3000: 12.50% of cycles in libspin.so
 	END
 	run 0 xanno annotate data
@@ -140,6 +140,21 @@ test_files_are_found_under_symfs_and_in_a_configured_cache() {
 	link named bb02cafe -shared
 	objcopy --only-keep-debug named 'a cache/.build-id/bb/02cafe/debug'
 	records function --top 1 data 2>err | uniq | is <(echo f2)
+}
+
+test_image_gives_a_file_by_its_build_id_or_else_its_name() {
+	record
+	sampled data >expected
+	mkdir far
+	mv vmlinux far/kernel
+	mv pump far/pump
+	sampled --image far/kernel --image far/pump data | is expected
+	sed -i '/^id /d' events
+	write
+	mv far/kernel far/vmlinux
+	sampled --image far/vmlinux --image far/pump data | is expected
+	has err 'nothing shows that this is the build that ran'
+	refuses '--image events: this is no ELF file' xanno annotate --image events data
 }
 
 test_a_listing_gets_a_recordings_samples_by_their_names() {

@@ -3,6 +3,9 @@
 #include "core/base/memory.h"
 #include "runner/input/elf/debug_file.h"
 #include "runner/input/elf/elf_read.h"
+#include "runner/input/elf/kcore.h"
+#include "runner/input/elf/live_copy.h"
+#include "runner/input/elf/live_source.h"
 #include "runner/input/elf/objdump.h"
 #include "runner/input/elf/positions.h"
 #include "runner/input/elf/sparse_copy.h"
@@ -170,8 +173,10 @@ struct elf_disassembly {
 	struct parts wanted;	    /* none for the whole file */
 	struct runs *runs;	    /* NULL until the first read */
 	struct sparse_copy *sparse; /* or NULL */
+	char *live_copy;	    /* or NULL */
 	struct stream text;
 	struct positions *positions; /* NULL until they are first needed */
+	struct live_source live_source;
 };
 
 static bool check_image(const struct image *image, const struct listing_request *request,
@@ -255,16 +260,20 @@ static void choose_parts(struct elf_disassembly *disassembly, struct parts *part
 static void start_objdump(struct elf_disassembly *disassembly)
 {
 	const struct listing_request *request = &disassembly->request;
+	const char *path = disassembly->path;
 	struct strvec command = { 0 };
 	struct parts parts = { 0 };
 
-	choose_parts(disassembly, &parts);
+	if (disassembly->image->is_live)
+		path = disassembly->live_copy =
+			live_copy_write(disassembly->image, &disassembly->wanted);
+	else
+		choose_parts(disassembly, &parts);
+	if (disassembly->sparse)
+		path = sparse_copy_path(disassembly->sparse);
 	objdump_start_command(&command, &disassembly->objdump, disassembly->arch);
 	add_options(&command, request, disassembly->image);
-	disassembly->runs = runs_start(&command,
-				       disassembly->sparse ? sparse_copy_path(disassembly->sparse) :
-							     disassembly->path,
-				       disassembly->image, &parts, request->jobs);
+	disassembly->runs = runs_start(&command, path, disassembly->image, &parts, request->jobs);
 	disassembly->text = (struct stream){ read_runs, disassembly->runs };
 	if (disassembly->sparse)
 		disassembly->text = sparse_copy_filter(disassembly->sparse, disassembly->text);
@@ -317,6 +326,10 @@ static void add_source(struct disassembly *public, struct function *function,
 	if (!(wanted->positions || wanted->source) ||
 	    objdump_gives_source(wanted, disassembly->image) || function->positions.count)
 		return;
+	if (disassembly->image->is_live) {
+		live_source_add(&disassembly->live_source, function, wanted);
+		return;
+	}
 	if (!disassembly->positions) {
 		const struct elf_request file = elf_request_of(
 			request, path_is_stdin(request->path) ? disassembly->path : request->path);
@@ -329,7 +342,10 @@ static void add_source(struct disassembly *public, struct function *function,
 
 static void forget_source(struct disassembly *public)
 {
-	positions_forget(((struct elf_disassembly *)public)->positions);
+	struct elf_disassembly *disassembly = (struct elf_disassembly *)public;
+
+	positions_forget(disassembly->positions);
+	live_source_forget(&disassembly->live_source);
 }
 
 static bool warn_of_source(struct disassembly *public, const char *name)
@@ -344,6 +360,10 @@ static void restart(struct disassembly *public, const struct parts *parts)
 	if (disassembly->runs)
 		runs_end(disassembly->runs);
 	sparse_copy_close(disassembly->sparse);
+	if (disassembly->live_copy)
+		unlink(disassembly->live_copy);
+	free(disassembly->live_copy);
+	disassembly->live_copy = NULL;
 	disassembly->runs = NULL;
 	disassembly->sparse = NULL;
 	disassembly->wanted.count = 0;
@@ -359,6 +379,7 @@ static void close_disassembly(struct disassembly *public)
 
 	restart(public, &(struct parts){ 0 });
 	positions_close(disassembly->positions);
+	live_source_free(&disassembly->live_source);
 	free(disassembly->wanted.items);
 	free(disassembly);
 }
@@ -393,6 +414,10 @@ bool disassembly_read_image(const struct listing_request *request, const char *p
 {
 	struct elf_request elf = elf_request_of(request, path_is_stdin(path) ? file->copy : path);
 
+	if (input_file_is_core(file))
+		return kcore_read_image(image, file->fd,
+					path == request->image_path ? NULL : request->image_path,
+					error);
 	elf.fd = file->fd;
 	elf.warning = warning;
 	return elf_read_image(image, &elf, error);
@@ -422,6 +447,8 @@ struct disassembly *disassembly_start(const struct listing_request *request, con
 		.path = path,
 		.image = image,
 		.arch = arch,
+		.live_source = { image, &disassembly->request,
+				 .debug_dir = elf_request_of(request, path).debug_dir },
 	};
 	return &disassembly->public;
 }

@@ -223,6 +223,17 @@ static void read_thin_archive(struct member *member, struct error *error)
 	strvec_free(&argv);
 }
 
+void elf_read_ways_in(struct image *image, bool has_all_ways)
+{
+	image_find_patch_sites(image);
+	if (!image->machine.arch || !reference_rules_of(image->machine.arch)->find_branches)
+		return;
+	image_read_other_landing_pads(image);
+	has_all_ways &= image_read_kernel_tables(image);
+	image_find_ways_in(image);
+	image->knows_ways_in &= has_all_ways;
+}
+
 /* Each of these builds on the symbols of those before it. */
 static void read_other_tables(const struct member *member)
 {
@@ -250,13 +261,7 @@ static void read_other_tables(const struct member *member)
 	image_index(image);
 	if (!image->is_relocatable)
 		member_read_slots(member);
-	image_find_patch_sites(image);
-	if (!image->machine.arch || !reference_rules_of(image->machine.arch)->find_branches)
-		return;
-	image_read_other_landing_pads(image);
-	has_all_ways &= image_read_kernel_tables(image);
-	image_find_ways_in(image);
-	image->knows_ways_in &= has_all_ways;
+	elf_read_ways_in(image, has_all_ways);
 }
 
 bool elf_read_image(struct image *image, const struct elf_request *request, struct error *error)

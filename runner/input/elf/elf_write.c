@@ -147,6 +147,19 @@ static bool add_strings_and_extra(struct writer *writer)
 	       (!extra->name || add_section(writer, extra_header, extra->bytes));
 }
 
+static bool add_more_code(struct writer *writer)
+{
+	GElf_Shdr header;
+	bool fine = gelf_getshdr(elf_getscn(writer->elf, SECTION_TEXT), &header);
+
+	for (size_t i = 0; fine && i < writer->spec->more_code_count; i++) {
+		header.sh_addr = writer->spec->more_code[i].address;
+		header.sh_size = writer->spec->more_code[i].size;
+		fine = add_section(writer, header, writer->spec->more_code[i].bytes);
+	}
+	return fine;
+}
+
 static bool fill_header(struct writer *writer)
 {
 	const struct elf_spec *spec = writer->spec;
@@ -173,8 +186,8 @@ static bool write_file(struct writer *writer)
 	add_string(writer, slice_of(""));
 	return gelf_newehdr(writer->elf, writer->spec->bits == 32 ? ELFCLASS32 : ELFCLASS64) &&
 	       elf_flagelf(writer->elf, ELF_C_SET, ELF_F_LAYOUT) && add_text(writer) &&
-	       add_symbols(writer) && add_strings_and_extra(writer) && fill_header(writer) &&
-	       elf_update(writer->elf, ELF_C_WRITE) >= 0;
+	       add_symbols(writer) && add_strings_and_extra(writer) && add_more_code(writer) &&
+	       fill_header(writer) && elf_update(writer->elf, ELF_C_WRITE) >= 0;
 }
 
 bool elf_write(const char *path, const struct elf_spec *spec, struct error *error)

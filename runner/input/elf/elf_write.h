@@ -13,6 +13,12 @@ struct elf_spec_symbol {
 	uint8_t other; /* st_other */
 };
 
+struct elf_spec_code {
+	uint64_t address;
+	const void *bytes;
+	uint64_t size;
+};
+
 /* One executable segment that holds .text, and a symbol table. */
 struct elf_spec {
 	uint16_t elf_machine;
@@ -27,6 +33,10 @@ struct elf_spec {
 	const struct elf_spec_symbol *symbols; /* in any order */
 	size_t symbol_count;
 	struct sweep_section extra; /* optional; not loaded */
+
+	/* Further sections, all named .text, for objdump alone: no segment holds them. */
+	const struct elf_spec_code *more_code;
+	size_t more_code_count;
 	uint8_t osabi;
 };
 

@@ -236,6 +236,12 @@ static void add_position(struct filling *filling, uint32_t row, size_t call)
 void positions_add(struct positions *positions, struct function *function,
 		   const struct listing_request *wanted)
 {
+	positions_add_moved(positions, function, wanted, function->section_index, 0);
+}
+
+void positions_add_moved(struct positions *positions, struct function *function,
+			 const struct listing_request *wanted, uint32_t section, uint64_t distance)
+{
 	if (!positions->units)
 		return;
 
@@ -243,7 +249,7 @@ void positions_add(struct positions *positions, struct function *function,
 		positions,
 		function,
 		wanted,
-		.bias = dwarf_units_bias(positions->units, function->section_index),
+		.bias = dwarf_units_bias(positions->units, section) - distance,
 		.paths = { .item_size = sizeof(struct span) },
 		.calls = { .item_size = sizeof(uint32_t) },
 	};

@@ -14,6 +14,10 @@ void positions_close(struct positions *positions);
 void positions_add(struct positions *positions, struct function *function,
 		   const struct listing_request *wanted);
 
+/* The same for code that runs so far from where it is in this section of the file. */
+void positions_add_moved(struct positions *positions, struct function *function,
+			 const struct listing_request *wanted, uint32_t section, uint64_t distance);
+
 /* Forgets which source lines have been added, so that they may lead up to another. Takes NULL. */
 void positions_forget(struct positions *positions);
 
