@@ -323,11 +323,13 @@ static bool follows_from_relocation(const struct place_check *check,
 				    const struct relocation *relocation)
 {
 	struct slice rest = check->record->operands;
+	struct slice type = relocation->type;
 	uint64_t field = 0;
 
+	slice_take(&type, "R_PPC");
 	/* The place of one that counts from the PC is judge_relocated()'s to find. */
 	if (check->row->rules->link &&
-	    (slice_find(relocation->type, "PC") ||
+	    (slice_find(type, "PC") ||
 	     choices_match(check->row->rules->pc_relocations, relocation->type, AT_END)))
 		return false;
 	do {

@@ -61,6 +61,13 @@ test_arm_has_a_branchs_addend_in_its_bytes() {
 	done
 }
 
+test_a_type_does_not_count_from_the_pc_for_being_powerpcs() {
+	need powerpc-linux-gnu-as hosts
+	echo 'pump: add 9,9,tally@tls' | powerpc-linux-gnu-as -o pump.o
+	records ref_symbol pump.o | is <(echo tally)
+	run 0 xanno verify pump.o
+}
+
 test_nothing_is_named_past_a_stubs_end() {
 	local target
 	echo 'int puts(const char *); int main(void) { return !puts("hello"); }' >hello.c

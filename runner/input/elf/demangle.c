@@ -4,6 +4,8 @@
 #include "core/profile/names.h"
 #include "runner/os/message.h"
 
+/* This keeps out libiberty.h, which declares an xmalloc() of its own. */
+#define LIBIBERTY_H
 #include <libiberty/demangle.h>
 
 char *demangle(struct slice name)
