@@ -55,11 +55,12 @@ static struct slice without_opening_tags(struct slice line)
 
 static struct slice without_closing_tags(struct slice line)
 {
-	for (const char *tag; (tag = choices_search(CLOSING_TAGS, line, AT_END));) {
+	for (const char *tag; line.length && (tag = choices_search(CLOSING_TAGS, line, AT_END));) {
 		const struct slice rest = slice_head(line, line.length - length_of(tag));
 
 		/* In "call 401000 <br>" it is a name. */
-		if (slice_ends_with(line, " <br>") && rest.length > 1 &&
+		if (slice_is((struct slice){ tag, length_of(tag) }, "<br>") && rest.length > 1 &&
+		    is_blank(rest.text[rest.length - 1]) &&
 		    hex_value(rest.text[rest.length - 2]) >= 0)
 			break;
 		line = slice_trim_end(rest);

@@ -29,7 +29,7 @@ struct function *log_listing_next(struct log_listing *listing, struct reader *re
 				  struct error *error);
 
 /* Sets the error to the place of a report that has no rows, and why. */
-void log_listing_explain(const struct log_listing *listing, size_t report, struct error *error);
+void log_listing_explain(const struct log_listing *listing, size_t index, struct error *error);
 
 void log_listing_free(struct log_listing *listing);
 

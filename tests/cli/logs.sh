@@ -205,6 +205,7 @@ marked_row() {
 	sed -n '1p;/^=>/p' out | unpad | paste -sd '|'
 }
 
+# shellcheck disable=SC2129 # each log is a document of its own
 test_the_other_architectures() {
 	marked_row >rows <<-'END'
 		CPU 0 Unable to handle kernel paging request at virtual address 00000004, epc == 80101008
@@ -287,6 +288,7 @@ test_the_other_architectures() {
 	END
 }
 
+# shellcheck disable=SC2016 # its registers have a dollar sign
 test_loongarch() {
 	printf '%s\n' 'a0 0000000000000010 a1 0000000000000001 a2 0000000000000000 a3 0000000000000000' \
 		'  ERA: 9000000000201008 pump+0x8/0x20' 'Code: 40000c80  03400000 <28c02084> 4c000020' >typed

@@ -127,7 +127,7 @@ test_a_diff_of_listings_is_refused() {
 }
 
 test_what_gdb_says_between_rows_is_no_row() {
-	printf '%s\n' '0x0000000000401005 in f (n=3) at f.c:2' '1: x/2i $pc' '2: n = 3' \
+	printf '%s\n' '0x0000000000401005 in f (n=3) at f.c:2' "1: x/2i \$pc" '2: n = 3' \
 		$'=> 0x401005 <f+5>:\tin     (%dx),%al' $'   0x401006 <f+6>:\tret' >listing
 	[[ $(records mnemonic --arch x86_64 listing | xargs) == 'in ret' ]]
 }

@@ -8,6 +8,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+/* NOLINTBEGIN(misc-redundant-expression): some of the fields of an opcode are 0 */
 static const struct bpf_insn program[] = {
 	{ .code = BPF_ALU64 | BPF_MOV | BPF_K, .dst_reg = BPF_REG_6 },
 	{ .code = BPF_ALU64 | BPF_MOV | BPF_K, .dst_reg = BPF_REG_7 },
@@ -19,6 +20,7 @@ static const struct bpf_insn program[] = {
 	{ .code = BPF_ALU64 | BPF_MOV | BPF_K, .dst_reg = BPF_REG_0 },
 	{ .code = BPF_JMP | BPF_EXIT },
 };
+/* NOLINTEND(misc-redundant-expression) */
 
 static int run_bpf(enum bpf_cmd command, const union bpf_attr *attributes)
 {

@@ -83,7 +83,7 @@ bool log_code_find(const struct log_report *report, const struct image *image, u
 
 			if (end - start < SHORTEST_FOUND ||
 			    memcmp(section->bytes + (at + start - before), logged.text + start,
-				   end - start))
+				   end - start) != 0)
 				continue;
 			*address = section->address + at;
 			count++;
