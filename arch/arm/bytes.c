@@ -306,7 +306,15 @@ static bool is_unfilled(const struct decoder *decoder, const struct meaning *mea
 	       address == (is_blx ? decoder->row.address / 4 * 4 : decoder->row.address);
 }
 
+static const char *mode_of(const struct decoder *decoder)
+{
+	const unsigned int unit = unit_of(decoder);
+
+	return unit == 2 ? "thumb" : unit ? "a32" : NULL;
+}
+
 const struct judge_rules arm_rules = {
+	.mode_of = mode_of,
 	.invalid_names = "undefined",
 	.invalid_marks =
 		"<illegal shifter operand>|<illegal width|<illegal precision|<invalid reg|??",

@@ -195,6 +195,15 @@ static struct meaning decode_before_release_6(const struct fields *fields, uint3
 	return no_branch(false);
 }
 
+/* GNU prints the other encodings, MIPS16 and microMIPS, in halves. LLVM gives no sign. */
+static bool is_16_bit_code(const struct decoder *decoder)
+{
+	const struct encoding *row = &decoder->row;
+
+	return row->length != 4 || row->group == 2 ||
+	       (row->group == 1 && bit_field(decoder->machine.elf_flags, 26, 25));
+}
+
 bool mips_decode(struct decoder *decoder, struct meaning *meaning)
 {
 	const struct encoding *row = &decoder->row;
@@ -202,10 +211,8 @@ bool mips_decode(struct decoder *decoder, struct meaning *meaning)
 	const struct fields fields = { word, bit_field(word, 31, 26), bit_field(word, 25, 21),
 				       bit_field(word, 20, 16), row->address + 4 };
 	const uint32_t flags = decoder->machine.elf_flags;
-	const bool has_16_bit_code = bit_field(flags, 26, 25);
 
-	/* GNU prints the other encodings, MIPS16 and microMIPS, in halves. LLVM gives no sign. */
-	if (row->length != 4 || row->group == 2 || (row->group == 1 && has_16_bit_code))
+	if (is_16_bit_code(decoder))
 		return false;
 	if (decode_common(&fields, meaning))
 		return true;
@@ -264,7 +271,21 @@ static bool is_unfilled(const struct decoder *decoder, const struct meaning *mea
 		there.target == meaning->target);
 }
 
+static const char *mode_of(const struct decoder *decoder)
+{
+	const uint32_t flags = decoder->machine.elf_flags;
+
+	if (is_16_bit_code(decoder))
+		return bit_field(flags, 25, 25) ? "micromips" :
+		       bit_field(flags, 26, 26) ? "mips16" :
+						  NULL;
+	if (!decoder->machine.has_elf_flags)
+		return NULL;
+	return bit_field(flags, 31, 28) >= LEVEL_32_R6 ? "release6" : "classic";
+}
+
 const struct judge_rules mips_rules = {
+	.mode_of = mode_of,
 	.invalid_names = "c1\t|c1 ",
 	.counts_from_code = true,
 	.trap_names = "syscall|eret|deret",

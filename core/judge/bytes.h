@@ -79,6 +79,8 @@ struct judge_rules {
 	bool counts_from_code;	  /* the global pointer may be found from an address of code */
 	bool ref_is_beside_value; /* a row with a `ref` may keep all its operands */
 	const struct respelling *respelling;
+	/* Names the instruction set of a row with bytes, where there are several; or gives NULL. */
+	const char *(*mode_of)(const struct decoder *decoder);
 	/*
 	 * Sets `*ref` to the data address that the bytes compute, or returns false if the decoder
 	 * does not know it. Where they may compute several, the record's that it starts as wins.

@@ -33,6 +33,21 @@ enum evidence {
 	EVIDENCE_COUNT,
 };
 
+/* Why another parser's row is not judged. None of these is a fault. */
+enum exemption {
+	EXEMPT_NOT,
+	EXEMPT_UNCLAIMED, /* it is of no kind that the parser claims, and is not called one */
+	EXEMPT_UNKNOWN,	  /* the parser says that it does not know the row */
+	EXEMPT_SKIPPED,	  /* or that it skips the function */
+};
+
+static inline const char *exemption_name(enum exemption exemption)
+{
+	static const char *const names[] = { "", "unclaimed", "unknown", "skipped" };
+
+	return names[exemption];
+}
+
 struct record {
 	/*
 	 * The subject fills these, which are named after the JSON keys. With FIELD_FREE_TEXT, all
@@ -58,6 +73,7 @@ struct record {
 	uint32_t jump_sources;
 	uint32_t report;
 	enum kind kind;
+	enum exemption exemption;
 	bool conditional;
 	bool indirect;
 	bool local;

@@ -306,6 +306,7 @@ static enum status run(int argc, char **argv)
 	choose_subject(&search, options);
 	options.corpus.patterns = operands + 2;
 	corpus_load(&corpus, &options.corpus, CORPUS_TO_READ);
+	corpus_apply_terms(&corpus, &search.subject.terms);
 	goldens_list(&goldens, &corpus);
 	search.inputs = jobs_of_goldens(&goldens, search.subject.ops->has_views);
 	tree_open(&search.tree, options.repo, operands[0], operands[1]);

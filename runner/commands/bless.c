@@ -97,7 +97,7 @@ static size_t carry_over(struct corpus_run *run)
 
 	for (size_t l = 0; l < run->old.count; l++) {
 		const struct known_listing *old = &run->old.items[l];
-		struct known_listing *kept = corpus_run_selects(run, old->name) ?
+		struct known_listing *kept = corpus_selects_listing(&run->corpus, old->name) ?
 						     NULL :
 						     baseline_add(&run->now, old->name);
 
@@ -116,7 +116,7 @@ static size_t carry_over(struct corpus_run *run)
 static bool has_nothing_to_write(const struct corpus_run *run)
 {
 	for (size_t i = 0; i < run->old.count; i++)
-		if (corpus_run_selects(run, run->old.items[i].name))
+		if (corpus_selects_listing(&run->corpus, run->old.items[i].name))
 			return false;
 	return !run->now.count;
 }
@@ -186,7 +186,7 @@ const struct command bless_command = {
 		"Writes the selected goldens that are missing or differ, and names them. Read\n"
 		"the change before you commit it. If the judge refuses any output, nothing is\n"
 		"written.\n"
-		"A PATTERN is an ARCH, or a glob on ARCH/CASE.\n"
+		"A PATTERN is an ARCH, or a glob on ARCH/CASE or ARCH/CASE/LISTING.\n"
 		"With --perf or --baseline, it writes the subject's faults as a baseline instead.\n",
 	.main = bless,
 };

@@ -101,7 +101,7 @@ static size_t check_listing(struct results *results, const struct known_listing 
 			    const struct known_listing *now, bool allows_fixed)
 {
 	struct buffer detail = { 0 };
-	size_t fixed = 0, added = 0;
+	size_t fixed = 0, added = 0, declined = 0;
 	bool has_failure = false;
 
 	for (size_t i = 0; old && i < old->count; i++)
@@ -110,10 +110,16 @@ static size_t check_listing(struct results *results, const struct known_listing 
 	for (const struct known_fault *fault = now->items; fault < now->items + now->count;
 	     fault++) {
 		has_failure |= known_is_failure(fault);
-		if (!fault->is_matched && !fault->is_excused && !fault->is_uncovered)
-			add_detail(&detail, '+', fault, added++);
+		if (fault->is_matched || fault->is_excused || fault->is_uncovered)
+			continue;
+		add_detail(&detail, '+', fault, added + declined);
+		++*(known_is_declined(fault) ? &declined : &added);
 	}
-	if (added || (fixed && !allows_fixed))
+	if (declined && !added)
+		results_fail(results, now->name, "%zu newly unknown or skipped, %zu fixed",
+			     declined, fixed)
+			->detail = detail;
+	else if (added || (fixed && !allows_fixed))
 		results_fail(results, now->name, "%zu new fault%s, %zu fixed%s", added,
 			     plural(added), fixed,
 			     old ? "" : "; the baseline lacks this listing, so bless it")
@@ -188,7 +194,8 @@ static void check_baseline(struct results *results, const struct corpus_run *run
 	for (size_t i = 0; i < run->old.count; i++) {
 		const char *name = run->old.items[i].name;
 
-		if (!corpus_run_selects(run, name) || strvec_contains(&run->names, name))
+		if (!corpus_selects_listing(&run->corpus, name) ||
+		    strvec_contains(&run->names, name))
 			continue;
 		(allows_fixed ? results_skip : results_fail)(
 			results, name, "%s has it, and the corpus does not", run->baseline_label);
@@ -282,7 +289,7 @@ const struct command check_command = {
 	.details =
 		"Annotates each listing of the corpus, in each of its views, and compares the\n"
 		"result with its golden. A listing that has bytes is also verified against them.\n"
-		"A PATTERN is an ARCH, or a glob on ARCH/CASE.\n"
+		"A PATTERN is an ARCH, or a glob on ARCH/CASE or ARCH/CASE/LISTING.\n"
 		"With --perf or --baseline, it scores the subject, and compares its faults with\n"
 		"the baseline.\n",
 	.main = check,

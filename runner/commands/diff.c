@@ -285,6 +285,7 @@ static enum status diff_subjects(const struct diff_options *options, struct subj
 	struct corpus corpus;
 
 	corpus_load(&corpus, &options->corpus, CORPUS_TO_READ);
+	corpus_apply_terms(&corpus, &subjects[0].terms);
 	goldens_list(&goldens, &corpus);
 	all.old = jobs_of_goldens(&goldens, with_views);
 	all.new = jobs_of_goldens(&goldens, with_views);
@@ -313,7 +314,7 @@ static enum status run(int argc, char **argv)
 		{ "examples", 0, "N", "show up to N rows of each group, as Before and After blocks",
 		  .number = &options.examples, .most = MOST_EXAMPLES },
 		FORMAT_OPTION(&options.format),
-		KEYS_OPTION(&options.subject),
+		TERMS_OPTIONS(&options.subject),
 		DISASSEMBLER_OPTION(&options.subject),
 		TIMEOUT_OPTION(&options.subject, "the time limit for each run of a subject"),
 		{ "keep", 0, "DIR", "leave each perf's files and commands in DIR/old and DIR/new",
@@ -343,9 +344,10 @@ static enum status run(int argc, char **argv)
 		can_choose |= subject_choose_disassembler(&subjects[i], &options.subject);
 	}
 	if (of_subjects)
-		subjects_take_keys(&subjects[0], &subjects[1], options.subject.keys);
-	else if (options.subject.keys)
-		usage_error("--keys is for subjects, not for files");
+		subjects_take_terms(&subjects[0], &subjects[1], options.subject.terms);
+	for (enum term term = 0; term < TERM_COUNT; term++)
+		if (!of_subjects && options.subject.terms[term])
+			usage_error("--%s is for subjects, not for files", term_names[term]);
 	if (options.subject.disassembler && !can_choose)
 		usage_error("--disassembler needs perf:PROG on a side");
 	if (options.keep && (!*options.keep || !can_keep))

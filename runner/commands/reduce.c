@@ -175,7 +175,7 @@ static void choose_subjects(struct reduction *reduction, const struct reduce_opt
 {
 	struct subject_options named = options->subject;
 
-	named.keys = NULL; /* which may be for the other one */
+	memset(named.terms, 0, sizeof(named.terms)); /* they may be for the other one */
 	reduction->finder.subject = subject_of(&named);
 	reduction->finder.subject.keep = NULL;
 	if (options->test &&
@@ -193,10 +193,38 @@ static void choose_subjects(struct reduction *reduction, const struct reduce_opt
 		reduction->finder.against = subject_of(&(struct subject_options){
 			options->against, .seconds = options->subject.seconds,
 			.jobs = options->subject.jobs });
-	subjects_take_keys(&reduction->finder.subject, &reduction->finder.against,
-			   options->subject.keys);
+	subjects_take_terms(&reduction->finder.subject, &reduction->finder.against,
+			    options->subject.terms);
 	if (options->against)
 		subject_choose_disassembler(&reduction->finder.against, &options->subject);
+}
+
+/* Under --objdump-flags, what is reduced is the judge's listing, which has the bytes. */
+static bool read_input(struct reduction *reduction, const struct listing_request *request,
+		       struct buffer *text, struct error *error)
+{
+	const struct terms *terms = &reduction->finder.subject.terms;
+	const char *object = reduction->finder.object = object_path(request->path);
+	struct excerpt plain = { 0 };
+
+	if (!listing_read_text(request, text, error))
+		return false;
+	if (!object && !terms_need_no_object(terms))
+		return error_set(error, 0, NEEDS_OBJECT);
+	if (!object || !terms->objdump_flags.count)
+		return true;
+
+	char *path = candidate_path();
+
+	excerpt_open(&plain, buffer_slice(text), request->machine.arch);
+	if (plain.arch &&
+	    terms_disassemble(terms,
+			      (struct object_listing){ object, plain.arch, request->objdump, true },
+			      path, error))
+		xfile_read(path, text);
+	excerpt_free(&plain);
+	free(path);
+	return !error_is_set(error);
 }
 
 static enum status run(int argc, char **argv)
@@ -234,7 +262,7 @@ static enum status run(int argc, char **argv)
 
 	choose_subjects(&reduction, &options);
 	request.jobs = reduction.finder.subject.parallel;
-	if (listing_read_text(&request, &text, &error)) {
+	if (read_input(&reduction, &request, &text, &error)) {
 		excerpt_open(&excerpt, buffer_slice(&text), request.machine.arch);
 		if (!reduction.finder.arch && excerpt.arch)
 			reduction.finder.arch = excerpt.arch->name;
@@ -246,6 +274,7 @@ static enum status run(int argc, char **argv)
 	excerpt_free(&excerpt);
 	buffer_free(&text);
 	free(reduction.fault.what);
+	free(reduction.finder.object);
 	strvec_free(&reduction.finder.test);
 	subject_free(&reduction.finder.against);
 	subject_free(&reduction.finder.subject);

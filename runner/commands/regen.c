@@ -128,6 +128,8 @@ static enum status regenerate(const struct regen_options *options)
 	transaction_lock(&corpus);
 	corpus_free(&corpus);
 	corpus_load(&corpus, &options->corpus, CORPUS_TO_READ);
+	if (corpus_names_listings(&corpus))
+		usage_error("regen takes whole cases; give ARCH or ARCH/CASE");
 	regen_capture(&regen, &corpus, options->objdump, options->jobs);
 
 	const bool cases_passed = regen_check(&regen, options->replace) &&

@@ -15,9 +15,13 @@ enum {
 #define TIMEOUT_OPTION(options, help) \
 	{ "timeout", 0, "SECONDS", help, .number = &(options)->seconds, .most = LONGEST_TIME_LIMIT }
 
-#define KEYS_OPTION(options) \
+#define TERMS_OPTIONS(options) \
 	{ "keys", 0, "KEY,...", "what a json:CMD is judged on (default: " DEFAULT_KEYS ")", \
-	  .string = &(options)->keys }
+	  .string = &(options)->terms[TERM_KEYS] }, \
+	{ "kinds", 0, "KIND,...", "the kinds of row that a json:CMD is judged on (default: all)", \
+	  .string = &(options)->terms[TERM_KINDS] }, \
+	{ "objdump-flags", 0, "FLAGS", "give a json:CMD what objdump -d FLAGS prints", \
+	  .string = &(options)->terms[TERM_OBJDUMP_FLAGS] }
 
 #define DISASSEMBLER_OPTION(options) \
 	{ "disassembler", 0, "objdump|llvm|capstone", "what perf disassembles with (default: objdump)", \
@@ -26,7 +30,7 @@ enum {
 #define SUBJECT_OPTIONS_AS(options, help) \
 	{ "subject", 0, "SUBJECT", help, .string = &(options)->name }, \
 	{ "perf", 0, "PROG", "short for --subject perf:PROG", .string = &(options)->perf }, \
-	KEYS_OPTION(options), \
+	TERMS_OPTIONS(options), \
 	DISASSEMBLER_OPTION(options), \
 	TIMEOUT_OPTION(options, "the time limit for each run of the subject")
 

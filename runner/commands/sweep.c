@@ -75,6 +75,8 @@ static bool verify_listings(struct sweeper *sweeper, const struct sweep_listings
 			(struct job){ .file = { paths.items[i], .machine = listing->machine },
 				      .name = sweeper->options->keep ? paths.items[i] :
 								       listing->name,
+				      .object = listing->object,
+				      .is_excerpt = true,
 				      .verdict = &sweeper->verdict,
 				      .observe = sweep_note_record,
 				      .context = &listings->items[i] };
@@ -93,7 +95,11 @@ static bool verify_listings(struct sweeper *sweeper, const struct sweep_listings
 static void sweep_arch(struct sweeper *sweeper, const struct arch *arch)
 {
 	struct sweep_listings listings;
-	char *reason = sweep_disassemble(&listings, arch, sweeper->options->objdump,
+	struct strvec flags = { 0 };
+
+	terms_add_judges_flags(&sweeper->subject.terms, &flags);
+
+	char *reason = sweep_disassemble(&listings, arch, sweeper->options->objdump, &flags,
 					 sweeper->folder, sweeper->subject.parallel);
 
 	if (!reason) {
@@ -105,6 +111,7 @@ static void sweep_arch(struct sweeper *sweeper, const struct arch *arch)
 		sweeper->troubled = true;
 	}
 	free(reason);
+	strvec_free(&flags);
 	sweep_listings_free(&listings);
 }
 

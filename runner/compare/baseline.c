@@ -65,14 +65,17 @@ static void add_place(struct buffer *line, const struct record *record)
 struct known_fault *known_add_record(struct known_listing *listing, const struct record *record)
 {
 	struct buffer line = { 0 };
+	const bool is_whole =
+		fault_is_of_function(record->fault) || record->exemption == EXEMPT_SKIPPED;
 
-	if (fault_is_of_function(record->fault) || fault_is_of_column(record->fault))
+	if (is_whole || fault_is_of_column(record->fault))
 		record_add_title(&line, record, FIELD_WIDTH);
 	else
 		add_place(&line, record);
 	buffer_printf(&line, "\t%s%s%s", record->view ? record->view : "", record->view ? ":" : "",
-		      fault_name(record->fault));
-	if (!fault_is_of_function(record->fault)) {
+		      record->exemption ? exemption_name(record->exemption) :
+					  fault_name(record->fault));
+	if (!is_whole) {
 		buffer_add_char(&line, '\t');
 		text_add_brief(&line, record->words, FIELD_WIDTH);
 		buffer_add_char(&line, '\t');
@@ -98,8 +101,17 @@ bool known_match(struct known_listing *listing, struct known_fault *fault)
 	return fault->is_matched;
 }
 
+bool known_is_declined(const struct known_fault *fault)
+{
+	return slice_is(fault->cause, exemption_name(EXEMPT_UNKNOWN)) ||
+	       slice_is(fault->cause, exemption_name(EXEMPT_SKIPPED));
+}
+
 static enum fault cause_of(const struct known_fault *known)
 {
+	if (slice_is(known->cause, exemption_name(EXEMPT_SKIPPED)))
+		return FAULT_UNSUPPORTED;
+
 	enum fault fault = known->view.length ? FAULT_UNSUPPORTED : FAULT_UNSUPPORTED - 1;
 
 	while (fault && !slice_is(known->cause, fault_name(fault)))
@@ -242,6 +254,27 @@ static bool read_format(struct baseline *baseline, struct slice line, uint64_t n
 	return true;
 }
 
+/* "kinds call,jump", above the first listing. Returns false for any other line. */
+static bool read_term(struct baseline *baseline, struct slice line)
+{
+	const struct slice name = slice_take_word(&line);
+
+	for (enum term term = 0; !baseline->count && term < TERM_COUNT; term++) {
+		if (slice_is(name, term_names[term]) && !baseline->terms[term]) {
+			baseline->terms[term] = xslicedup(slice_trim(line));
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool read_fault(struct known_listing *listing, struct slice line)
+{
+	const struct known_fault *fault = known_add_line(listing, line);
+
+	return cause_of(fault) || known_is_declined(fault);
+}
+
 /*
  * [arm64/pointer-authentication/gnu-2.40]
  * pump+0x4	no-arrow	blraa x1, x2	blraa x1, x2
@@ -263,8 +296,7 @@ static void read_entry(struct baseline *baseline, struct slice line, uint64_t nu
 			error_set(error, number, "[%s] stands twice; remove one", name);
 		baseline_add(baseline, name)->old_format = marked ? marked : baseline->old_format;
 		free(name);
-	} else if (!baseline->count ||
-		   !cause_of(known_add_line(&baseline->items[baseline->count - 1], line))) {
+	} else if (!baseline->count || !read_fault(&baseline->items[baseline->count - 1], line)) {
 		error_set(
 			error, number,
 			"expected [LISTING], or under it a place, a tab and a cause; mend the line");
@@ -280,10 +312,10 @@ bool baseline_parse(struct baseline *baseline, struct slice text, struct error *
 		line = slice_trim(line);
 		if (!line.length || slice_starts_with(line, "# "))
 			continue;
-		if (has_format)
-			read_entry(baseline, line, input.line_number, error);
-		else
+		if (!has_format)
 			has_format = read_format(baseline, line, input.line_number, error);
+		else if (!read_term(baseline, line))
+			read_entry(baseline, line, input.line_number, error);
 	}
 	input_free(&input);
 	return has_format && !error_is_set(error);
@@ -306,6 +338,9 @@ void baseline_format(struct baseline *baseline, const char *subject, const char 
 		      "# Between tabs: the place, the cause, objdump's words and %s's row.\n"
 		      "format %d\n",
 		      subject, version, option, subject, BASELINE_FORMAT);
+	for (enum term term = 0; term < TERM_COUNT; term++)
+		if (baseline->terms[term] && *baseline->terms[term])
+			buffer_printf(out, "%s %s\n", term_names[term], baseline->terms[term]);
 	for (size_t l = 0; l < baseline->count; l++) {
 		const struct known_listing *listing = &baseline->items[l];
 
@@ -327,4 +362,6 @@ void baseline_free(struct baseline *baseline)
 		free(baseline->items[l].name);
 	}
 	free(baseline->items);
+	for (enum term term = 0; term < TERM_COUNT; term++)
+		free(baseline->terms[term]);
 }

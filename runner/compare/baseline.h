@@ -3,6 +3,7 @@
 #define RUNNER_COMPARE_BASELINE_H
 
 #include "runner/judge/records.h"
+#include "runner/subject/terms.h"
 
 struct known_fault {
 	char *line;	    /* "pump+0x4<tab>no-arrow<tab>objdump's words<tab>the subject's row" */
@@ -25,6 +26,7 @@ struct known_listing {
 
 /* A zeroed one is empty. */
 struct baseline {
+	char *terms[TERM_COUNT]; /* that a json: subject was judged on; NULL where it has no line */
 	unsigned int old_format;
 	struct known_listing *items;
 	size_t count;
@@ -46,7 +48,8 @@ void baseline_free(struct baseline *baseline);
 struct known_listing *baseline_find(const struct baseline *baseline, const char *name);
 struct known_listing *baseline_add(struct baseline *baseline, const char *name);
 
-/* Each returns what it added: a line of the file, or the line for a record's fault. */
+/* Each returns what it added: a line of the file, or the line for a record's fault.
+ * A row that the subject does not know, and a function that it skips, have one too. */
 struct known_fault *known_add_line(struct known_listing *listing, struct slice line);
 struct known_fault *known_add_record(struct known_listing *listing, const struct record *record);
 
@@ -65,6 +68,9 @@ bool known_uncover(const struct known_listing *listing, struct known_fault *faul
 
 /* Whether the fault is that a function was not shown, in a view that the subject has. */
 bool known_is_failure(const struct known_fault *fault);
+
+/* Whether it is no fault, but such a row or function. */
+bool known_is_declined(const struct known_fault *fault);
 
 /* Brings a listing of an older format in line with today's records. It may be NULL. */
 void known_migrate(struct known_listing *listing, const struct records *records);

@@ -117,7 +117,8 @@ static void add_row(struct buffer *out, const struct record *record, enum quote 
 		buffer_add(out, record->text_row.text);
 	} else if (quote == QUOTE_LINE) {
 		buffer_add(out, record->text_row.line);
-	} else if (as_text || (quote == QUOTE_TEXT && record->text_row.text.length)) {
+	} else if (as_text || (record->fault == FAULT_STRAY_ROW && record->text_row.text.length) ||
+		   (quote == QUOTE_TEXT && record->text_row.text.length)) {
 		text_add_brief(out, record->text_row.text, SIZE_MAX);
 	} else {
 		text_add_brief(out, record->mnemonic, SIZE_MAX);

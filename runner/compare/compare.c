@@ -414,12 +414,26 @@ static const struct record *if_answered(const struct record *record)
 		       record;
 }
 
+static bool claims_row(const struct record *record)
+{
+	return record && record->fields & FIELD_PARTIAL_JSON && !record->exemption;
+}
+
+/* A row that one parser does not claim counts only if the other side is a parser that does. */
+static bool is_exempt(const struct pair *pair)
+{
+	return ((pair->old && pair->old->exemption) || (pair->new && pair->new->exemption)) &&
+	       !claims_row(pair->old) && !claims_row(pair->new);
+}
+
 static uint64_t compare_each(struct row_pair *row, const struct pairs *pairs,
 			     void (*compare)(struct row_pair *row))
 {
 	uint64_t differing = 0;
 
 	for (size_t i = 0; i < pairs->count; i++) {
+		if (is_exempt(&pairs->items[i]))
+			continue;
 		row->pair = pairs->items[i];
 		row->pair.old = if_answered(row->pair.old);
 		row->pair.new = if_answered(row->pair.new);

@@ -24,6 +24,7 @@ static void add_listing(struct corpus_run *run, const struct golden *golden, cha
 
 static void run_for_goldens(struct corpus_run *run)
 {
+	goldens_list(&run->goldens, &run->corpus);
 	run->outputs = jobs_of_goldens(&run->goldens, true);
 	run->verdicts = xcalloc(run->goldens.count, sizeof(*run->verdicts));
 	subject_run(&run->subject, &run->outputs);
@@ -102,6 +103,55 @@ static void load_baseline(struct corpus_run *run, bool is_needed)
 	    run->subject.ops->kind, buffer_string(&text));
 }
 
+static bool selects_all_known(const struct corpus_run *run)
+{
+	for (size_t i = 0; i < run->old.count; i++)
+		if (!corpus_selects_listing(&run->corpus, run->old.items[i].name))
+			return false;
+	return true;
+}
+
+static char *term_text(const struct terms *terms, enum term term)
+{
+	struct buffer text = { 0 };
+
+	term_add(&text, terms, term);
+	return xbuffer_detach(&text);
+}
+
+/*
+ * The baseline's terms hold where the options are silent. Faults on other terms cannot be compared
+ * with its own, so only a bless of all its listings may change them. Every baseline with terms has
+ * the keys.
+ */
+static void settle_terms(struct corpus_run *run, enum corpus_use use)
+{
+	const char *kept[TERM_COUNT], *chosen[TERM_COUNT];
+
+	for (enum term term = 0; term < TERM_COUNT; term++) {
+		kept[term] = run->old.terms[term];
+		chosen[term] = run->subject_options.terms[term] ? run->subject_options.terms[term] :
+								  kept[term];
+	}
+
+	struct terms old = terms_parse(kept, run->baseline_label);
+
+	subjects_take_terms(&run->subject, &run->subject, chosen);
+	for (enum term term = 0; term < TERM_COUNT; term++) {
+		char *was = term_text(&old, term);
+
+		run->now.terms[term] = term_text(&run->subject.terms, term);
+		if (kept[TERM_KEYS] && strcmp(was, run->now.terms[term]) != 0 &&
+		    (use == CORPUS_TO_READ || !selects_all_known(run)))
+			die("%s was blessed %s --%s%s%s; leave that option out, or bless all of it with the new one",
+			    run->baseline_label, *was ? "with" : "without", term_names[term],
+			    *was ? "=" : "", was);
+		free(was);
+	}
+	terms_free(&old);
+	corpus_apply_terms(&run->corpus, &run->subject.terms);
+}
+
 /* A job's records are only those that the subject gave, and a row that it lost is a fault too. */
 static void keep_if_lost(void *records, const struct record *record)
 {
@@ -109,11 +159,14 @@ static void keep_if_lost(void *records, const struct record *record)
 		records_add_copy(records, record);
 }
 
-/* A view that the subject lacks is noted too, so that its loss does not pass for a fix. */
+/* What the subject lacks or declines is noted too, so that its loss does not pass for a fix. */
 static void note_fault(struct corpus_run *run, struct known_listing *old, struct known_listing *now,
 		       const struct record *record)
 {
-	if (!record_counts_as_wrong(record) && !(record->view && record->fault))
+	const bool is_declined = record->exemption == EXEMPT_UNKNOWN ||
+				 (record->exemption == EXEMPT_SKIPPED && record->starts_function);
+
+	if (!record_counts_as_wrong(record) && !(record->view && record->fault) && !is_declined)
 		return;
 
 	struct known_fault *fault = known_add_record(now, record);
@@ -154,7 +207,8 @@ static void expect_rows(const struct corpus_run *run)
 
 		for (size_t r = 0; r < records->count; r++)
 			if (records->items[r].fault != FAULT_LOST_ROW &&
-			    records->items[r].fault != FAULT_MISSING)
+			    records->items[r].fault != FAULT_MISSING &&
+			    !records->items[r].exemption)
 				return;
 	}
 	if (run->listings.count)
@@ -167,6 +221,9 @@ static void run_for_baseline(struct corpus_run *run, enum corpus_use use)
 {
 	subject_start(&run->subject);
 	load_baseline(run, use == CORPUS_TO_READ);
+	if (run->subject.ops->takes_terms)
+		settle_terms(run, use);
+	goldens_list(&run->goldens, &run->corpus);
 	for (size_t i = 0; i < run->goldens.count; i++) {
 		const struct golden *golden = &run->goldens.items[i];
 
@@ -192,7 +249,6 @@ void corpus_run_start(struct corpus_run *run, enum corpus_use use)
 	/* A baseline of one's own needs no corpus that can be written to. */
 	corpus_load(&run->corpus, &run->corpus_options,
 		    run->subject_options.baseline ? CORPUS_TO_READ : use);
-	goldens_list(&run->goldens, &run->corpus);
 	if (run->subject.ops->is_scored || run->subject_options.baseline)
 		run_for_baseline(run, use);
 	else
@@ -219,16 +275,6 @@ void corpus_run_free(struct corpus_run *run)
 	subject_free(&run->subject);
 }
 
-bool corpus_run_selects(const struct corpus_run *run, const char *listing)
-{
-	const char *slash = strrchr(listing, '/');
-	char *name = xslicedup(slash ? slice_between(listing, slash) : slice_of(listing));
-	const bool is_selected = corpus_selects(&run->corpus, name);
-
-	free(name);
-	return is_selected;
-}
-
 static void add_option(struct strvec *argv, const char *name, const char *value)
 {
 	if (value)
@@ -246,7 +292,8 @@ void corpus_run_add_remedy(struct buffer *out, const struct corpus_run *run, con
 	add_option(&argv, "root", run->corpus_options.root);
 	add_option(&argv, "subject", options->name);
 	add_option(&argv, "perf", options->perf);
-	add_option(&argv, "keys", options->keys);
+	for (enum term term = 0; term < TERM_COUNT; term++)
+		add_option(&argv, term_names[term], options->terms[term]);
 	add_option(&argv, "disassembler", run->subject.disassembler);
 	add_option(&argv, "baseline", options->baseline);
 	if (options->seconds)

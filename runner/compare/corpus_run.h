@@ -45,9 +45,6 @@ void corpus_run_free(struct corpus_run *run);
 char *golden_objection(const struct corpus_run *run, const struct golden *golden,
 		       struct buffer *detail);
 
-/* Whether the patterns select the case of a baseline's listing, even one that is gone. */
-bool corpus_run_selects(const struct corpus_run *run, const char *listing);
-
 /*
  * Adds "build/xanno bless OPTIONS PATTERN" for the same corpus and subject, fit to paste where this
  * run was started. Without a pattern, it has those of this run.

@@ -318,6 +318,9 @@ void case_load(struct corpus_case *corpus_case, const char *root, const char *na
 	if (has_image_view(corpus_case) && file_exists(path))
 		trace_load(&corpus_case->trace, path);
 	free(path);
+	path = xasprintf("%s/" OBJECT_NAME, corpus_case->folder);
+	corpus_case->object = file_exists(path) ? xstrdup(path) : NULL;
+	free(path);
 }
 
 bool case_uses_file(const struct corpus_case *corpus_case, const char *name)
@@ -355,6 +358,7 @@ void case_free(struct corpus_case *corpus_case)
 	free(corpus_case->name);
 	free(corpus_case->arch);
 	free(corpus_case->folder);
+	free(corpus_case->object);
 	buffer_free(&corpus_case->ini);
 	trace_free(&corpus_case->trace);
 	strvec_free(&corpus_case->named_files);

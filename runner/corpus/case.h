@@ -38,6 +38,7 @@ struct corpus_case {
 	char *name; /* "arm64/cbz-tbz" */
 	char *arch;
 	char *folder;	    /* absolute */
+	char *object;	    /* its path; NULL if the case has none */
 	struct buffer ini;  /* the text of case.ini */
 	struct trace trace; /* of a run of its object; it has no facts if the case has none */
 	struct strvec named_files; /* its views' files, and each word of its build lines */

@@ -124,18 +124,76 @@ static char *pattern_parse(const char *root, const char *text)
 	return xslicedup(pattern);
 }
 
-/* A name, "ARCH/CASE", always matches itself, even if it has brackets in it. */
+/* A shell completes a listing's path with its suffix. */
+static char *without_suffix(char *pattern)
+{
+	if (slice_ends_with(slice_of(pattern), LISTING_SUFFIX))
+		pattern[strlen(pattern) - strlen(LISTING_SUFFIX)] = '\0';
+	return pattern;
+}
+
+/* Where the part for listings starts in "ARCH/CASE/LISTING", or NULL. */
+static const char *second_slash(const char *pattern)
+{
+	const char *slash = strchr(pattern, '/');
+
+	return slash ? strchr(slash + 1, '/') : NULL;
+}
+
+/* A name always matches itself, even if it has brackets in it. */
 static bool pattern_matches(const char *pattern, const char *name)
 {
 	return strcmp(pattern, name) == 0 || fnmatch(pattern, name, FNM_LEADING_DIR) == 0;
 }
 
-bool corpus_selects(const struct corpus *corpus, const char *name)
+/* The part of a pattern for cases never looks at a listing's name, nor the reverse. */
+static bool matches_case(const char *pattern, const char *name)
+{
+	char *parts[] = { xstrdup(pattern), xstrdup(name) };
+
+	for (size_t i = 0; i < ARRAY_SIZE(parts); i++)
+		if (second_slash(parts[i]))
+			parts[i][second_slash(parts[i]) - parts[i]] = '\0';
+
+	const bool matches = pattern_matches(parts[0], parts[1]);
+
+	free(parts[0]);
+	free(parts[1]);
+	return matches;
+}
+
+static bool matches_listing(const char *pattern, const char *name)
+{
+	return matches_case(pattern, name) &&
+	       (!second_slash(pattern) ||
+		(second_slash(name) && pattern_matches(second_slash(pattern), second_slash(name))));
+}
+
+static bool any_pattern(const struct corpus *corpus, bool (*matches)(const char *, const char *),
+			const char *name)
 {
 	for (size_t i = 0; i < corpus->patterns.count; i++)
-		if (pattern_matches(corpus->patterns.items[i], name))
+		if (matches(corpus->patterns.items[i], name))
 			return true;
 	return !corpus->patterns.count;
+}
+
+bool corpus_selects(const struct corpus *corpus, const char *name)
+{
+	return any_pattern(corpus, matches_case, name);
+}
+
+bool corpus_selects_listing(const struct corpus *corpus, const char *name)
+{
+	return any_pattern(corpus, matches_listing, name);
+}
+
+bool corpus_names_listings(const struct corpus *corpus)
+{
+	for (size_t i = 0; i < corpus->patterns.count; i++)
+		if (second_slash(corpus->patterns.items[i]))
+			return true;
+	return false;
 }
 
 void corpus_list(const struct corpus *corpus, const char *tree, struct strvec *names)
@@ -194,20 +252,9 @@ static void load_case(struct corpus *corpus, const char *name)
 static bool matches_any(const char *pattern, const struct strvec *names)
 {
 	for (size_t i = 0; i < names->count; i++)
-		if (pattern_matches(pattern, names->items[i]))
+		if (matches_listing(pattern, names->items[i]))
 			return true;
 	return false;
-}
-
-static _Noreturn void die_of_pattern(const char *pattern)
-{
-	const char *slash = strchr(pattern, '/');
-	const char *second = slash && slash != pattern ? strchr(slash + 1, '/') : NULL;
-
-	if (second && pattern[0] != '.')
-		die("no case matches '%s'; a pattern selects whole cases, as '%.*s' does", pattern,
-		    SLICE_ARGS(slice_between(pattern, second)));
-	die("no case matches '%s'; a pattern is ARCH or a glob on ARCH/CASE", pattern);
 }
 
 /* The goldens of a case that was removed can still be selected, to be pruned. */
@@ -217,9 +264,15 @@ static void check_patterns(const struct corpus *corpus)
 
 	corpus_list(corpus, "corpus", &names);
 	corpus_list(corpus, "golden", &names);
+	for (size_t c = 0; c < corpus->cases.count; c++)
+		for (size_t l = 0; l < corpus->cases.items[c].listings.count; l++)
+			strvec_addf(&names, "%s/%s", corpus->cases.items[c].name,
+				    corpus->cases.items[c].listings.items[l].name);
 	for (size_t i = 0; i < corpus->patterns.count; i++)
 		if (!matches_any(corpus->patterns.items[i], &names))
-			die_of_pattern(corpus->patterns.items[i]);
+			die("no %s matches '%s'; a pattern is ARCH, or a glob on ARCH/CASE or ARCH/CASE/LISTING",
+			    second_slash(corpus->patterns.items[i]) ? "listing" : "case",
+			    corpus->patterns.items[i]);
 	strvec_free(&names);
 }
 
@@ -306,7 +359,8 @@ void corpus_load(struct corpus *corpus, const struct corpus_options *options, en
 		die("%s has no corpus/; give --root the folder that holds corpus/ and golden/",
 		    corpus->root);
 	for (char *const *given = options->patterns; given && *given; given++)
-		strvec_adopt(&corpus->patterns, pattern_parse(corpus->root, *given));
+		strvec_adopt(&corpus->patterns,
+			     without_suffix(pattern_parse(corpus->root, *given)));
 	corpus_list(corpus, "corpus", &names);
 	for (size_t i = 0; i < names.count; i++)
 		if (corpus_selects(corpus, names.items[i]))

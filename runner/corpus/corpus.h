@@ -28,7 +28,7 @@ struct unused_files {
 struct corpus {
 	char *root; /* absolute; holds corpus/ and golden/ */
 	bool is_installed;
-	struct strvec patterns; /* each as a glob on ARCH/CASE; none selects all */
+	struct strvec patterns; /* each as a glob on ARCH/CASE[/LISTING]; none selects all */
 	struct {
 		struct corpus_case *items;
 		size_t count;
@@ -54,8 +54,14 @@ void corpus_find(struct corpus *corpus, const char *given, enum corpus_use use);
 void corpus_load(struct corpus *corpus, const struct corpus_options *options, enum corpus_use use);
 void corpus_free(struct corpus *corpus);
 
-/* Whether the patterns select "ARCH/CASE". */
+/* Whether the patterns select "ARCH/CASE", or some listing of it. */
 bool corpus_selects(const struct corpus *corpus, const char *name);
+
+/* Whether they select "ARCH/CASE/LISTING"; or for "ARCH/CASE", the whole of it. */
+bool corpus_selects_listing(const struct corpus *corpus, const char *name);
+
+/* Whether some pattern has a third part, for listings. */
+bool corpus_names_listings(const struct corpus *corpus);
 
 /* Adds "ARCH/NAME" for each entry of ROOT/tree/ARCH, where the tree is "corpus" or "golden". */
 void corpus_list(const struct corpus *corpus, const char *tree, struct strvec *names);

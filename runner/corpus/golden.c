@@ -1,6 +1,9 @@
 #include "runner/corpus/golden.h"
 
 #include "core/base/memory.h"
+#include "runner/input/arch_names.h"
+#include "runner/input/elf/objdump.h"
+#include "runner/os/cleanup.h"
 #include "runner/os/file.h"
 
 static void add_golden(struct goldens *goldens, const struct corpus *corpus, struct golden golden)
@@ -30,9 +33,56 @@ void goldens_list(struct goldens *goldens, const struct corpus *corpus)
 	for (size_t c = 0; c < corpus->cases.count; c++) {
 		const struct corpus_case *corpus_case = &corpus->cases.items[c];
 
-		for (size_t l = 0; l < corpus_case->listings.count; l++)
-			goldens_add(goldens, corpus, corpus_case, &corpus_case->listings.items[l]);
+		for (size_t l = 0; l < corpus_case->listings.count; l++) {
+			const struct case_listing *listing = &corpus_case->listings.items[l];
+			char *name = xasprintf("%s/%s", corpus_case->name, listing->name);
+
+			if (corpus_selects_listing(corpus, name))
+				goldens_add(goldens, corpus, corpus_case, listing);
+			free(name);
+		}
 	}
+}
+
+static void list_object(struct corpus_case *corpus_case, const struct terms *terms)
+{
+	const struct object_listing request = { corpus_case->object,
+						machine_named(corpus_case->arch).arch,
+						.is_for_judge = true };
+	char *absence = objdump_absence(NULL, request.arch);
+	char *path =
+		xasprintf("%s/%s/" OBJECT_NAME LISTING_SUFFIX, scratch_folder(), corpus_case->name);
+	struct error error = { 0 };
+
+	if (absence)
+		die("%s: %s; or leave that architecture out with a PATTERN", corpus_case->name,
+		    absence);
+	if (!terms_disassemble(terms, request, path, &error))
+		die_about(corpus_case->name, &error);
+	*LIST_ADD(&corpus_case->listings) =
+		(struct case_listing){ xstrdup(OBJECT_NAME), .path = path };
+}
+
+void corpus_apply_terms(struct corpus *corpus, const struct terms *terms)
+{
+	size_t listed = 0;
+
+	if (!terms->objdump_flags.count)
+		return;
+	if (corpus_names_listings(corpus))
+		die("with objdump flags, each case's object is read and no listing; give ARCH or ARCH/CASE");
+	for (size_t c = 0; c < corpus->cases.count; c++) {
+		struct corpus_case *corpus_case = &corpus->cases.items[c];
+
+		while (corpus_case->listings.count)
+			case_listing_free(
+				&corpus_case->listings.items[--corpus_case->listings.count]);
+		if (corpus_case->object)
+			list_object(corpus_case, terms);
+		listed += corpus_case->listings.count;
+	}
+	if (!listed)
+		die("objdump flags need a case with an object, and none of the selected has one");
 }
 
 void goldens_free(struct goldens *goldens)
@@ -57,6 +107,7 @@ struct job golden_job(const struct golden *golden)
 		.arch = golden->corpus_case->arch,
 		.flags = golden->view ? &golden->view->flags : NULL,
 		.path = listing->path,
+		.object = golden->corpus_case->object,
 	};
 }
 
@@ -80,7 +131,7 @@ void goldens_find_orphans(const struct goldens *goldens, const struct corpus *co
 	for (size_t i = 0; i < names.count; i++) {
 		const char *name = names.items[i];
 
-		if (!corpus_selects(corpus, name))
+		if (!corpus_selects_listing(corpus, name))
 			continue;
 
 		char *path = xasprintf("%s/golden/%s", corpus->root, name);

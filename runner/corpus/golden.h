@@ -24,7 +24,10 @@ struct goldens {
 void goldens_add(struct goldens *goldens, const struct corpus *corpus,
 		 const struct corpus_case *corpus_case, const struct case_listing *listing);
 
-/* Starts a list with those of every selected case. */
+/* Under objdump flags, each case's one listing is made from its object, and is called "object". */
+void corpus_apply_terms(struct corpus *corpus, const struct terms *terms);
+
+/* Starts a list with those of every selected listing. */
 void goldens_list(struct goldens *goldens, const struct corpus *corpus);
 void goldens_free(struct goldens *goldens);
 

@@ -299,14 +299,37 @@ uint32_t json_key_named(struct slice name)
 	return key ? bit_of(key) : 0;
 }
 
+/* xanno never writes these two keys, so they are not in the table. */
+static enum exemption read_exemption(struct slice line)
+{
+	if (!choices_match("\"skipped\"|\"unknown\"", line, ANYWHERE))
+		return EXEMPT_NOT;
+
+	json_t *object = take_any(&line);
+	const enum exemption exemption =
+		json_is_true(json_object_get(object, "skipped")) ? EXEMPT_SKIPPED :
+		json_is_true(json_object_get(object, "unknown")) ? EXEMPT_UNKNOWN :
+								   EXEMPT_NOT;
+
+	json_decref(object);
+	return exemption;
+}
+
 bool json_record_parse_keys(struct record *record, struct slice line, uint32_t wanted,
 			    struct arena *arena, struct slice *bad_key)
 {
 	struct members members = { wanted | json_key_named(slice_of("address")),
 				   .takes_null = true };
 	const bool is_read = take_object(record, line, &members, arena);
+	struct buffer quote = { 0 };
 
+	json_record_describe(&quote, record, members.seen & wanted);
+	record->text_row.line = line;
+	record->text_row.text =
+		quote.length ? arena_copy(arena, buffer_slice(&quote)) : slice_of(LEFT_OUT);
+	record->exemption = read_exemption(line);
 	*bad_key = members.bad_key;
+	buffer_free(&quote);
 	return is_read;
 }
 

@@ -13,12 +13,16 @@
  */
 bool json_record_parse(struct record *record, struct slice line, struct arena *arena);
 
+/* What a report quotes of a row that has none of the judged keys. */
+#define LEFT_OUT "(left out)"
+
 /* The rest takes a set of keys as a mask. This gives a key's bit, or 0 for an unknown name. */
 uint32_t json_key_named(struct slice name);
 
 /*
  * As json_record_parse(), for another parser's row. Only the address and the wanted keys are read,
- * and null counts as left out. On failure, `*bad_key` names the one at fault, or is empty.
+ * and null counts as left out. `text_row` quotes what it gave.
+ * On failure, `*bad_key` names the one at fault, or is empty.
  */
 bool json_record_parse_keys(struct record *record, struct slice line, uint32_t wanted,
 			    struct arena *arena, struct slice *bad_key);

@@ -54,6 +54,7 @@ struct stray {
 struct judging {
 	const struct record_sink *sink;
 	uint32_t keys;
+	unsigned int kinds;
 	uint32_t bits[ARRAY_SIZE(judged_keys)]; /* 0 for a key that is not among those */
 	struct records answers;
 	struct records own;
@@ -63,12 +64,21 @@ struct judging {
 	struct buffer answer, right;
 };
 
+void keys_add_names(struct buffer *out, uint32_t keys)
+{
+	const size_t start = out->length;
+
+	for (size_t i = 0; i < ARRAY_SIZE(judged_keys); i++)
+		if (keys & json_key_named(slice_of(judged_keys[i].name)))
+			buffer_printf(out, "%s%s", out->length > start ? "," : "",
+				      judged_keys[i].name);
+}
+
 static _Noreturn void die_of_key(struct slice name)
 {
 	struct buffer names = { 0 };
 
-	for (size_t i = 0; i < ARRAY_SIZE(judged_keys); i++)
-		buffer_printf(&names, "%s%s", i ? ", " : "", judged_keys[i].name);
+	keys_add_names(&names, UINT32_MAX);
 	usage_error("--keys takes %s, not '%.*s'", buffer_string(&names), SLICE_ARGS(name));
 }
 
@@ -89,8 +99,21 @@ uint32_t keys_parse(const char *list)
 	return keys;
 }
 
+static bool claims_kind(const struct judging *judging, enum kind kind)
+{
+	return !judging->kinds || judging->kinds >> kind & 1;
+}
+
+static bool gives_kinds(const struct judging *judging)
+{
+	return judging->keys & json_key_named(slice_of("kind"));
+}
+
 static void add_stray(struct judging *judging, const struct record *answer)
 {
+	if (answer->exemption || (gives_kinds(judging) && !claims_kind(judging, answer->kind)))
+		return;
+
 	const size_t before = judging->merged.count;
 	const struct record *near = &judging->own.items[before - (before > 0)];
 	struct stray *stray = LIST_ADD(&judging->strays);
@@ -110,10 +133,11 @@ static void add_stray(struct judging *judging, const struct record *answer)
 static void merge_row(struct judging *judging, struct record *row, const struct record *answer)
 {
 	/* What follows from this build's kind does not follow from another. */
-	if (judging->keys & json_key_named(slice_of("kind")) && !kind_is_branch(answer->kind))
+	if (gives_kinds(judging) && !kind_is_branch(answer->kind))
 		row->conditional = row->indirect = false;
 	json_record_copy_keys(row, answer, judging->keys);
 	row->text_row = answer->text_row;
+	row->exemption = answer->exemption;
 	row->fields = FIELDS_OF_JSON | FIELD_PARTIAL_JSON;
 }
 
@@ -141,7 +165,7 @@ static bool parse_answers(struct records *answers, struct slice output, uint32_t
 	output = keep_lines(&answers->text, output, error);
 	for (uint64_t number = 1; output.length; number++) {
 		const struct slice line = take_line(&output);
-		struct record answer = { .text_row.line = line };
+		struct record answer = { 0 };
 		struct slice key;
 
 		if (!slice_trim(line).length)
@@ -159,6 +183,20 @@ static bool is_in_section(const void *context, size_t row, size_t answer)
 
 	return agree_if_both_say(judging->own.items[row].section,
 				 judging->answers.items[answer].section);
+}
+
+/* A parser may say in any one row that it skips a function. */
+static void spread_skips(struct records *merged)
+{
+	for (size_t start = 0, end = 0; start < merged->count; start = end) {
+		bool is_skipped = false;
+
+		do
+			is_skipped |= merged->items[end++].exemption == EXEMPT_SKIPPED;
+		while (end < merged->count && !merged->items[end].starts_function);
+		for (size_t i = start; is_skipped && i < end; i++)
+			merged->items[i].exemption = EXEMPT_SKIPPED;
+	}
 }
 
 static bool merge(struct judging *judging, struct slice output, struct error *error)
@@ -190,6 +228,7 @@ static bool merge(struct judging *judging, struct slice output, struct error *er
 			merge_row(judging, row, &answers->items[at.new]);
 	}
 	free(alignment.items);
+	spread_skips(&judging->merged);
 	return true;
 }
 
@@ -218,32 +257,31 @@ static bool differs_from_own(struct judging *judging, size_t key, const struct r
 	       !slice_equal(answer, describe(&judging->right, own, judging->bits[key]));
 }
 
+/* Without -r, a listing does not tell where a relocated row points, so any answer will do. */
+static bool is_unknowable(enum fault fault, const struct record *own)
+{
+	return own->is_placeholder && (fault == FAULT_TARGET || fault == FAULT_LOCAL ||
+				       fault == FAULT_ADDRESS || fault == FAULT_WRONG_NAME);
+}
+
 static enum fault fault_of_keys(struct judging *judging, const struct record *record,
 				const struct record *own)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(judged_keys); i++)
-		if (differs_from_own(judging, i, record, own) ||
-		    (judging->bits[i] && record->fault == judged_keys[i].fault &&
-		     judged_keys[i].comparison != COMPARE_ALWAYS))
+		if (!is_unknowable(judged_keys[i].fault, own) &&
+		    (differs_from_own(judging, i, record, own) ||
+		     (judging->bits[i] && record->fault == judged_keys[i].fault &&
+		      judged_keys[i].comparison != COMPARE_ALWAYS)))
 			return judged_keys[i].fault;
 	return FAULT_NONE;
-}
-
-static struct slice describe_keys(struct buffer *text, const struct record *record, uint32_t keys)
-{
-	return describe(text, record, keys).length ? buffer_slice(text) : slice_of("(left out)");
 }
 
 static void pass_strays_on(struct judging *judging, size_t before)
 {
 	for (; judging->next_stray < judging->strays.count &&
 	       judging->strays.items[judging->next_stray].before <= before;
-	     judging->next_stray++) {
-		struct record *stray = &judging->strays.items[judging->next_stray].record;
-
-		stray->text_row.text = describe_keys(&judging->answer, stray, judging->keys);
-		sink_add(judging->sink, stray);
-	}
+	     judging->next_stray++)
+		sink_add(judging->sink, &judging->strays.items[judging->next_stray].record);
 }
 
 /* What would be right: this build's reading, unless the bytes contradict that too. */
@@ -257,7 +295,9 @@ static struct slice right_keys(struct judging *judging, struct record own)
 		own.target.has_address = meaning_is_direct(&own.meaning) && !own.relocated;
 		own.target.address = own.meaning.target;
 	}
-	return describe_keys(&judging->right, &own, judging->keys);
+	return describe(&judging->right, &own, judging->keys).length ?
+		       buffer_slice(&judging->right) :
+		       slice_of(LEFT_OUT);
 }
 
 static void pass_on(void *context, const struct record *judged)
@@ -269,10 +309,20 @@ static void pass_on(void *context, const struct record *judged)
 	/* This build has lost the row itself, which is no fault of the parser's. */
 	if (judging->next == judging->own.count || own->input_line != record.input_line)
 		return;
+	record.exemption = judging->merged.items[judging->next].exemption;
 	pass_strays_on(judging, judging->next++);
-	if (record.fields) {
+	if (!record.exemption && !claims_kind(judging, own->meaning.kind) &&
+	    !(record.fields && gives_kinds(judging) && claims_kind(judging, record.kind)))
+		record.exemption = EXEMPT_UNCLAIMED;
+	if (record.exemption)
+		record.fault = FAULT_NONE;
+	else if (record.fields)
 		record.fault = fault_of_keys(judging, &record, own);
-		record.text_row.text = describe_keys(&judging->answer, &record, judging->keys);
+	if (!record.fields) {
+		record.function = own->function;
+		record.offset = own->offset;
+		record.mnemonic = own->mnemonic;
+		record.operands = own->operands;
 	}
 	record.fields |= FIELD_PARTIAL_JSON;
 	record.meaning = own->meaning;
@@ -281,12 +331,12 @@ static void pass_on(void *context, const struct record *judged)
 }
 
 bool verify_partial_json(const struct record_sink *sink, const struct listing_request *request,
-			 struct slice output, uint32_t keys, struct error *error)
+			 struct slice output, struct claims claims, struct error *error)
 {
-	struct judging judging = { sink, .keys = keys };
+	struct judging judging = { sink, claims.keys, .kinds = claims.kinds };
 
 	for (size_t i = 0; i < ARRAY_SIZE(judged_keys); i++)
-		judging.bits[i] = keys & json_key_named(slice_of(judged_keys[i].name));
+		judging.bits[i] = claims.keys & json_key_named(slice_of(judged_keys[i].name));
 	if (verify_listing(&(struct record_sink){ .records = &judging.own }, request, NULL,
 			   error) &&
 	    !judging.own.count)

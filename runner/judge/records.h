@@ -84,10 +84,11 @@ void record_add_kind(struct buffer *out, const struct record *record);
 void record_add_title(struct buffer *out, const struct record *record, size_t limit);
 void record_add_text(struct buffer *out, const struct record *record, size_t limit);
 
-/* A subject that is scored has a record even for a row that it did not show. */
+/* A subject that is scored has a record even for a row that it did not show, or declined. */
 static inline bool record_is_answered(const struct record *record)
 {
-	return record->fault != FAULT_LOST_ROW && !fault_is_of_function(record->fault);
+	return record->fault != FAULT_LOST_ROW && !fault_is_of_function(record->fault) &&
+	       record->exemption <= EXEMPT_UNCLAIMED;
 }
 
 /* Listings and subjects may leave out the name of an object, a section or a function. */

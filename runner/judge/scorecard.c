@@ -254,6 +254,22 @@ static void print_score(const struct score *score, const char *subject, struct b
 		      faults[FAULT_TIMED_OUT], faults[FAULT_MISSING]);
 }
 
+static void print_exempt(const struct score *score, struct buffer *out)
+{
+	static const char *const phrases[] = {
+		[EXEMPT_UNCLAIMED] = "Of kinds that it does not claim",
+		[EXEMPT_UNKNOWN] = "Unknown to it",
+		[EXEMPT_SKIPPED] = "Skipped by it",
+	};
+
+	for (enum exemption why = EXEMPT_UNCLAIMED; why <= EXEMPT_SKIPPED; why++)
+		if (score->exempt[why])
+			buffer_printf(out, "%s: %" PRIu64 " %s%s\n", phrases[why],
+				      score->exempt[why],
+				      why == EXEMPT_SKIPPED ? "function" : "row",
+				      plural(score->exempt[why]));
+}
+
 void scorecard_print_table(const struct verdict *verdict, const char *subject, const char *version,
 			   struct buffer *out)
 {
@@ -278,6 +294,7 @@ void scorecard_print_table(const struct verdict *verdict, const char *subject, c
 	if (left_out)
 		buffer_printf(out, "Skipped in the other architectures: %" PRIu64 " function%s\n",
 			      left_out, plural(left_out));
+	print_exempt(&verdict->total, out);
 	if (by_words)
 		buffer_printf(out,
 			      "Judged by xanno's reading, for want of bytes: %" PRIu64 " row%s\n",

@@ -81,6 +81,7 @@ static void prepare(struct sweep_listing *listing, struct strvec *argv, const st
 	sweep_build(&sweep, flavour);
 	*listing = (struct sweep_listing){
 		.name = xasprintf("%s+%s", arch->name, flavour->name),
+		.object = path,
 		.machine = machine_of(arch, flavour),
 		.size = sweep.code.length,
 		.function_count = sweep.starts.count,
@@ -99,9 +100,7 @@ static void prepare(struct sweep_listing *listing, struct strvec *argv, const st
 	for (const char *const *flag = objdump->is_llvm ? flavour->llvm_flags : flavour->gnu_flags;
 	     *flag; flag++)
 		strvec_add(argv, *flag);
-	objdump_add_file(argv, path);
 	sweep_free(&sweep);
-	free(path);
 }
 
 /* An objdump that lacks a target says so for each flavour, of the file or of its -m. */
@@ -140,6 +139,9 @@ static void run_flavours(struct sweep_listings *listings, const struct arch *arc
 		if (objdump->is_llvm ? flavour->gnu_only : flavour->llvm_only)
 			continue;
 		prepare(LIST_ADD(listings), &commands[at], arch, flavour, objdump, folder);
+		if (listings->flags)
+			strvec_add_all(&commands[at], listings->flags);
+		objdump_add_file(&commands[at], listings->items[at].object);
 		tasks[at] = objdump_task(&commands[at]);
 		tasks[at].file_size_limit = LISTING_LIMIT;
 	}
@@ -154,11 +156,12 @@ static void run_flavours(struct sweep_listings *listings, const struct arch *arc
 }
 
 char *sweep_disassemble(struct sweep_listings *listings, const struct arch *arch,
-			const char *program, const char *folder, unsigned int parallel)
+			const char *program, const struct strvec *flags, const char *folder,
+			unsigned int parallel)
 {
 	char *absence = objdump_absence(program, arch);
 
-	*listings = (struct sweep_listings){ 0 };
+	*listings = (struct sweep_listings){ .flags = flags };
 	if (absence)
 		return absence;
 	listings->objdump = objdump_identify(objdump_choose(program, arch));
@@ -239,6 +242,7 @@ void sweep_listings_free(struct sweep_listings *listings)
 {
 	for (size_t i = 0; i < listings->count; i++) {
 		free(listings->items[i].name);
+		free(listings->items[i].object);
 		free(listings->items[i].branches.items);
 		outcome_free(&listings->items[i].outcome);
 	}

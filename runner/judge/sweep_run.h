@@ -17,6 +17,7 @@ struct written_branch {
 /* One flavour, disassembled. */
 struct sweep_listing {
 	char *name; /* "x86_64+intel" */
+	char *object;
 	struct machine machine;
 	size_t size; /* of the code */
 	size_t function_count;
@@ -26,6 +27,7 @@ struct sweep_listing {
 
 struct sweep_listings {
 	struct objdump objdump;
+	const struct strvec *flags;
 	struct sweep_listing *items;
 	size_t count;
 	size_t capacity;
@@ -34,10 +36,11 @@ struct sweep_listings {
 /*
  * Writes FOLDER/NAME.elf for each flavour that suits this objdump, and disassembles them. Returns
  * NULL, or why it cannot read the architecture at all; the caller frees that. `program` is as
- * objdump_choose() takes it.
+ * objdump_choose() takes it, and gets `flags` too, which may be NULL.
  */
 char *sweep_disassemble(struct sweep_listings *listings, const struct arch *arch,
-			const char *program, const char *folder, unsigned int parallel);
+			const char *program, const struct strvec *flags, const char *folder,
+			unsigned int parallel);
 void sweep_listings_free(struct sweep_listings *listings);
 
 /* Give this each judged record of a struct sweep_listing. */

@@ -104,6 +104,8 @@ void score_add_all(struct score *score, const struct score *more)
 	score->placeholders += more->placeholders;
 	for (size_t i = 0; i < FAULT_COUNT; i++)
 		score->faults[i] += more->faults[i];
+	for (size_t i = 0; i < ARRAY_SIZE(score->exempt); i++)
+		score->exempt[i] += more->exempt[i];
 	score->wrong += more->wrong;
 }
 

@@ -10,9 +10,10 @@ struct score {
 	uint64_t rows[EVIDENCE_COUNT]; /* of the functions that were shown */
 	uint64_t branches;	       /* with those of the functions that were not shown */
 	uint64_t right_branches;
-	uint64_t placeholders;	      /* rows whose place only the linker will fill in */
-	uint64_t faults[FAULT_COUNT]; /* in rows, or for a function's fault in functions */
-	uint64_t wrong;		      /* the sum of those, but for the unsupported */
+	uint64_t exempt[EXEMPT_SKIPPED + 1]; /* in rows, but the skipped in functions */
+	uint64_t placeholders;		     /* rows whose place only the linker will fill in */
+	uint64_t faults[FAULT_COUNT];	     /* in rows, or for a function's fault in functions */
+	uint64_t wrong;			     /* the sum of those, but for the unsupported */
 };
 
 /* One of a subject's extra views. The counts are of functions, but for the faults. */
@@ -62,6 +63,11 @@ static inline void score_add(struct score *score, const struct record *record)
 		return;
 	}
 	score->functions += record->starts_function;
+	if (record->exemption) {
+		score->exempt[record->exemption] +=
+			record->starts_function || record->exemption != EXEMPT_SKIPPED;
+		return;
+	}
 	if (record->fault) {
 		score->faults[record->fault] +=
 			record->starts_function || !fault_is_of_function(record->fault);

@@ -15,6 +15,9 @@ void report_score(struct report *report, const struct score *score)
 	report_number(report, "branches", score->branches);
 	report_number(report, "right_branches", score->right_branches);
 	report_number(report, "wrong", score->wrong);
+	for (enum exemption why = EXEMPT_UNCLAIMED; why <= EXEMPT_SKIPPED; why++)
+		if (score->exempt[why])
+			report_number(report, exemption_name(why), score->exempt[why]);
 
 	report_open(report, "faults", '{');
 

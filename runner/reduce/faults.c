@@ -161,7 +161,14 @@ static void add_differences(const struct job *old, const struct job *new, bool e
 
 static void run_subjects(struct fault_finder *finder, const char *path, struct faults *faults)
 {
-	struct job old = { .path = path, .arch = finder->arch, .name = path, .view = DEFAULT_VIEW };
+	struct job old = {
+		.path = path,
+		.arch = finder->arch,
+		.name = path,
+		.view = DEFAULT_VIEW,
+		.object = finder->object,
+		.is_excerpt = true,
+	};
 	struct verdict verdict = { 0 };
 	struct job new = old;
 

@@ -6,6 +6,7 @@
 
 struct fault_finder {
 	const char *arch; /* or NULL */
+	char *object;	  /* the ELF file that the listings are excerpts of, or NULL */
 	struct subject subject;
 	struct subject against; /* without `ops`, the subject is held against the bytes */
 	struct strvec test;	/* if there is one, it decides alone */

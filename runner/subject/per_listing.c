@@ -6,42 +6,60 @@
 #include "runner/os/file.h"
 #include "runner/os/progress.h"
 
-struct arch_search {
-	const char *name; /* NULL if the listing has several */
+struct machine_search {
+	struct listing_machine *found;
 	bool has_begun;
 };
 
-/* Finds the name for --arch that tells the width and the byte order too. */
-static void find_arch(void *context, const struct function *function, const struct image *image)
+static void find_machine(void *context, const struct function *function, const struct image *image)
 {
-	const struct machine machine = function->machine;
-	const struct arch_alias *alias = machine.arch->aliases;
-	struct arch_search *search = context;
+	const struct raw_function raw = raw_function_of(function);
+	const struct arch_alias *alias = raw.machine.arch->aliases;
+	struct machine_search *search = context;
+	struct decoder decoder = { .machine = raw.machine };
 
 	(void)image;
-	while (alias->name && (alias->bits != machine.bits || alias->order != machine.order))
+	while (alias->name &&
+	       (alias->bits != raw.machine.bits || alias->order != raw.machine.order))
 		alias++;
 
-	const char *name = alias->name ? alias->name : machine.arch->name;
+	const char *name = alias->name ? alias->name : raw.machine.arch->name;
 
-	search->name = !search->has_begun || search->name == name ? name : NULL;
+	search->found->name = !search->has_begun || search->found->name == name ? name : NULL;
 	search->has_begun = true;
+	for (size_t i = 0; raw.machine.arch->bytes->rules->mode_of && i < raw.count; i++) {
+		const struct raw_row row = raw_row_of(&raw, i);
+
+		judge_decode(&decoder, &row, &(struct meaning){ 0 });
+		if (decoder.row.length && row.rules->mode_of(&decoder))
+			strvec_add_once(&search->found->modes, row.rules->mode_of(&decoder));
+	}
+}
+
+struct listing_machine job_find_machine(struct job *job)
+{
+	const struct listing_request request = job_plain_request(job);
+	struct listing_machine found = { 0 };
+
+	listing_visit(&request, find_machine, &(struct machine_search){ &found, false },
+		      &job->error);
+	return found;
 }
 
 /* The subject gets a user's file as a plain listing, which can be read more than once. */
 static bool write_listing(struct job *job, struct strvec *paths)
 {
-	struct listing_request request = job->file;
-	struct arch_search search = { 0 };
+	struct listing_machine machine = { 0 };
 	struct buffer text = { 0 };
 
 	strvec_addf(paths, "%s/verify-%zu.objdump", scratch_folder(), paths->count);
-	if (listing_read_text(&request, &text, &job->error)) {
-		job->path = request.path = paths->items[paths->count - 1];
+	if (listing_read_text(&job->file, &text, &job->error)) {
+		job->path = paths->items[paths->count - 1];
 		file_replace(job->path, buffer_slice(&text));
-		listing_visit(&request, find_arch, &search, &job->error);
+		machine = job_find_machine(job);
 	}
-	job->arch = search.name;
+	job->arch = machine.name;
+	strvec_free(&machine.modes);
 	buffer_free(&text);
 	return !error_is_set(&job->error);
 }
@@ -55,7 +73,8 @@ static bool read_batch(const struct subject *subject, struct job *jobs, size_t c
 	bool has_hung = false;
 
 	for (struct job *job = jobs; job < jobs + count; job++) {
-		if (job->file.path && !write_listing(job, &paths))
+		if ((job->file.path && !write_listing(job, &paths)) ||
+		    (subject->ops->prepare && !subject->ops->prepare(subject, job)))
 			continue;
 		*LIST_ADD(&runs) = *job;
 		if (!job->flags && subject->ops->has_views)

@@ -1,6 +1,5 @@
 /* The kinds of subject, and how the command line names one. */
 #include "core/base/memory.h"
-#include "runner/judge/partial_json.h"
 #include "runner/os/options.h"
 #include "runner/subject/subject.h"
 
@@ -50,11 +49,17 @@ static void check_option(const char *name, const char *value, bool is_taken, con
 		usage_error("--%s needs %s", name, is_taken ? "a name" : taker);
 }
 
-void subjects_take_keys(struct subject *first, struct subject *second, const char *keys)
+void subjects_take_terms(struct subject *first, struct subject *second,
+			 const char *const texts[TERM_COUNT])
 {
-	if (keys && !first->ops->takes_keys && !(second->ops && second->ops->takes_keys))
-		usage_error("--keys needs a subject json:CMD");
-	first->keys = second->keys = keys_parse(keys ? keys : DEFAULT_KEYS);
+	for (enum term term = 0; term < TERM_COUNT; term++)
+		if (texts[term] && !first->ops->takes_terms &&
+		    !(second->ops && second->ops->takes_terms))
+			usage_error("--%s needs a subject json:CMD", term_names[term]);
+	terms_free(&first->terms);
+	first->terms = terms_parse(texts, "--objdump-flags");
+	terms_free(&second->terms);
+	second->terms = terms_parse(texts, "--objdump-flags");
 }
 
 bool subject_choose_disassembler(struct subject *subject, const struct subject_options *options)
@@ -79,7 +84,7 @@ struct subject subject_of(const struct subject_options *options)
 	check_option("baseline", options->baseline, subject.ops != &self_ops,
 		     "--perf, or another subject than self");
 	check_option("keep", options->keep, subject.ops->can_keep, "--perf");
-	subjects_take_keys(&subject, &subject, options->keys);
+	subjects_take_terms(&subject, &subject, options->terms);
 	if (!subject_choose_disassembler(&subject, options) && options->disassembler)
 		usage_error("--disassembler needs --perf");
 	subject.keep = options->keep;

@@ -2,7 +2,6 @@
 
 #include "core/base/clean.h"
 #include "core/base/memory.h"
-#include "core/model/arch.h"
 #include "runner/input/arch_names.h"
 #include "runner/judge/partial_json.h"
 #include "runner/os/child_batch.h"
@@ -14,6 +13,7 @@ void subject_free(struct subject *subject)
 	subject_stop(subject);
 	free(subject->name);
 	strvec_free(&subject->command);
+	terms_free(&subject->terms);
 }
 
 void subject_start(struct subject *subject)
@@ -48,14 +48,6 @@ void subject_is_broken(struct subject *subject, enum job_state how, char *reason
 	subject->breakage = how;
 }
 
-/* Another parser gets the listing's path, and the registry's name for its architecture. */
-static void add_listing(const struct job *job, struct strvec *argv, struct strvec *environment)
-{
-	strvec_add(argv, job->path);
-	strvec_addf(environment, "XANNO_ARCH=%s",
-		    job->arch ? machine_named(job->arch).arch->name : "");
-}
-
 void subject_run(const struct subject *subject, struct jobs *jobs)
 {
 	static const enum job_state failures[] = {
@@ -65,7 +57,6 @@ void subject_run(const struct subject *subject, struct jobs *jobs)
 		[ENDING_NOT_STARTED] = JOB_NOT_STARTED,
 	};
 	struct strvec *commands = xcalloc(jobs->count, sizeof(*commands));
-	struct strvec *environments = xcalloc(jobs->count, sizeof(*environments));
 	struct task *tasks = xcalloc(jobs->count, sizeof(*tasks));
 	struct outcome *outcomes = xcalloc(jobs->count, sizeof(*outcomes));
 
@@ -74,13 +65,15 @@ void subject_run(const struct subject *subject, struct jobs *jobs)
 		if (subject->ops->has_views)
 			job_add_argv(&jobs->items[i], &commands[i]);
 		else
-			add_listing(&jobs->items[i], &commands[i], &environments[i]);
+			strvec_add(&commands[i], jobs->items[i].own_listing ?
+							 jobs->items[i].own_listing :
+							 jobs->items[i].path);
 		tasks[i] = (struct task){
 			.argv = commands[i].items,
 			.function = subject->ops->annotate,
 			.context = &commands[i],
 			.folder = subject->folder,
-			.environment = (const char *const *)environments[i].items,
+			.environment = (const char *const *)jobs->items[i].environment.items,
 			.seconds = subject->seconds,
 			.file_size_limit = OUTPUT_LIMIT,
 		};
@@ -95,9 +88,7 @@ void subject_run(const struct subject *subject, struct jobs *jobs)
 			job_fail(&jobs->items[i], failures[outcomes[i].ending],
 				 outcome_describe(&outcomes[i]));
 		strvec_free(&commands[i]);
-		strvec_free(&environments[i]);
 	}
-	free(environments);
 	free(commands);
 	free(tasks);
 	free(outcomes);
@@ -270,6 +261,8 @@ void job_fail(struct job *job, enum job_state state, char *reason)
 void job_free(struct job *job)
 {
 	free(job->failure);
+	free(job->own_listing);
+	strvec_free(&job->environment);
 	outcome_free(&job->outcome);
 	trace_check_free(&job->trace);
 	records_free(&job->records);

@@ -8,6 +8,7 @@
 #include "runner/judge/verify.h"
 #include "runner/os/child.h"
 #include "runner/os/options.h"
+#include "runner/subject/terms.h"
 
 enum job_state {
 	JOB_NOT_RUN, /* yet, or because the subject hung on an earlier job */
@@ -32,10 +33,15 @@ struct job {
 	const char *case_name;	     /* NULL outside a corpus */
 	const char *view;	     /* its name, which is DEFAULT_VIEW without flags */
 	bool is_other_dialect;	     /* see struct record */
+	const char *object;	     /* the ELF file that the listing is of, or NULL */
+	bool is_excerpt;	     /* no run of objdump on that gives these very rows */
 	struct verdict *verdict;     /* adds up the records; or NULL */
 	record_observer *observe;    /* sees each of them; or NULL */
 	void *context;
 	struct trace_check trace; /* if it has a trace, the records are held against that */
+
+	char *own_listing;	   /* what another parser reads, if that is not `path` */
+	struct strvec environment; /* and what it is told */
 
 	enum job_state state;
 	char *failure; /* "crashed: Segmentation fault"; NULL if it is done or not run */
@@ -70,7 +76,7 @@ struct subject {
 	const char *keep;	  /* a folder to leave its inputs in, or NULL; borrowed */
 	const char *disassembler; /* "llvm" or "capstone"; NULL for objdump */
 	unsigned int seconds;	  /* for each run; 0 for the default */
-	uint32_t keys;		  /* what it is judged on, if it takes keys; see json_record.h */
+	struct terms terms;	  /* if it takes them */
 	unsigned int parallel;	  /* at least 1 */
 	const char *only_view; /* of a subject's extra views, the one to run, or ""; NULL for all */
 	bool in_target_order;  /* its recordings have the code's byte order, and not this host's */
@@ -99,7 +105,7 @@ struct subject_ops {
 	const char *make_arguments;  /* to build it in its own tree; NULL if it is never built */
 	unsigned int bisect_seconds; /* a time limit where each bad commit may hang; or 0 */
 	bool takes_arguments;	     /* what follows the colon is a command line, and not a path */
-	bool takes_keys;	     /* it gives some keys of xanno's JSON, and --keys says which */
+	bool takes_terms;	     /* it gives some keys of xanno's JSON; see terms.h */
 	bool has_views;		/* it takes annotate's flags, and its text is fit for a golden */
 	bool is_scored;		/* it has known faults, so it gets a scorecard and a baseline */
 	bool has_own_baselines; /* golden/KIND has one for each version, and --KIND names it */
@@ -109,6 +115,9 @@ struct subject_ops {
 
 	/* With views: runs `xanno annotate` in a forked child. NULL starts the command instead. */
 	int (*annotate)(void *argv);
+
+	/* Optional, for per_listing.h. Comes before a job runs, and may set its error. */
+	bool (*prepare)(const struct subject *subject, struct job *job);
 
 	/* Gives each job's records to job_sink(). `flags` is a mask of enum read_flag. */
 	void (*read)(struct subject *subject, struct jobs *jobs, unsigned int flags);
@@ -128,7 +137,7 @@ struct subject_options {
 	const char *perf;
 	const char *baseline;
 	const char *keep;
-	const char *keys;
+	const char *terms[TERM_COUNT];
 	unsigned int disassembler; /* 0 for objdump, 1 for LLVM, 2 for capstone */
 	unsigned int seconds;
 	unsigned int jobs;
@@ -147,8 +156,9 @@ struct subject subject_of(const struct subject_options *options);
 struct subject subject_parse(const char *text);
 void subject_free(struct subject *subject);
 
-/* Gives --keys, or for NULL the default, to both. Dies if it is given and neither takes it. */
-void subjects_take_keys(struct subject *first, struct subject *second, const char *keys);
+/* Gives the terms to both, which may be one. Dies if any is set and neither takes them. */
+void subjects_take_terms(struct subject *first, struct subject *second,
+			 const char *const texts[TERM_COUNT]);
 
 /* Gives the subject --disassembler, and returns whether it takes that option. */
 bool subject_choose_disassembler(struct subject *subject, const struct subject_options *options);
@@ -157,7 +167,7 @@ bool subject_choose_disassembler(struct subject *subject, const struct subject_o
 void subject_start(struct subject *subject);
 void subject_stop(struct subject *subject);
 
-/* For a subject that has views or takes keys: gets each job's output, in a process of its own. */
+/* For a subject that has views or takes terms: gets each job's output, in a process of its own. */
 void subject_run(const struct subject *subject, struct jobs *jobs);
 
 /* Judges the very text that subject_run() got, in each job's view. Failed jobs are left alone. */

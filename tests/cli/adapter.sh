@@ -15,30 +15,6 @@ parser() {
 	chmod +x "$1"
 }
 
-# block LANGUAGE: the code that the page shows.
-block() {
-	sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`/!p}" "$top/docs/adapters.md"
-}
-
-test_the_page_s_adapter_and_commands() {
-	need python3 build
-	need objdump build
-	copy_cases x86_64/prefixes
-	block python >adapter.py
-	(($(wc -l <adapter.py) <= 12))
-	block sh | sed '/^xanno /s/^xanno \([a-z]*\).*/& >\1.out; echo \1 $?/' >commands
-	PATH=$build:$PATH bash commands >statuses
-	printf '%s\n' 'verify 1' 'sweep 1' 'bless 0' 'check 0' 'diff 1' 'reduce 0' | is statuses
-	has verify.out 'x86_64 wrong-kind: wrong kind: 10 rows'
-	has_unpadded verify.out 'x86_64 3 26 15 33.3% 10 0 0 0'
-	has sweep.out 'loop ('
-	has known.txt $'wrong-kind\tnotrack jmp *%rax\tkind=other'
-	has diff.out 'kind, regressed: ret → other'
-	# Under the three headings: the jump, and the row that it goes to.
-	tail -n +4 reduce.out | cut -f 3 >rows
-	printf '%s\n' 'bnd jb 401032 <hinted+0x32>' 'repz ret' | is rows
-}
-
 test_a_right_parser_has_no_fault_in_any_key() {
 	copy_cases x86_64/relocations x86_64/archive arm64/excerpt-cbz-tbz alpha/bsr
 	parser right
@@ -188,6 +164,112 @@ test_the_remedy_keeps_the_keys() {
 	run 1 xanno check --subject json:./wrong --keys local --baseline known
 	eval "$(sed -n 's/^To accept it: //p' out)" >blessed
 	has blessed '2 faults added'
+}
+
+test_only_the_claimed_kinds_are_judged() {
+	pump_corpus
+	parser jumps 'select(.kind == "jump")'
+	run 1 xanno verify --subject json:./jumps "$listing"
+	run 0 xanno verify --subject json:./jumps --kinds jump "$listing"
+	has out 'Of kinds that it does not claim: 5 rows'
+	has_unpadded out 'x86_64 2 2 2 100.0% 0'
+	run 0 xanno diff --kinds jump self json:./jumps
+	parser eager 'if .kind == "ret" then .kind = "jump" else . end'
+	run 1 xanno verify --subject json:./eager --kinds jump "$listing"
+	has out 'wrong kind: 2 rows'
+	run 1 xanno diff --kinds jump json:./jumps json:./eager
+	parser blind 'select(.mnemonic == "je")'
+	run 1 xanno verify --subject json:./blind --kinds jump "$listing"
+	has out 'lost-row'
+	refuses "not 'leap'" xanno verify --subject json:./jumps --kinds leap "$listing"
+}
+
+test_what_is_unknown_or_skipped_is_counted_and_kept() {
+	pump_corpus
+	parser right
+	parser modest 'if .mnemonic == "jne" then {address, unknown: true}
+		elif .function != "drain" then . elif .offset == 0 then {address, skipped: true} else empty end'
+	run 0 xanno verify --subject json:./modest "$listing"
+	has out 'Unknown to it: 1 row'
+	has out 'Skipped by it: 1 function'
+	run 0 xanno verify --format=json --subject json:./modest "$listing"
+	jq -e '.total | .unknown == 1 and .skipped == 1 and .instructions == 4' out
+	run 0 xanno diff self json:./modest
+	run 1 xanno diff json:./right json:./modest
+	run 0 xanno bless --subject json:./right --baseline known
+	run 1 xanno check --subject json:./modest --baseline known
+	has out '2 newly unknown or skipped'
+	run 0 xanno bless --subject json:./modest --baseline known
+	has out '0 faults added'
+	parser doubtful 'if .mnemonic == "jne" then {address, unknown: true} else . end'
+	run 1 xanno check --subject json:./doubtful --baseline known
+	has out '0 new faults, 1 fixed'
+	parser idle '{address, unknown: true}'
+	refuses 'nothing was tested' xanno bless --subject json:./idle --baseline known
+	run 2 xanno verify --subject json:./idle "$listing"
+}
+
+test_a_baseline_keeps_its_terms() {
+	copy_cases x86_64/flow x86_64/prefixes
+	parser wrong 'del(.local)'
+	set -- --subject json:./wrong --baseline known
+	run 0 xanno bless "$@" --keys local,kind --kinds jump
+	run 0 xanno check "$@"
+	run 0 xanno check "$@" --keys kind,local
+	refuses 'known was blessed with --keys=kind,local' xanno check "$@" --keys kind
+	refuses 'known was blessed without --objdump-flags' xanno check "$@" --objdump-flags=-C
+	refuses 'known was blessed with --kinds=jump' xanno bless "$@" --kinds all x86_64/flow
+	run 0 xanno bless "$@" --kinds all
+	has known 'keys kind,local'
+	lacks known kinds
+	sed -i '/^keys/a objdump-flags --plugin=./wrong' known
+	refuses "known: objdump flag '--plugin=./wrong' is refused" xanno check "$@"
+}
+
+# The parser reads only Intel's syntax without bytes, and calls a jne no jump.
+test_the_subject_gets_its_own_listing_and_the_judge_the_bytes() {
+	need objdump build
+	copy_cases x86_64/flow arm64/excerpt-cbz-tbz
+	# shellcheck disable=SC2016
+	parser picky 'if .mnemonic == "jne" then .kind = "other" else . end' \
+		'cp "$1" seen; ! grep -qP "%|:\t[0-9a-f]{2} " "$1" || exit 1'
+	set -- --subject json:./picky --objdump-flags='--no-show-raw-insn -M intel' --keys kind,operands
+	run 0 xanno bless "$@" --baseline known
+	lacks out 'for want of bytes'
+	lacks known missing
+	[[ $(grep '^\[' known) == '[x86_64/flow/object]' ]]
+	LC_ALL=C objdump -d --no-show-raw-insn -M intel "$(realpath corpus/x86_64/flow/object)" | is seen
+	run 0 xanno check --subject json:./picky --baseline known
+	run 1 xanno verify "$@" corpus/x86_64/flow/object
+	[[ $(grep -o '^x86_64 [a-z-]*:' out) == 'x86_64 wrong-kind:' ]]
+	lacks out 'for want of bytes'
+	run 0 xanno reduce "$@" corpus/x86_64/flow/object
+	has err 'wrong-kind'
+	grep -P '\t75 .*jne' out
+	refuses 'need an ELF file' xanno verify "$@" corpus/x86_64/flow/gnu-2.40.objdump
+}
+
+test_the_subject_is_told_its_file_machine_and_mode() {
+	copy_cases arm/{thumb,c-a32-big-endian}
+	# shellcheck disable=SC2016
+	parser teller . 'echo "$XANNO_MACHINE $XANNO_MODE ${XANNO_OBJECT#*/corpus/}" >>told'
+	xanno bless -j1 --subject json:./teller --baseline known 'arm/*/gnu-2.40' >out
+	xanno verify --subject json:./teller corpus/arm/thumb/{object,gnu-2.40.objdump} -j1 >out
+	printf '%s\n' 'armeb a32 arm/c-a32-big-endian/object' 'arm thumb,a32 arm/thumb/object'{,} \
+		'arm thumb,a32 ' | is told
+}
+
+test_a_placeholder_is_no_fault_of_the_parser_s() {
+	parser literal 'if .kind == "jump" then .target = "0xf" else . end | select(.kind == "jump")'
+	printf 'a.o:     file format elf64-x86-64\n0000000000000000 <pump>:\n   a:\te9 00 00 00 00 \tjmp f <pump+0xf>\n   f:\tc3 \tret\n' >a
+	run 0 xanno verify --subject json:./literal --kinds jump a
+}
+
+test_a_report_quotes_only_what_the_parser_said() {
+	pump_corpus
+	parser noisy '., if .kind == "call" then {address: "0x401001", target: "0x5"} else empty end'
+	run 1 xanno verify --subject json:./noisy --keys kind,target,function,offset,mnemonic "$listing"
+	grep -qx ' *json: *target=0x5' out
 }
 
 test_bisect_and_reduce_against() {

@@ -246,7 +246,19 @@ test_a_path_selects_from_where_one_stands() {
 	done
 	xanno check ../.. >.out
 	is .out <<<'2 passed, 0 failed'
-	refuses "as 'arm64/excerpt-cbz-tbz' does" xanno bless gnu-2.40.objdump
+	xanno check gnu-2.40.objdump >.out
+	is .out <<<'1 passed, 0 failed'
+}
+
+test_a_pattern_selects_listings_by_tool_and_variant() {
+	copy_cases arm64/dialects
+	run 0 xanno check 'arm64/*/llvm-*+no-aliases'
+	is out <<<'3 passed, 0 failed'
+	run 0 xanno bless --prune '*/*/gnu-2.40'
+	is out <<<'0 written, 1 unchanged'
+	run 0 xanno check
+	refuses "no listing matches 'arm64/*/gnu-1*'" xanno check 'arm64/*/gnu-1*'
+	refuses 'regen takes whole cases' xanno regen 'arm64/*/gnu-2.40'
 }
 
 test_what_selects_no_case_says_why() {

@@ -113,7 +113,8 @@ static void add_sweep(struct test_listings *test_listings, const struct arch *ar
 		      const char *program, unsigned int parallel)
 {
 	struct sweep_listings listings;
-	char *reason = sweep_disassemble(&listings, arch, program, scratch_folder(), parallel);
+	char *reason =
+		sweep_disassemble(&listings, arch, program, NULL, scratch_folder(), parallel);
 
 	if (reason)
 		say("%s: no sweep: %s\n", arch->name, reason);

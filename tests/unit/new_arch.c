@@ -66,7 +66,8 @@ START_TEST(its_sweep_has_no_disagreement)
 	struct records records = { 0 };
 	struct score score = { 0 };
 
-	ck_assert_pstr_eq(sweep_disassemble(&listings, &parisc, NULL, scratch_folder(), 1), NULL);
+	ck_assert_pstr_eq(sweep_disassemble(&listings, &parisc, NULL, NULL, scratch_folder(), 1),
+			  NULL);
 	assert_has(buffer_string(&listings.items[0].outcome.out), "elf32-hppa-linux");
 	file_replace(path, buffer_slice(&listings.items[0].outcome.out));
 	ck_assert(verify_listing(

@@ -1,9 +1,9 @@
 /* Makes regen's listings: chooses them, runs objdump, and finds which the corpus has already. */
 #include "core/base/memory.h"
 #include "core/read/line.h"
-#include "runner/corpus/update/objdump_flags.h"
 #include "runner/corpus/update/regen.h"
 #include "runner/input/arch_names.h"
+#include "runner/input/elf/objdump_flags.h"
 #include "runner/input/listing_file.h"
 #include "runner/os/file.h"
 

@@ -44,7 +44,7 @@ static void sweep_arch(struct regen *regen, const struct capture *capture, unsig
 {
 	const struct arch *arch = capture->machine.arch;
 	struct sweep_listings listings;
-	char *refusal = sweep_disassemble(&listings, arch, capture->objdump.program,
+	char *refusal = sweep_disassemble(&listings, arch, capture->objdump.program, NULL,
 					  scratch_folder(), parallel);
 
 	if (refusal)

@@ -1,6 +1,7 @@
-/* The objdump flags that a case may hold. Anyone can send a case, so all others are refused. */
-#ifndef RUNNER_CORPUS_UPDATE_OBJDUMP_FLAGS_H
-#define RUNNER_CORPUS_UPDATE_OBJDUMP_FLAGS_H
+/* The objdump flags that a case or a baseline may hold. Anyone can send one, so all others are
+ * refused. */
+#ifndef RUNNER_INPUT_ELF_OBJDUMP_FLAGS_H
+#define RUNNER_INPUT_ELF_OBJDUMP_FLAGS_H
 
 #include "runner/os/strvec.h"
 

@@ -1,4 +1,4 @@
-#include "runner/corpus/update/objdump_flags.h"
+#include "runner/input/elf/objdump_flags.h"
 
 #include "runner/os/message.h"
 #include "runner/os/text.h"
@@ -115,7 +115,7 @@ void objdump_flags_check(const struct strvec *flags, const char *where)
 	for (size_t i = 0, length = 0; i < flags->count; i += length) {
 		length = objdump_flag_length(&flags->items[i]);
 		if (!length)
-			die("%s: objdump flag '%s' is refused, or its value is; a case may hold only flags that say what to print, spelled in full",
+			die("%s: objdump flag '%s' is refused, or its value is; xanno takes only flags that say what to print, spelled in full",
 			    where, flags->items[i]);
 	}
 }
