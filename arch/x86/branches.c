@@ -232,3 +232,39 @@ void x86_find_branches(struct code *code)
 	for (const size_t first = at; at < code->size;)
 		at += read_row(code, at, tail + (at - first));
 }
+
+/* Whether the bytes, wherever instructions may start, have this opcode with a target's distance. */
+static bool has_far_branch(const struct code *code, struct targets targets, uint8_t opcode)
+{
+	const bool is_conditional = opcode == 0x0f;
+	const size_t length = is_conditional ? 6 : 5;
+	const uint8_t *const end = code->bytes + code->size;
+
+	for (const uint8_t *byte = code->bytes;
+	     (byte = memchr(byte, opcode, (size_t)(end - byte))) && (size_t)(end - byte) >= length;
+	     byte++) {
+		if (is_conditional && (byte[1] & 0xf0) != 0x80)
+			continue;
+
+		const size_t next = (size_t)(byte - code->bytes) + length;
+		const uint64_t target = code->address + next +
+					sign_extend(code_word(code, next - 4, ORDER_LITTLE), 32);
+
+		if (target - code->address >= code->size &&
+		    targets_overlap(targets, target, target))
+			return true;
+	}
+	return false;
+}
+
+/* A prefix can cut a distance to 16 bits, so all code that is so near a target is searched. */
+bool x86_64_may_branch_to(const struct code *code, struct targets targets)
+{
+	const uint64_t reach = INT16_MAX + 1;
+
+	return code->address < reach ||
+	       targets_overlap(targets, code->address - reach,
+			       code->address + code->size + reach) ||
+	       has_far_branch(code, targets, 0xe8) || has_far_branch(code, targets, 0xe9) ||
+	       has_far_branch(code, targets, 0x0f);
+}

@@ -287,6 +287,7 @@ static enum acts_as find_thunk(const struct insn *insn)
 const struct reference_rules x86_64_references = {
 	.effects = &syntax,
 	.find_branches = x86_find_branches,
+	.may_branch_to = x86_64_may_branch_to,
 	.call_clobbers = ~(REGISTER_RANGE(3, 5) | REGISTER_RANGE(12, 15)),
 	.relative_type = 8,
 	.irelative_type = 37,

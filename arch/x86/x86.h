@@ -17,6 +17,7 @@ extern const struct judge_rules x86_rules;
 
 bool x86_decode(struct decoder *decoder, struct meaning *meaning);
 void x86_find_branches(struct code *code);
+bool x86_64_may_branch_to(const struct code *code, struct targets targets);
 
 /* Makes a nop of a row that pads 32-bit code, by its words. */
 void x86_mark_padding(struct insn *insn);

@@ -11,6 +11,8 @@ struct piece {
 	bool is_cold_part;
 	bool has_computed_jump;
 	bool has_other_part;
+	bool is_needed; /* a wanted function branches to it */
+	bool is_searched;
 };
 
 /* Two pieces that are parts of one function, since one jumps into the middle of the other. */
@@ -22,10 +24,16 @@ struct link {
 struct search {
 	struct image *image;
 	const struct reference_rules *rules;
+	struct targets wanted; /* none for all */
 	struct code code;
 	ARRAY_OF(struct piece) pieces; /* as ways_in are sorted */
 	ARRAY_OF(struct link) links;
 };
+
+static bool is_wanted(const struct search *search, uint64_t address)
+{
+	return !search->wanted.count || targets_overlap(search->wanted, address, address);
+}
 
 static void add_pieces(struct search *search, uint32_t index)
 {
@@ -104,7 +112,9 @@ static void add_branch(struct search *search, struct piece *from, struct code_br
 	    bounds_contain(from->bounds, branch.target))
 		return;
 
-	struct piece *to = find_piece(search, section, branch.target);
+	struct piece *to = is_wanted(search, branch.target) || is_wanted(search, branch.address) ?
+				   find_piece(search, section, branch.target) :
+				   NULL;
 
 	if (!to)
 		return;
@@ -133,15 +143,23 @@ static bool never_returns(const struct piece *piece, const struct code *code)
 	return true;
 }
 
-static void search_piece(struct search *search, struct piece *piece)
+static struct code *code_of(struct search *search, const struct piece *piece)
 {
-	struct image *image = search->image;
 	struct code *code = &search->code;
 
 	code->address = piece->bounds.start;
 	code->size = (size_t)(piece->bounds.end - piece->bounds.start);
-	code->bytes = image_bytes(image, piece->bounds.section, code->address, code->size);
+	code->bytes = image_bytes(search->image, piece->bounds.section, code->address, code->size);
 	code->branches.count = 0;
+	return code;
+}
+
+static void search_piece(struct search *search, struct piece *piece)
+{
+	struct image *image = search->image;
+	struct code *code = code_of(search, piece);
+
+	piece->is_searched = true;
 	if (code->bytes)
 		search->rules->find_branches(code);
 	for (size_t i = 0; i < code->branches.count; i++) {
@@ -152,6 +170,33 @@ static void search_piece(struct search *search, struct piece *piece)
 	/* In an object, a jump to an undefined symbol looks like one to the next row. */
 	if (!image->is_relocatable && never_returns(piece, code))
 		*LIST_ADD(&image->endless_functions) = code->address;
+}
+
+/* What bears on a function is its own code, that which it branches to, and that which enters it. */
+static void search_around(struct search *search)
+{
+	const struct targets wanted = search->wanted;
+	struct piece *const first = search->pieces.items, *const end = first + search->pieces.count;
+
+	for (struct piece *piece = first; piece < end; piece++) {
+		if (!targets_overlap(wanted, piece->bounds.start, piece->bounds.end - 1))
+			continue;
+		search_piece(search, piece);
+		for (size_t i = 0; i < search->code.branches.count; i++) {
+			struct piece *to =
+				find_piece(search, 0, search->code.branches.items[i].target);
+
+			if (to)
+				to->is_needed = true;
+		}
+	}
+	for (struct piece *piece = first; piece < end; piece++)
+		if (!piece->is_searched && code_of(search, piece)->bytes &&
+		    (piece->is_needed || search->rules->may_branch_to(&search->code, wanted)))
+			search_piece(search, piece);
+	if (search->image->endless_functions.count)
+		qsort(search->image->endless_functions.items,
+		      search->image->endless_functions.count, sizeof(uint64_t), compare_numbers_at);
 }
 
 static void add_way_anywhere(const struct search *search, const struct piece *piece)
@@ -190,7 +235,8 @@ static void add_label(struct search *search, uint32_t section, uint64_t address)
 	if (search->image->machine.arch->shortest_insn > 1)
 		address &= ~(uint64_t)1;
 
-	const struct piece *piece = find_piece(search, section, address);
+	const struct piece *piece =
+		is_wanted(search, address) ? find_piece(search, section, address) : NULL;
 
 	if (piece && address != piece->bounds.start)
 		image_add_way_in(search->image, section, address, WAY_ROW);
@@ -274,7 +320,9 @@ static void take_given_ways(struct search *search)
 
 	for (size_t i = 0; i < image->ways_in.count; i++) {
 		const struct way_in way = image->ways_in.items[i];
-		struct piece *piece = find_piece(search, way.section, way.address);
+		struct piece *piece = way.kind == WAY_COLD_PART || is_wanted(search, way.address) ?
+					      find_piece(search, way.section, way.address) :
+					      NULL;
 
 		if (piece && way.kind == WAY_COLD_PART)
 			piece->is_cold_part |=
@@ -285,10 +333,12 @@ static void take_given_ways(struct search *search)
 	image->ways_in.count = kept;
 }
 
-void image_find_ways_in(struct image *image)
+bool image_find_ways_in(struct image *image, struct targets functions)
 {
 	struct search search = { image, reference_rules_of(image->machine.arch),
 				 .code.machine = image->machine };
+	const bool is_whole =
+		!functions.count || image->is_relocatable || !search.rules->may_branch_to;
 
 	for (uint32_t i = 0; i < image->sections.count; i++) {
 		const struct section *section =
@@ -298,10 +348,14 @@ void image_find_ways_in(struct image *image)
 			add_pieces(&search, (uint32_t)(section - image->sections.items) + 1);
 	}
 	if (!search.pieces.count)
-		return;
+		return true;
+	if (!is_whole)
+		search.wanted = functions;
 	take_given_ways(&search);
 	add_labels(&search);
-	for (size_t i = 0; i < search.pieces.count; i++)
+	if (!is_whole)
+		search_around(&search);
+	for (size_t i = 0; is_whole && i < search.pieces.count; i++)
 		search_piece(&search, &search.pieces.items[i]);
 	add_ways_between_parts(&search);
 	image_sort_ways_in(image);
@@ -309,4 +363,5 @@ void image_find_ways_in(struct image *image)
 	free(search.code.branches.items);
 	free(search.pieces.items);
 	free(search.links.items);
+	return is_whole;
 }

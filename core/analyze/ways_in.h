@@ -5,13 +5,16 @@
 #ifndef CORE_ANALYZE_WAYS_IN_H
 #define CORE_ANALYZE_WAYS_IN_H
 
-#include "core/model/image.h"
+#include "core/model/branches.h"
 
 /*
  * Adds the jumps between functions and the labels that data points at, finds the functions that
  * never return, and sets `knows_ways_in`. The image must be indexed, and must have the ways that
  * only its format tells, such as landing pads.
+ *
+ * If some functions are given, the result may hold for those alone, which takes a fraction of the
+ * time. Returns whether it holds for all.
  */
-void image_find_ways_in(struct image *image);
+bool image_find_ways_in(struct image *image, struct targets functions);
 
 #endif

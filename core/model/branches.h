@@ -7,7 +7,7 @@
 
 #include "core/base/bits.h"
 #include "core/base/memory.h"
-#include "core/model/machine.h"
+#include "core/model/bounds.h"
 
 enum branch_kind {
 	/* These have a target. */
@@ -38,6 +38,21 @@ struct code {
 	ARRAY_OF(struct code_branch) branches;
 	bool is_unread; /* it may be in an instruction set that the search does not know */
 };
+
+/* Ranges of addresses in a linked file. They rise, and none overlaps another. */
+struct targets {
+	const struct bounds *items;
+	size_t count;
+};
+
+/* Whether any address from `first` to `last` is in one of them. */
+static inline bool targets_overlap(struct targets targets, uint64_t first, uint64_t last)
+{
+	size_t below = 0;
+
+	COUNT_LEADING(below, targets.count, at, targets.items[at].start <= last);
+	return below && targets.items[below - 1].end - 1 >= first;
+}
 
 /* `distance` is from the branch's first byte. */
 static inline void code_add_branch(struct code *code, size_t at, size_t size, enum branch_kind kind,

@@ -95,7 +95,8 @@ struct image {
 	ARRAY_OF(uint64_t) relocated_fields;
 
 	/* Set by image_find_ways_in() (core/analyze/ways_in.h). */
-	bool knows_ways_in; /* there are no others */
+	bool ways_in_are_put_off; /* it has only those that its format tells; see lazy_ways.h */
+	bool knows_ways_in;	  /* there are no others */
 	ARRAY_OF(struct way_in) ways_in;
 	ARRAY_OF(uint64_t) endless_functions; /* the starts of those that never return; sorted */
 

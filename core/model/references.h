@@ -2,10 +2,10 @@
 #ifndef CORE_MODEL_REFERENCES_H
 #define CORE_MODEL_REFERENCES_H
 
+#include "core/model/branches.h"
 #include "core/model/effect.h"
 #include "core/model/image.h"
 
-struct code;	      /* branches.h */
 struct effect_syntax; /* effect_form.h */
 
 /* All of it is optional. */
@@ -17,6 +17,9 @@ struct reference_rules {
 	 */
 	const struct effect_syntax *effects;
 	void (*find_branches)(struct code *code); /* goes with `effects` */
+	/* Optional. Returns false, far sooner than that could, if no branch can lead to a target.
+	 */
+	bool (*may_branch_to)(const struct code *code, struct targets targets);
 	uint64_t call_clobbers;
 	uint8_t entry_register;	 /* holds a function's own address when it starts */
 	uint8_t global_register; /* holds the global pointer throughout */

@@ -249,6 +249,10 @@ struct symbol_span symbols_in(const struct symbols *symbols, uint32_t section)
 {
 	size_t start = 0, end = 0;
 
+	/* A linked file's all have section 0. */
+	if (symbols->count && !symbols->items[symbols->count - 1].section)
+		return (struct symbol_span){ section ? NULL : symbols->items,
+					     section ? 0 : symbols->count };
 	COUNT_LEADING(start, symbols->count, at, symbols->items[at].section < section);
 	COUNT_LEADING(end, symbols->count, at, symbols->items[at].section <= section);
 	return (struct symbol_span){ start < end ? &symbols->items[start] : NULL, end - start };

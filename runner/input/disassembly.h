@@ -21,7 +21,8 @@ struct disassembly {
 	void (*forget_source)(struct disassembly *disassembly);
 	/* Prints any new warnings of it. Returns whether one has told why some is missing. */
 	bool (*warn_of_source)(struct disassembly *disassembly, const char *name);
-	/* Starts the stream anew. If there are parts, objdump may skip all else. */
+	/* Starts the stream anew. If there are parts, objdump starts at once, and may skip all
+	 * else. */
 	void (*restart)(struct disassembly *disassembly, const struct parts *parts);
 	void (*close)(struct disassembly *disassembly); /* stops objdump */
 };

@@ -7,6 +7,7 @@
 #include "core/read/symbol_text.h"
 #include "runner/input/disassembly.h"
 #include "runner/input/image_tables.h"
+#include "runner/input/lazy_ways.h"
 #include "runner/os/file.h"
 #include "runner/os/stdin.h"
 
@@ -26,6 +27,7 @@ struct listing_file {
 	struct disassembly *disassembly; /* NULL for a listing */
 	struct listing_options options;
 	struct reader *reader; /* NULL once its reading has been reported on */
+	struct lazy_ways ways;
 	struct analyzer analyzer;
 	struct error error;
 	struct error image_warning;
@@ -192,12 +194,17 @@ struct function *listing_file_read(struct listing_file *file, struct error *erro
 	if (listing_file_log(file))
 		return log_listing_next(&file->log, file->reader, error);
 
+	if (!file->has_function && file->ways.wanted.count)
+		lazy_ways_find(&file->ways, &file->image, NULL);
+
 	struct function *function = reader_next(file->reader, error);
 
 	if (!function && !file->has_function && file->disassembly)
 		file->disassembly->explain_empty(file->disassembly, error);
 	if (function && file->disassembly)
 		file->disassembly->add_source(file->disassembly, function, &file->request);
+	if (function)
+		lazy_ways_find(&file->ways, &file->image, function);
 	file->has_function = true;
 	if (!function || !file->request.image_path || fits_image(function, &file->image))
 		return function;
@@ -275,6 +282,7 @@ void listing_file_restart(struct listing_file *file, const struct parts *parts)
 {
 	if (file->reader)
 		reader_close(file->reader);
+	lazy_ways_expect(&file->ways, &file->image, parts);
 	file->disassembly->restart(file->disassembly, parts);
 	file->reader = reader_open(file->stream, &file->options);
 	file->has_function = false;
@@ -323,6 +331,7 @@ bool listing_file_close(struct listing_file *file)
 	const bool fine = listing_file_report(file);
 
 	analyzer_free(&file->analyzer);
+	lazy_ways_free(&file->ways);
 	image_free(&file->image);
 	if (file->disassembly)
 		file->disassembly->close(file->disassembly);

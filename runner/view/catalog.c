@@ -225,7 +225,7 @@ bool catalog_open(struct catalog *catalog, struct view *view, const struct listi
 		view->samples_path = request->path ? request->path : "-";
 	view->margins.line_numbers |= view->margins.inlines;
 	filled.input = &catalog->input;
-	filled.reads_dwarf = true;
+	filled.reads_dwarf = filled.may_put_off_ways_in = true;
 	filled.inlines = view->margins.inlines;
 	filled.source_path = view->source_path;
 	filled.symbols_path = view->symbols_path;
@@ -369,6 +369,30 @@ void catalog_want_sampled(struct catalog *catalog, size_t top)
 	free(wanted.items);
 }
 
+static void restart(struct catalog_file *file)
+{
+	if (!file->has_restarted)
+		listing_file_restart(file->listing, &file->parts);
+	file->has_restarted = true;
+}
+
+/* The next files' objdumps read their symbols while this one is analysed. */
+static void start_ahead(struct catalog *catalog, const struct catalog_file *file)
+{
+	unsigned int running = 1;
+
+	for (size_t i = file->number + 1; i < catalog->files.count && running < file->request.jobs;
+	     i++) {
+		struct catalog_file *next = catalog->files.items[i];
+
+		if (next->is_wanted && next->parts.count &&
+		    listing_file_is_indexed(next->listing)) {
+			restart(next);
+			running++;
+		}
+	}
+}
+
 static void start_file(struct catalog *catalog, struct catalog_file *file)
 {
 	const struct image *image = listing_file_image(file->listing);
@@ -377,7 +401,8 @@ static void start_file(struct catalog *catalog, struct catalog_file *file)
 	catalog->has_started = true;
 	if (!listing_file_is_indexed(file->listing))
 		return;
-	listing_file_restart(file->listing, &file->parts);
+	restart(file);
+	start_ahead(catalog, file);
 
 	const struct bounds *part = file->parts.items;
 	const struct symbol *symbol =
@@ -486,6 +511,7 @@ struct entry *catalog_next(struct catalog *catalog)
 			return entry;
 		file->is_spent |= file->is_wanted && !listing_file_is_indexed(file->listing);
 		file->is_wanted = catalog->has_started = catalog->has_ended = false;
+		file->has_restarted = false;
 		file->parts.count = 0;
 	}
 	catalog->current = 0;

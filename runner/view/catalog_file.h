@@ -17,6 +17,7 @@ struct catalog_file {
 	/* For the next pass. If it is wanted and has no parts, it is read whole. */
 	bool is_wanted;
 	struct parts parts;
+	bool has_restarted;
 	bool is_listed; /* by catalog_list() */
 	bool is_spent;	/* it is not indexed, and has been read */
 };

@@ -162,4 +162,17 @@ test_a_module_has_its_static_keys_too() {
 	END
 }
 
+# For --function, only the code that may lead there is searched for ways in.
+test_a_jump_from_far_away_is_seen_when_one_function_is_read() {
+	local entry
+	need x86_64-linux-gnu-as hosts
+	for entry in 'nop:drain' 'jmp 1f:' 'jne 1f:' 'call 1f:'; do
+		printf '%s\n' '.type pump, @function; pump: lea drain(%rip), %rax; 1: call *%rax; ret; .size pump, . - pump' \
+			'.type drain, @function; drain: .fill 70000, 1, 0x90; ret; .size drain, . - drain' \
+			".type far, @function; far: ${entry%:*}; ret; .size far, . - far" | x86_64-linux-gnu-as -o code.o
+		x86_64-linux-gnu-ld -e 0 -pie -o pump code.o
+		records callee --function pump pump | xargs | is <(echo "${entry#*:}")
+	done
+}
+
 run_tests "$@"

@@ -23,11 +23,12 @@ char *demangle(struct slice name)
 		plain = cplus_demangle_v3(mangled, DMGL_PARAMS | DMGL_ANSI);
 	die_if_out_of_memory();
 
-	char *shown =
-		plain ? xasprintf("%s%.*s", plain, SLICE_ARGS(slice_skip(name, bare.length))) :
-			NULL;
-
 	free(mangled);
+	if (!plain || bare.length == name.length)
+		return plain;
+
+	char *shown = xasprintf("%s%.*s", plain, SLICE_ARGS(slice_skip(name, bare.length)));
+
 	free(plain);
 	return shown;
 }

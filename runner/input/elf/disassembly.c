@@ -371,6 +371,8 @@ static void restart(struct disassembly *public, const struct parts *parts)
 		*LIST_ADD(&disassembly->wanted) = parts->items[i];
 	parts_sort(&disassembly->wanted, disassembly->image);
 	forget_source(public);
+	if (parts->count)
+		start_objdump(disassembly);
 }
 
 static void close_disassembly(struct disassembly *public)
@@ -420,6 +422,7 @@ bool disassembly_read_image(const struct listing_request *request, const char *p
 					error);
 	elf.fd = file->fd;
 	elf.warning = warning;
+	elf.may_put_off_ways_in = request->may_put_off_ways_in && path != request->image_path;
 	return elf_read_image(image, &elf, error);
 }
 

@@ -223,14 +223,17 @@ static void read_thin_archive(struct member *member, struct error *error)
 	strvec_free(&argv);
 }
 
-void elf_read_ways_in(struct image *image, bool has_all_ways)
+void elf_read_ways_in(struct image *image, bool has_all_ways, bool may_put_off)
 {
 	image_find_patch_sites(image);
 	if (!image->machine.arch || !reference_rules_of(image->machine.arch)->find_branches)
 		return;
 	image_read_other_landing_pads(image);
 	has_all_ways &= image_read_kernel_tables(image);
-	image_find_ways_in(image);
+	image->ways_in_are_put_off = may_put_off && has_all_ways;
+	if (image->ways_in_are_put_off)
+		return;
+	image_find_ways_in(image, (struct targets){ 0 });
 	image->knows_ways_in &= has_all_ways;
 }
 
@@ -261,7 +264,7 @@ static void read_other_tables(const struct member *member)
 	image_index(image);
 	if (!image->is_relocatable)
 		member_read_slots(member);
-	elf_read_ways_in(image, has_all_ways);
+	elf_read_ways_in(image, has_all_ways, member->request->may_put_off_ways_in);
 }
 
 bool elf_read_image(struct image *image, const struct elf_request *request, struct error *error)

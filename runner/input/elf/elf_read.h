@@ -8,6 +8,6 @@
 bool elf_read_image(struct image *image, const struct elf_request *request, struct error *error);
 
 /* Its last step, for an indexed image. `has_all_ways` is false if some table of them is lacking. */
-void elf_read_ways_in(struct image *image, bool has_all_ways);
+void elf_read_ways_in(struct image *image, bool has_all_ways, bool may_put_off);
 
 #endif

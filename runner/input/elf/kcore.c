@@ -247,7 +247,7 @@ static void read_tables(struct kcore *kcore)
 			image_add_way_in(image, 0, symbol->address, WAY_ANYWHERE);
 	}
 	if (kcore->vmlinux_sections)
-		elf_read_ways_in(image, true);
+		elf_read_ways_in(image, true, false);
 	image->patch_sites.count = 0;
 	drop_code(kcore, 0, UINT64_MAX);
 	image_index(image);

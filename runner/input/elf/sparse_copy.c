@@ -87,6 +87,52 @@ static bool is_needed(const GElf_Shdr *section, struct slice name)
 	       slice_starts_with(name, ".got") || slice_starts_with(name, ".gnu");
 }
 
+static bool is_near_part(const struct parts *parts, uint64_t address)
+{
+	size_t count = 0;
+
+	COUNT_LEADING(count, parts->count, at, parts->items[at].start <= address + MARGIN);
+	return count && address <= parts->items[count - 1].end + MARGIN;
+}
+
+/*
+ * objdump prints a heading for each symbol of .text, even over zeros. One that is made absolute
+ * gets none, and still names what points at it. arm64 needs its symbols to tell code from data.
+ */
+static void keep_symbols(struct writer *writer, Elf *elf, Elf_Scn *section, size_t names,
+			 const struct parts *parts)
+{
+	Elf_Data *symbols = elf_getdata(section, NULL);
+	const Elf_Data *raw = elf_rawdata(section, NULL);
+	const size_t size = gelf_fsize(elf, ELF_T_SYM, 1, EV_CURRENT);
+	const size_t field = size == sizeof(Elf64_Sym) ? offsetof(Elf64_Sym, st_shndx) :
+							 offsetof(Elf32_Sym, st_shndx);
+	size_t text = SIZE_MAX;
+	GElf_Shdr header;
+	GElf_Sym symbol;
+
+	FOR_EACH_SECTION (elf, each, &header) {
+		const char *name = elf_strptr(elf, names, header.sh_name);
+
+		if (name && strcmp(name, ".text") == 0)
+			text = elf_ndxscn(each);
+	}
+	if (!raw || !raw->d_buf || !gelf_getshdr(section, &header))
+		return;
+
+	char *copy = xbytesdup(raw->d_buf, raw->d_size);
+
+	for (int i = 0; gelf_getsym(symbols, i, &symbol); i++) {
+		if (symbol.st_shndx != text || GELF_ST_TYPE(symbol.st_info) != STT_FUNC ||
+		    is_near_part(parts, symbol.st_value))
+			continue;
+		copy[(size_t)i * size + field] = (char)(SHN_ABS & 0xff);
+		copy[(size_t)i * size + field + 1] = (char)(SHN_ABS >> 8);
+	}
+	put(writer, header.sh_offset, (struct slice){ copy, raw->d_size });
+	free(copy);
+}
+
 static void keep_sections(struct writer *writer, Elf *elf, const struct parts *parts)
 {
 	static const char no_bits[4] = { SHT_NOBITS };
@@ -104,7 +150,10 @@ static void keep_sections(struct writer *writer, Elf *elf, const struct parts *p
 
 		if (header.sh_type == SHT_NOBITS)
 			continue;
-		if (is_needed(&header, slice_of(name ? name : "")))
+		if ((header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM) &&
+		    file.e_machine != EM_AARCH64)
+			keep_symbols(writer, elf, section, names, parts);
+		else if (is_needed(&header, slice_of(name ? name : "")))
 			keep(writer, header.sh_offset, header.sh_size);
 		else if (header.sh_flags & SHF_EXECINSTR)
 			keep_code(writer, &header, parts);
