@@ -166,7 +166,7 @@ test_a_module_has_its_static_keys_too() {
 test_a_jump_from_far_away_is_seen_when_one_function_is_read() {
 	local entry
 	need x86_64-linux-gnu-as hosts
-	for entry in 'nop:drain' 'jmp 1f:' 'jne 1f:' 'call 1f:'; do
+	for entry in 'nop:drain' 'jmp 1b:' 'jne 1b:' 'call 1b:'; do
 		printf '%s\n' '.type pump, @function; pump: lea drain(%rip), %rax; 1: call *%rax; ret; .size pump, . - pump' \
 			'.type drain, @function; drain: .fill 70000, 1, 0x90; ret; .size drain, . - drain' \
 			".type far, @function; far: ${entry%:*}; ret; .size far, . - far" | x86_64-linux-gnu-as -o code.o
