@@ -20,6 +20,7 @@ struct table_reader {
 	uint64_t address; /* of the table, in that section */
 
 	uint32_t count; /* the entries so far, which all make sense */
+	bool keeps_every_case;
 	bool has_local_case;
 	struct bounds other_code; /* the one other function that they lead to, if any */
 	bool comes_back; /* a case of this function follows one of that, so they share the table */
@@ -119,8 +120,9 @@ static void read_cases(struct table_reader *reader, uint32_t most)
 			return;
 		reader->has_local_case |= reach == REACHES_ROW;
 		reader->comes_back |= reach == REACHES_ROW && reader->other_code.section;
-		if (reach != REACHES_OTHER_SECTION)
-			*LIST_ADD(&reader->function->targets) = address;
+		if (reach != REACHES_OTHER_SECTION || reader->keeps_every_case)
+			*LIST_ADD(&reader->function->targets) =
+				reach == REACHES_OTHER_SECTION ? UINT64_MAX : address;
 	}
 }
 
@@ -244,4 +246,15 @@ uint32_t jump_table_read(struct function *function, const struct image *image,
 	if (reader.other_code.section && !reader.comes_back)
 		is_certain = is_certain && is_own_part(&reader);
 	return keep_distinct(function, first, is_certain);
+}
+
+uint32_t jump_table_read_in_order(struct function *function, const struct image *image,
+				  const struct value *target, uint64_t next_table)
+{
+	struct table_reader reader = open_table(function, image, target);
+	const uint64_t room = reader.section ? find_room(&reader, next_table) : 0;
+
+	reader.keeps_every_case = true;
+	read_cases(&reader, room < target->entries ? (uint32_t)room : target->entries);
+	return reader.count;
 }

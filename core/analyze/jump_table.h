@@ -6,7 +6,7 @@
 #include "core/model/image.h"
 
 /*
- * Both take the value that an indirect jump goes to. They append distinct targets to the
+ * All take the value that an indirect jump goes to. The first two append distinct targets to the
  * function's, in rising order.
  */
 
@@ -23,5 +23,12 @@ uint32_t jump_table_read_most(struct function *function, const struct image *ima
  */
 uint32_t jump_table_read(struct function *function, const struct image *image,
 			 const struct value *target, uint64_t next_table);
+
+/*
+ * Appends a target for each entry that makes sense, in the table's own order, and returns how many.
+ * One in another section is UINT64_MAX.
+ */
+uint32_t jump_table_read_in_order(struct function *function, const struct image *image,
+				  const struct value *target, uint64_t next_table);
 
 #endif

@@ -6,29 +6,9 @@
 #include "core/model/naming.h"
 #include "core/model/operands.h"
 #include "core/render/cells.h"
+#include "runner/compare/speller.h"
 
 #include <inttypes.h>
-
-#define LEFT_OUT "_"
-
-/* The state of spelling one function. */
-struct speller {
-	struct function function; /* a copy, because the pass over the registers may change it */
-	const struct image *image;
-	struct flow_row *flow; /* or NULL */
-	struct normalized *normalized;
-	struct buffer text;
-};
-
-static void add_label(struct speller *speller, struct normalized_line *line, uint64_t address)
-{
-	const struct function *function = &speller->function;
-	const size_t row = *LIST_ADD(&line->targets) = function_row_at(function, address);
-
-	buffer_add_char(&speller->text, LABEL_MARK);
-	if (function->rows[row].address != address)
-		buffer_printf(&speller->text, "+%" PRIx64, address - function->rows[row].address);
-}
 
 /* ".rodata+0x20" and ".LC3" are as much a matter of layout as an address is. */
 static void add_place(struct speller *speller, struct normalized_line *line,
@@ -38,20 +18,21 @@ static void add_place(struct speller *speller, struct normalized_line *line,
 	const struct place *place = &insn->place;
 	const struct slice callee =
 		function_text(insn->function, note->callee.length ? note->callee : note->slot);
+	const uint32_t section = section_of_place(speller, insn);
 
 	if (place->has_address && function_contains(insn->function, place->address)) {
 		add_label(speller, line, place->address);
 	} else if (callee.length) {
 		buffer_printf(&speller->text, "%s%.*s", note->slot.length ? "&" : "",
 			      SLICE_ARGS(callee));
-	} else if (note->string.length) {
-		cell_add_string(&speller->text, function_text(insn->function, note->string),
-				SIZE_MAX);
+	} else if (add_switch_values(speller, section, place->address)) {
+		return;
+	} else if (note->string.length && image_bytes(speller->image, section, place->address, 1)) {
+		add_whole_string(speller, section, place->address);
 	} else if (place->symbol.length && !choices_match(".|*ABS*", place->symbol, AT_START)) {
 		cell_add_place(&speller->text, place);
 	} else {
-		buffer_add_string(&speller->text, LEFT_OUT);
-		speller->normalized->nameless_count++;
+		leave_out(speller);
 	}
 }
 
@@ -164,6 +145,8 @@ static void add_operands(struct speller *speller, struct normalized_line *line,
 		buffer_add(out, slice_between(insn->operands.text, insn->replaced.text));
 		if (place_is_known(&insn->place) && !insn->keeps_operands)
 			add_place(speller, line, insn);
+		else if (insn->relocated && !place_is_known(&insn->place))
+			leave_out(speller);
 		else
 			buffer_add_string(out, LEFT_OUT);
 		buffer_add(out,
@@ -197,21 +180,9 @@ static void add_operands(struct speller *speller, struct normalized_line *line,
 
 static void add_note(struct speller *speller, struct normalized_line *line, const struct insn *insn)
 {
-	const struct function *function = insn->function;
-	const struct note *note = function_note(function, insn->index);
-
-	if (insn->keeps_operands || note->target_count)
+	if (!add_cases(speller, line, insn) && insn->keeps_operands) {
 		buffer_add_string(&speller->text, "  # ");
-	if (insn->keeps_operands && !note->target_count)
 		add_place(speller, line, insn);
-	for (uint32_t i = 0; i < note->target_count; i++) {
-		const uint64_t target = function->targets.items[note->first_target + i];
-
-		buffer_add_string(&speller->text, i ? " " : insn->kind == KIND_NOP ? "or " : "to ");
-		if (function_contains(function, target))
-			add_label(speller, line, target);
-		else
-			buffer_add_string(&speller->text, LEFT_OUT);
 	}
 }
 

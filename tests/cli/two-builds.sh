@@ -49,6 +49,92 @@ test_each_kind_of_change_is_seen() {
 	done
 }
 
+# differs FLAG TARGET... <<<SOURCE: pump() is another with -DNEW, linked or not, and not if moved.
+differs() {
+	local flag=$1 target
+	shift
+	cat >both.c
+	for target; do
+		build "$target" "$flag" old <both.c
+		source=both.c moved | build "$target" "$flag" same
+		cat - both.c <<<'#define NEW' | build "$target" "$flag" new
+		run 0 xanno diff --function pump old same
+		run 0 xanno diff --function pump old.o same.o
+		run 1 xanno diff --function pump old new
+		run 1 xanno diff --function pump old.o new.o
+	done
+}
+
+test_cases_that_change_places_are_seen() {
+	# shellcheck disable=SC2016
+	table() {
+		printf '%s\n' 'pump: cmp $2,%rdi; ja 3f; jmp *table(,%rdi,8)' '1: inc %eax' '2: dec %eax' '3: ret' \
+			'.size pump,.-pump' '.section .rodata' "table: .quad $2" | x86_64-linux-gnu-as -o "$1.o"
+		x86_64-linux-gnu-ld -e 0 "$1.o" -o "$1"
+	}
+	need x86_64-linux-gnu-as hosts
+	table old 1b,2b,3b
+	table new 2b,1b,3b
+	run 1 xanno diff --function pump old new
+	has out '# to L2 L1 L3'
+	run 1 xanno diff --function pump old.o new.o
+}
+
+test_a_table_that_annotate_is_unsure_of_is_seen() {
+	local flag way
+	for flag in -fPIC -fno-pie; do
+		for way in {A..L}; do
+			echo "case $way: __asm__(\"nop\"); return at * __LINE__;"
+		done >ways
+		differs $flag x86_64 <<-END
+			#ifdef NEW
+			enum { A, C, B, D, E, F, G, H, I, J, K, L };
+			#else
+			enum { A, B, C, D, E, F, G, H, I, J, K, L };
+			#endif
+			__attribute__((optimize("O0"))) int pump(int at) { switch (at) {
+			#include "ways"
+			} return 0; }
+		END
+	done
+}
+
+test_a_switch_s_values_are_seen() {
+	local value type first second
+	for value in 'int:41:42' 'const char *:"left":"right"'; do
+		IFS=: read -r type first second <<<"$value"
+		differs -fno-pie x86_64 s390x <<-END
+			#ifdef NEW
+			enum { A, C, B };
+			#else
+			enum { A, B, C };
+			#endif
+			$type pump(int at) { switch (at) {
+			case A: case 4: case 6: case B: return $first; case C: case 3: case 5: return $second; } return 0; }
+		END
+	done
+}
+
+test_the_end_of_a_long_string_is_seen() {
+	differs -fPIC x86_64 aarch64 s390x alpha <<-END
+		const char *pump(void) { return "$(printf 'word %.0s' {1..60})"
+		#ifdef NEW
+			"s"
+		#endif
+		; }
+	END
+}
+
+test_a_constant_that_looks_like_an_address_is_seen() {
+	differs -fno-pie x86_64 <<-END
+		#ifdef NEW
+		int pump(void) { return 0x402008; }
+		#else
+		int pump(void) { return 0x402004; }
+		#endif
+	END
+}
+
 test_shifted_labels_are_no_change_and_another_target_is() {
 	listing() {
 		printf 'pump: jz %s\n%s\n1: inc %%eax\njs 2f\n.rept 8\ncld\n.endr\njnz 1b\n2: ret\n' "$2" "$3" |
