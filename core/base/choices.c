@@ -20,10 +20,9 @@ static const char *find_at_start(const char *choices, struct slice text, bool is
 static const char *find_further_in(const char *choices, struct slice text, bool is_at_end)
 {
 	for (const char *at = choices; *at; at += *at == '|') {
-		struct slice choice = { at, 1 };
+		const char *bar = strchr(at + 1, '|');
+		const struct slice choice = bar ? slice_between(at, bar) : slice_of(at);
 
-		while (at[choice.length] && at[choice.length] != '|')
-			choice.length++;
 		for (size_t start = is_at_end ? text.length - choice.length : 0;
 		     choice.length <= text.length && start <= text.length - choice.length; start++)
 			if (text.text[start] == *at &&

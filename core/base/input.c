@@ -5,7 +5,8 @@
 #include "core/base/markup.h"
 
 enum {
-	READ_SIZE = 64 * 1024
+	READ_SIZE = 64 * 1024,
+	LONGEST_TAG = 16,
 };
 
 static size_t read_slice(void *context, char *into, size_t size, struct error *error)
@@ -86,9 +87,10 @@ static bool refill(struct input *input, struct error *error)
 	window->length += count;
 	input->ended = count == 0;
 	input->plain = was_plain && clean_is_plain((struct slice){ into, count });
-	/* A very long line is not searched again for each piece of it. */
-	input->has_markup =
-		window->length > (size_t)2 * READ_SIZE || markup_is_in(buffer_slice(window));
+	/* A tag may have been cut by the end of the last read. */
+	input->has_markup |= markup_is_in(slice_between(
+		into - (into - window->text < LONGEST_TAG ? into - window->text : LONGEST_TAG),
+		into + count));
 	if (error_is_set(error))
 		return false;
 	return input->line_number || check_is_text(buffer_slice(window), error);

@@ -27,7 +27,7 @@ struct input {
 	size_t searched; /* no line ends between `start` and this */
 	struct buffer cleaned;
 	bool plain;	   /* the window needs no cleaning */
-	bool has_markup;   /* it has some of what markup.h removes */
+	bool has_markup;   /* the text so far has some of what markup.h removes */
 	bool after_return; /* the last line ended in CR, so an LF may follow */
 	bool ended;
 };

@@ -9,25 +9,19 @@
 
 bool markup_is_in(struct slice text)
 {
-	/* Each starts at a character that is rare in listings, or has one of a few after it. */
-	static const struct {
-		char first;
-		const char *seconds;
-	} starts[] = {
-		{ '&', "lgaqn#" }, { '{', "cn" }, { '`', "`" }, { '<', "/bpc" }, { '[', "c/" },
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(starts); i++) {
+	/* Each kind has a character that is rare in listings. In a closing tag, that is the second.
+	 */
+	for (const char *rare = "&{`/"; *rare; rare++) {
 		struct slice rest = text;
 
-		for (const char *at; rest.length > 1 &&
-				     (at = memchr(rest.text, starts[i].first, rest.length - 1));) {
-			rest = slice_between(at, slice_end(rest));
-			if (strchr(starts[i].seconds, at[1]) &&
-			    choices_match(ESCAPES "|" OPENING_TAGS "|" CLOSING_TAGS, rest,
-					  AT_START))
+		for (const char *at; rest.length && (at = memchr(rest.text, *rare, rest.length));
+		     rest = slice_between(at + 1, slice_end(text))) {
+			const char *start = at - (*rare == '/' && at > text.text);
+
+			if ((*rare != '/' || *start == '<' || *start == '[') &&
+			    choices_match(ESCAPES "|{code|{noformat|" CLOSING_TAGS,
+					  slice_between(start, slice_end(text)), AT_START))
 				return true;
-			rest = slice_skip(rest, 1);
 		}
 	}
 	return false;

@@ -4,7 +4,7 @@
 
 #include "core/base/buffer.h"
 
-/* Quick enough for a whole listing. If it is false, markup_remove() would change no line. */
+/* Whether the text shows that it came that way. This is quick enough for a whole listing. */
 bool markup_is_in(struct slice text);
 
 /* Returns the line without it. The result lasts until `scratch` changes. */

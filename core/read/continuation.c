@@ -64,11 +64,11 @@ bool continue_with_comment(struct function *function, const struct line *line)
 	return true;
 }
 
-void continue_with_wrapped_text(struct function *function, struct slice rest)
+void continue_with_wrapped_text(struct function *function, const struct line *line)
 {
 	struct row *row = last_row(function);
 
-	row->text = join(function, row->text, rest);
+	row->text = join(function, row->text, slice_skip(line->whole, line->margin));
 	row->lacks_comment = false;
 }
 

@@ -11,6 +11,6 @@ bool continue_with_comment(struct function *function, const struct line *line);
 bool continue_with_relocation(struct function *function, const struct relocation *relocation);
 
 /* See wrapped.h. */
-void continue_with_wrapped_text(struct function *function, struct slice rest);
+void continue_with_wrapped_text(struct function *function, const struct line *line);
 
 #endif

@@ -1,6 +1,5 @@
 #include "core/read/reader.h"
 
-#include "core/base/markup.h"
 #include "core/model/operands.h"
 #include "core/read/continuation.h"
 #include "core/read/dialect/dialect.h"
@@ -16,7 +15,6 @@
 struct reader {
 	struct listing_options options;
 	struct input input;
-	struct buffer without_markup;
 	struct dialects dialects;
 	struct strays strays;
 	struct line line;
@@ -66,7 +64,6 @@ struct reader *reader_open(struct stream stream, const struct listing_options *o
 void reader_close(struct reader *reader)
 {
 	input_free(&reader->input);
-	buffer_free(&reader->without_markup);
 	dialects_free(&reader->dialects);
 	preamble_free(&reader->preamble);
 	function_free(&reader->function);
@@ -122,6 +119,8 @@ static bool read_other_line(struct reader *reader, struct error *error)
 
 	if (attach_to_last_row(reader))
 		return function_check(&reader->function, reader->input.line_number, error);
+	if (reader->preamble.is_empty && wrapped_is_relocation(line))
+		return error_set(error, reader->input.line_number, WRAPPED_ROW);
 	if (line->type == LINE_BARE_HEADING && !check_bare_heading(reader, error))
 		return false;
 	if (line->type == LINE_AMBIGUOUS)
@@ -405,53 +404,23 @@ static bool read_row(struct reader *reader, struct error *error)
 	return true;
 }
 
-/* Source text keeps its markup, since a program may well deal in HTML. */
-static bool parse_line(struct reader *reader, struct slice text, struct error *error)
-{
-	const struct arch *arch = reader->next_machine.arch;
-	struct line *line = &reader->line;
-
-	if (reader->input.has_markup && markup_is_in(text)) {
-		if (!dialects_read(&reader->dialects, line,
-				   markup_remove(&reader->without_markup, text), arch, error))
-			return false;
-		if (line->type != LINE_TEXT)
-			return true;
-	}
-	return dialects_read(&reader->dialects, line, text, arch, error);
-}
-
-/* Another tool's row has been respelt, which its rest cannot be. */
-static bool unwrap(struct reader *reader, struct error *error)
-{
-	const struct line *line = &reader->line;
-
-	if (reader->dialects.current > DIALECT_OBJDUMP)
-		return error_set(error, reader->input.line_number - 1, WRAPPED_ROW);
-	continue_with_wrapped_text(&reader->function, slice_skip(line->whole, line->margin));
-	return function_check(&reader->function, reader->input.line_number, error);
-}
-
 static bool read_line(struct reader *reader, struct slice text, struct error *error)
 {
-	const struct function *function = &reader->function;
 	struct line *line = &reader->line;
 
-	if (!parse_line(reader, text, error)) {
+	reader->dialects.has_markup = reader->input.has_markup;
+	if (!dialects_read(&reader->dialects, line, text, reader->next_machine.arch, error)) {
 		error->line = reader->input.line_number;
 		return false;
 	}
-	if ((line->type != LINE_ROW || !line->byte_count) && reader->preamble.is_empty &&
-	    function->count) {
-		const struct slice above =
-			function_text(function, function->rows[function->count - 1].text);
-
-		if (wrapped_is_relocation(line))
-			return error_set(error, reader->input.line_number, WRAPPED_ROW);
-		/* Among source lines, it is left to analysis to refuse a branch that was cut. */
-		if (!reader->history.has_text &&
-		    wrapped_is_rest(line, above, function->machine.arch))
-			return unwrap(reader, error);
+	/* Among source lines, it is left to analysis to refuse a branch that was cut. */
+	if (reader->preamble.is_empty && !reader->history.has_text &&
+	    wrapped_is_rest(&reader->function, line)) {
+		/* Another tool's row has been respelt, which its rest cannot be. */
+		if (reader->dialects.current > DIALECT_OBJDUMP)
+			return error_set(error, reader->input.line_number - 1, WRAPPED_ROW);
+		continue_with_wrapped_text(&reader->function, line);
+		return function_check(&reader->function, reader->input.line_number, error);
 	}
 	if (line->type == LINE_TEXT && !line->is_respelt)
 		strays_add(&reader->strays, text, reader->input.line_number);

@@ -62,7 +62,7 @@ static bool is_address_comment(struct slice text, struct slice rest, const struc
 	return false;
 }
 
-bool wrapped_is_rest(const struct line *line, struct slice text, const struct arch *arch)
+bool wrapped_is_rest(const struct function *function, const struct line *line)
 {
 	const struct slice rest = slice_skip(line->whole, line->margin);
 
@@ -70,6 +70,12 @@ bool wrapped_is_rest(const struct line *line, struct slice text, const struct ar
 	if (line->type != LINE_TEXT && line->type != LINE_AMBIGUOUS &&
 	    !(line->type == LINE_ROW && slice_starts_with(line->text, "//")))
 		return false;
+
+	const struct slice text =
+		function->count ?
+			function_text(function, function->rows[function->count - 1].text) :
+			(struct slice){ 0 };
+
 	if (line->is_respelt || !text.length || !rest.length ||
 	    choices_match(";|{|}|\\", rest, AT_END) || slice_find(slice_before(rest, "# "), " = "))
 		return false;
@@ -80,7 +86,7 @@ bool wrapped_is_rest(const struct line *line, struct slice text, const struct ar
 		return hex_value(*(slice_end(text) - 1)) >= 0 && rest.length > 2 &&
 		       !strchr(" =", rest.text[1]) && !slice_starts_with(rest, "<< ") &&
 		       !slice_starts_with(rest, "<--");
-	return is_address_comment(text, rest, arch) ||
+	return is_address_comment(text, rest, function->machine.arch) ||
 	       (has_only_mnemonic(text) &&
 		(starts_with_target(rest) || starts_like_operands(rest)));
 }

@@ -11,8 +11,8 @@
 
 #define WRAPPED_ROW "this line has been wrapped or cut; put each instruction back on one line"
 
-/* Whether the line can only be the rest of the row above it, which has this text. */
-bool wrapped_is_rest(const struct line *line, struct slice text, const struct arch *arch);
+/* Whether the line can only be the rest of the function's last row. */
+bool wrapped_is_rest(const struct function *function, const struct line *line);
 
 /* Whether the line is a relocation that has lost its symbol. */
 bool wrapped_is_relocation(const struct line *line);

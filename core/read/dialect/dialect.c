@@ -2,6 +2,7 @@
 
 #include "core/base/choices.h"
 #include "core/base/input.h"
+#include "core/base/markup.h"
 
 static bool read_foreign(struct dialects *dialects, struct line *line, struct slice text,
 			 const struct arch *arch)
@@ -53,8 +54,8 @@ static bool is_diff_header(struct slice text)
 	return choices_match("a|c|d", text, ANYWHERE) && text.length < 8;
 }
 
-bool dialects_read(struct dialects *dialects, struct line *line, struct slice text,
-		   const struct arch *arch, struct error *error)
+static bool read_plain(struct dialects *dialects, struct line *line, struct slice text,
+		       const struct arch *arch, struct error *error)
 {
 	const struct slice whole = slice_trim_end(text), inner = input_unquote(whole);
 
@@ -86,8 +87,21 @@ bool dialects_read(struct dialects *dialects, struct line *line, struct slice te
 	return true;
 }
 
+/* Source text keeps its markup, since a program may well deal in HTML. */
+bool dialects_read(struct dialects *dialects, struct line *line, struct slice text,
+		   const struct arch *arch, struct error *error)
+{
+	const struct slice plain =
+		dialects->has_markup ? markup_remove(&dialects->without_markup, text) : text;
+
+	return read_plain(dialects, line, plain, arch, error) &&
+	       (line->type != LINE_TEXT || plain.length == text.length ||
+		read_plain(dialects, line, text, arch, error));
+}
+
 void dialects_free(struct dialects *dialects)
 {
+	buffer_free(&dialects->without_markup);
 	buffer_free(&dialects->function);
 	buffer_free(&dialects->file);
 	buffer_free(&dialects->name);

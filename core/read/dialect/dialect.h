@@ -20,6 +20,7 @@ enum dialect {
 struct dialects {
 	enum dialect current;
 	bool has_file_line; /* objdump's, after which any text may be its source code */
+	bool has_markup;    /* the caller sets this; see markup.h */
 	bool has_diff_header;
 	bool is_in_order; /* gdb is listing one range of addresses, and has come to `address` */
 	uint64_t address;
@@ -27,6 +28,7 @@ struct dialects {
 	struct buffer file;	/* that gdb's source lines are from */
 	struct buffer name;	/* the last line's, where they had to be respelt */
 	struct buffer text;
+	struct buffer without_markup;
 };
 
 /*

@@ -65,8 +65,10 @@ bool text_is_listing(struct stream stream, const struct arch *const *registry,
 	bool is_listing = false;
 
 	for (struct slice line, code; !is_listing && input_next(&input, &line, error) &&
-				      !log_line_code(line, registry, &code);)
+				      !log_line_code(line, registry, &code);) {
+		dialects.has_markup = input.has_markup;
 		is_listing = is_listing_line(&dialects, line, arch);
+	}
 	input_free(&input);
 	dialects_free(&dialects);
 	return is_listing;
