@@ -24,7 +24,8 @@ const struct patch_table arm64_patch_tables[] = {
 	{ ".altinstructions", .is_alternative = true, .layouts = { { 12, 10 } } },
 	{ "runtime_shift_", .is_alternative = true, .layouts = { { .entry_size = 4 } } },
 	{ "runtime_ptr_", .is_alternative = true, .layouts = { { 4, .length = 16 } } },
+	/* Two nops. A vmlinux's entries are 0 until it boots, and may point before the function. */
 	{ "__patchable_function_entries", "__start_mcount_loc", "__stop_mcount_loc",
-	  .is_absolute = true, .layouts = { { .entry_size = 8 } } },
+	  .entry_code = "\x1f\x20\x03\xd5\x1f\x20\x03\xd5" },
 	{ 0 },
 };

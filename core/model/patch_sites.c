@@ -1,6 +1,7 @@
 #include "core/model/patch_sites.h"
 
 #include "core/base/bits.h"
+#include "core/model/bounds.h"
 
 /* Returns false for an entry that points at no code. One of zeros is padding, and has no site. */
 static bool read_place(const struct image *image, const struct patch_table *table, uint32_t section,
@@ -51,10 +52,32 @@ static bool read_entries(struct image *image, const struct patch_table *table,
 	return true;
 }
 
+/* A landing pad for indirect calls may come first. */
+static void find_entry_code(struct image *image, struct slice code)
+{
+	for (size_t i = 0; i < image->symbols.count; i++) {
+		const struct symbol *symbol = &image->symbols.items[i];
+		const uint32_t section = image_code_section_of(image, symbol);
+		const uint64_t after_pad = symbol->address + image->machine.arch->shortest_insn;
+		const uint64_t starts[] = { symbol->address, after_pad };
+
+		for (size_t at = 0; section && at < ARRAY_SIZE(starts); at++) {
+			const uint8_t *bytes = image_bytes(image, section, starts[at], code.length);
+
+			if (bytes && memcmp(bytes, code.text, code.length) == 0)
+				*LIST_ADD(&image->patch_sites) =
+					(struct patch_site){ symbol->section, (uint32_t)code.length,
+							     .address = starts[at] };
+		}
+	}
+}
+
 static void read_table(struct image *image, const struct patch_table *table, uint32_t section,
 		       uint64_t start, uint64_t end)
 {
-	if (!table->layouts->entry_size && end - start <= UINT32_MAX)
+	if (table->entry_code)
+		find_entry_code(image, slice_of(table->entry_code));
+	else if (!table->layouts->entry_size && end - start <= UINT32_MAX)
 		*LIST_ADD(&image->patch_sites) =
 			(struct patch_site){ image->is_relocatable ? section : 0,
 					     (uint32_t)(end - start), .address = start };
@@ -74,6 +97,8 @@ static void find_table(struct image *image, const struct patch_table *table)
 			continue;
 		read_table(image, table, index, section->address, section->address + section->size);
 		has_section = true;
+		if (table->entry_code)
+			break;
 	}
 	if (has_section || image->is_relocatable || !table->start)
 		return;

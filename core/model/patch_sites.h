@@ -22,6 +22,10 @@ struct patch_table {
 		uint8_t length_at; /* where a byte has the site's length; or 0 */
 		uint8_t length;	   /* where none has; 0 for one row */
 	} layouts[4];
+
+	/* If set, the entries are not read: each function that starts with these bytes has a site.
+	 */
+	const char *entry_code;
 };
 
 /* Fills the image's `patch_sites`. It must be indexed, and have its static keys. */

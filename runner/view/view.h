@@ -84,7 +84,7 @@ static inline bool view_wants_positions(const struct view *view)
 	  .flag = &(view)->short_names }, \
 	{ "symbols", 0, "FILE", "name addresses from nm, System.map or kallsyms text", \
 	  .string = &(view)->symbols_path }, \
-	{ "image", 0, "FILE", "the ELF file behind a listing; for a log, may repeat", \
+	{ "image", 0, "FILE", "a listing's ELF file, or one of a log's or recording's", \
 	  .list = &(view)->image_paths }, \
 	{ "raw", 0, NULL, "show each address, and objdump's own operands", \
 	  .flag = &(view)->text.raw }, \
