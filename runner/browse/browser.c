@@ -344,9 +344,9 @@ static bool read_at_start(struct browser *browser)
 	if (!catalog_keep_wanted(catalog, true))
 		return false;
 	catalog_report_samples(catalog);
-	for (size_t i = 0; i < catalog->faults.count; i++)
-		if (!catalog->faults.items[i]->function)
-			catalog_explain_fault(catalog, i);
+	for (size_t i = 0; i < catalog->reports.count; i++)
+		if (!catalog->reports.items[i]->function)
+			catalog_explain_report(catalog, i);
 	for (size_t i = 0; i < catalog->entries.count; i++)
 		has_samples |= catalog->entries.items[i]->totals != NULL;
 	browser->lists_all = browser->view.all || !has_samples;

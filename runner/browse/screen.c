@@ -188,6 +188,17 @@ static void add_shares(struct buffer *facts, const struct entry *entry)
 	heat_add_shares(facts, &heat);
 }
 
+/* What a kernel's log says of the fault that the entry is shown for. */
+static void add_cause(struct buffer *facts, const struct entry *entry)
+{
+	const struct slice cause = function_text(entry->function, entry->function->report.cause);
+	const size_t taken = terminal_width_of(slice_of(entry->name)) + strlen(":  ");
+
+	if (cause.length && taken < terminal_width())
+		buffer_printf(facts, "  %.*s",
+			      SLICE_ARGS(slice_cut(cause, terminal_width() - taken)));
+}
+
 static void draw_code(struct browser *browser, struct buffer *out)
 {
 	const struct sheet *sheet = &browser->sheet;
@@ -197,6 +208,7 @@ static void draw_code(struct browser *browser, struct buffer *out)
 	scroll_to(&browser->code, sheet->lines.count, height);
 	buffer_add_char(&facts, ':');
 	colour_end(&facts, COLOUR_TITLE);
+	add_cause(&facts, browser->entry);
 	if (browser->entry->heat) {
 		add_shares(&facts, browser->entry);
 		terminal_put(1, buffer_part(&sheet->output.buffer, sheet->column_titles),
@@ -236,8 +248,10 @@ static void add_where(struct buffer *out, const struct browser *browser)
 	if (type != PERCENT_LOCAL_PERIOD)
 		buffer_printf(&facts, "  %s", type_names[type]);
 	buffer_add_string(&facts, "  (h for help)");
-	add_name_and_facts(out, slice_of(browser->entry->name), browser->view.short_names,
-			   buffer_slice(&facts));
+	add_name_and_facts(out,
+			   function->report.number ? function_name(function) :
+						     slice_of(browser->entry->name),
+			   browser->view.short_names, buffer_slice(&facts));
 	buffer_free(&facts);
 }
 

@@ -24,7 +24,7 @@ struct render {
 	struct summary summary;
 	size_t count; /* of the functions written */
 	atomic_bool has_placeholder;
-	size_t faults_told; /* how many of a log's reports have been passed */
+	size_t reports_told; /* how many of a log's reports have been passed */
 };
 
 static const char *separator_of(const struct view *view)
@@ -129,24 +129,25 @@ static void list_unread(struct render *render, const struct catalog *catalog)
 }
 
 /* Tells why the faults of a log, up to number `end`, have no code. In text, each is a piece. */
-static void tell_of_faults(struct render *render, const struct catalog *catalog, size_t end)
+static void tell_of_reports(struct render *render, const struct catalog *catalog, size_t end)
 {
-	for (; render->faults_told < end && !render->view->functions.count; render->faults_told++) {
+	for (; render->reports_told < end && !render->view->functions.count;
+	     render->reports_told++) {
 		const struct log_listing *log = listing_file_log(catalog->files.items[0]->listing);
-		const struct log_report *report = &log->log.reports.items[render->faults_told];
+		const struct log_report *report = &log->log.reports.items[render->reports_told];
 		struct buffer *out = &render->output->buffer;
 
-		if (catalog->faults.items[render->faults_told]->function)
+		if (catalog->reports.items[render->reports_told]->function)
 			continue;
 		if (render->view->format != FORMAT_TEXT) {
-			catalog_explain_fault(catalog, render->faults_told);
+			catalog_explain_report(catalog, render->reports_told);
 			continue;
 		}
 		buffer_add_string(out, render->count++ ? separator_of(render->view) : "");
 		log_report_add_place(out, report);
 		buffer_add_string(out, report->kind.length || report->time.length ? ":  " : ":");
 		log_report_add_cause(out, report);
-		buffer_printf(out, "\n   %s\n", log->excerpts[render->faults_told].lack.message);
+		buffer_printf(out, "\n   %s\n", log->excerpts[render->reports_told].lack.message);
 	}
 }
 
@@ -161,11 +162,11 @@ static void render_all(struct render *render, const struct catalog *catalog, uns
 			    &(struct work){ render, sizeof(struct output), see_function,
 					    visit_function, .join = join_output });
 	for (const struct entry *entry; (entry = selection_next(render->selection));) {
-		tell_of_faults(render, catalog, entry->function->report.number);
+		tell_of_reports(render, catalog, entry->function->report.number);
 		render_function(render, entry->function, entry->heat, render->count++,
 				render->spool ? spool_add(render->spool, entry) : render->output);
 	}
-	tell_of_faults(render, catalog, catalog->faults.count);
+	tell_of_reports(render, catalog, catalog->reports.count);
 	if (render->spool)
 		list_unread(render, catalog);
 	if (render->spool)

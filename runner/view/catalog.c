@@ -49,7 +49,7 @@ bool catalog_open_file(struct catalog *catalog, struct catalog_file *file)
 	return !file->is_unreadable;
 }
 
-void catalog_explain_fault(const struct catalog *catalog, size_t index)
+void catalog_explain_report(const struct catalog *catalog, size_t index)
 {
 	struct error lack = { 0 };
 
@@ -77,12 +77,12 @@ static bool open_log(struct catalog *catalog, struct listing_request request)
 			die("--image %s: this is no single ELF file", request.path);
 	}
 	catalog->has_failed |=
-		!log_entries_add(&catalog->faults, catalog->files.items, catalog->files.count);
-	for (size_t i = 0; i < catalog->faults.count; i++)
-		if (catalog->faults.items[i]->function)
+		!log_entries_add(&catalog->reports, catalog->files.items, catalog->files.count);
+	for (size_t i = 0; i < catalog->reports.count; i++)
+		if (catalog->reports.items[i]->function)
 			return true;
-	for (size_t i = 0; i < catalog->faults.count; i++)
-		catalog_explain_fault(catalog, i);
+	for (size_t i = 0; i < catalog->reports.count; i++)
+		catalog_explain_report(catalog, i);
 	return false;
 }
 
@@ -300,7 +300,7 @@ void catalog_free(struct catalog *catalog)
 	entries_free(&catalog->entries);
 	entries_free(&catalog->unread);
 	input_file_close(&catalog->input);
-	entries_free(&catalog->faults);
+	entries_free(&catalog->reports);
 	table_free(&catalog->entry_by_start);
 	catalog_profile_free(&catalog->profile);
 }
@@ -457,11 +457,11 @@ static struct entry *describe(struct catalog *catalog, struct catalog_file *file
 	return entry;
 }
 
-static struct entry *next_fault(struct catalog *catalog)
+static struct entry *next_report(struct catalog *catalog)
 {
-	while (catalog->next_fault < catalog->faults.count)
-		if (catalog->faults.items[catalog->next_fault++]->function)
-			return catalog->faults.items[catalog->next_fault - 1];
+	while (catalog->next_report < catalog->reports.count)
+		if (catalog->reports.items[catalog->next_report++]->function)
+			return catalog->reports.items[catalog->next_report - 1];
 	return NULL;
 }
 
@@ -481,7 +481,7 @@ static struct entry *next_in_file(struct catalog *catalog, struct catalog_file *
 	struct match match = { .order = (uint32_t)catalog->entry.order + 1 };
 
 	if (listing_file_log(file->listing))
-		return next_fault(catalog);
+		return next_report(catalog);
 	if (!catalog->has_started)
 		start_file(catalog, file);
 	while (!catalog->has_ended) {

@@ -29,8 +29,8 @@ struct catalog {
 	bool has_warned_of_source; /* a report has told why some source or position is missing */
 
 	/* Where the first file is a kernel's log: see catalog_log.h. A pass over it gives these. */
-	struct entries faults;
-	size_t next_fault;
+	struct entries reports;
+	size_t next_report;
 
 	/* The state of a pass. */
 	size_t current;
@@ -70,14 +70,14 @@ bool catalog_report(struct catalog *catalog);
  */
 bool catalog_report_samples(const struct catalog *catalog);
 
-/* Prints why one of `faults` has no function. */
-void catalog_explain_fault(const struct catalog *catalog, size_t index);
+/* Prints why one of `reports` has no function. */
+void catalog_explain_report(const struct catalog *catalog, size_t index);
 void catalog_free(struct catalog *catalog);
 
 /* How many of the first files are shown unasked. A log's images are shown only at its faults. */
 static inline size_t catalog_shown_files(const struct catalog *catalog)
 {
-	return catalog->faults.count ? 1 : catalog->files.count;
+	return catalog->reports.count ? 1 : catalog->files.count;
 }
 
 /* These choose what the next pass reads. It may give other functions too. */

@@ -76,7 +76,7 @@ struct listing_file *selection_take_file(struct selection *selection)
 	struct catalog_file *file = selection->catalog->files.items[0];
 
 	if (view->samples_path || view->functions.count || view->short_names ||
-	    selection->catalog->faults.count)
+	    selection->catalog->reports.count)
 		return NULL;
 	file->is_wanted = false;
 	return file->listing;

@@ -153,6 +153,13 @@ test_enter_follows_and_left_returns() {
 	selects '80.00 checksum'
 }
 
+test_a_log_opens_at_its_first_fault() {
+	printf '%s\n' '[1.5] kernel BUG at tank.c:7!' 'RIP: 0010:sweep+0x4/0x9' 'Code: 85 ff 74 02 <0f> 0b eb f8 c3' >log
+	browse log
+	shows 'sweep+0x4/0x9: kernel BUG at tank.c:7, at 1.5'
+	is_at sweep+0x4
+}
+
 test_tables_and_static_keys_are_followed() {
 	browse --function route+0x1a "$names"
 	selects '┌──=> → jmp *%rax # to 20 28 30 38 40 50 60 70 ...'
