@@ -124,6 +124,19 @@ static uint64_t next_place(const struct speller *speller, const struct insn *ins
 	return room ? table + room : 0;
 }
 
+/* In an object file, each entry has a relocation. */
+static uint16_t most_entries(const struct speller *speller, const struct insn *insn, uint8_t size)
+{
+	const struct image_relocation *relocation = NULL;
+	uint16_t count = 0;
+
+	while (insn->relocated && count < TABLE_LIMIT &&
+	       image_relocations(speller->image, insn->place_section,
+				 insn->place.address + (uint64_t)count * size, 1, &relocation))
+		count++;
+	return insn->relocated ? count : TABLE_LIMIT;
+}
+
 /*
  * annotate shows a table only if it is certain. Here a wrong guess can only add a difference, so
  * data that reads as cases of this function counts as a table. This tries each usual form of entry,
@@ -136,21 +149,19 @@ static size_t guess_table(struct speller *speller, const struct insn *insn)
 	const uint64_t table =
 		insn->place.address + (insn->relocated ? (uint64_t)section << SECTION_SHIFT : 0);
 	const size_t first = function->targets.count;
-	const struct image_relocation *relocation = NULL;
 	size_t most = 0;
 
-	if (!section || image_section(speller->image, section)->is_code ||
-	    (insn->relocated &&
-	     !image_relocations(speller->image, section, insn->place.address, 1, &relocation)))
+	if (!section || image_section(speller->image, section)->is_code)
 		return 0;
 
 	const uint64_t end = next_place(speller, insn, table);
 
 	for (unsigned int form = 0; form < 4; form++) {
+		const uint8_t size = form & 2 ? 8 : 4;
 		const struct value entry = { .number = form & 1 ? 0 : table,
 					     .table = table,
-					     .entries = TABLE_LIMIT,
-					     .entry_size = form & 2 ? 8 : 4,
+					     .entries = most_entries(speller, insn, size),
+					     .entry_size = size,
 					     .is_signed = !(form & 1) };
 		size_t count = jump_table_read_in_order(function, speller->image, &entry, end);
 
