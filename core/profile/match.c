@@ -111,6 +111,9 @@ void matcher_close(struct matcher *matcher)
 	table_free(&matcher->groups);
 	table_free(&matcher->stems);
 	table_free(&matcher->shifts);
+	table_free(&matcher->alike);
+	table_free(&matcher->starts);
+	free(matcher->nearby.items);
 	free(matcher->entries.items);
 	buffer_free(&matcher->key);
 	buffer_free(&matcher->object);

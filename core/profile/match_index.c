@@ -79,6 +79,16 @@ void matcher_list_entries(struct matcher *matcher, const struct candidate *candi
 			  function->origin + function->aliases.items[i].offset);
 }
 
+/* Puts the group at the head of the list for this key, and returns the one that was there. */
+static uint32_t push(struct table *lists, struct slice key, uint32_t number)
+{
+	uint32_t *first = table_item(lists, table_add(lists, key));
+	const uint32_t next = *first;
+
+	*first = number;
+	return next;
+}
+
 static void link_group(struct matcher *matcher, struct group *group, uint32_t number)
 {
 	group->stem = table_add(&matcher->stems, key_of(matcher, group->name));
@@ -87,10 +97,19 @@ static void link_group(struct matcher *matcher, struct group *group, uint32_t nu
 
 	group->next_with_stem = stem->first;
 	stem->first = number;
-	if (group->has_start) {
-		group->next_on_page = matcher->pages[group->start % PAGE_BYTES];
-		matcher->pages[group->start % PAGE_BYTES] = number;
-	}
+	if (!group->has_start)
+		return;
+
+	const uint64_t alike[] = { group->stem, group->start % PAGE_BYTES };
+	const uint64_t start[] = { group->start };
+
+	group->next_alike = push(&matcher->alike, NUMBERS_KEY(alike), number);
+	group->next_at_start = push(&matcher->starts, NUMBERS_KEY(start), number);
+	group->next_on_page = matcher->pages[group->start % PAGE_BYTES].first;
+	matcher->pages[group->start % PAGE_BYTES].first = number;
+	matcher->pages[group->start % PAGE_BYTES].count++;
+	matcher->has_scoped_group |= slice_find(group->name, "::") != NULL;
+	matcher->has_inlined_group |= group->is_inlined;
 }
 
 static void add_to_group(struct matcher *matcher, const struct site *site, uint32_t site_number)
@@ -164,7 +183,8 @@ void matcher_index(struct matcher *matcher)
 
 	matcher->groups.item_size = sizeof(struct group);
 	matcher->stems.item_size = sizeof(struct stem);
-	matcher->shifts.item_size = 1;
+	matcher->shifts.item_size = sizeof(uint64_t);
+	matcher->alike.item_size = matcher->starts.item_size = sizeof(uint32_t);
 	matcher->placements = xcalloc(count, sizeof(*matcher->placements));
 	matcher->dsos = xcalloc((size_t)profile->dsos.count + 1, sizeof(*matcher->dsos));
 	matcher->dsos[0].fits = matcher->dsos[0].ever_fitted = true;

@@ -9,7 +9,29 @@ static struct stem *stem_of(const struct matcher *matcher, const struct entry *e
 
 static struct group *first_on_page(const struct matcher *matcher, uint64_t address)
 {
-	return matcher_group(matcher, matcher->pages[address % PAGE_BYTES]);
+	return matcher_group(matcher, matcher->pages[address % PAGE_BYTES].first);
+}
+
+static uint32_t first_in(const struct table *lists, struct slice key)
+{
+	const uint32_t number = table_find(lists, key);
+
+	return number ? *(const uint32_t *)table_item(lists, number) : 0;
+}
+
+/* The groups that may have the entry's name and place in a page. An inlined one has another stem.
+ */
+static struct group *next_alike(const struct matcher *matcher, const struct entry *entry,
+				const struct group *group)
+{
+	const uint64_t key[] = { entry->stem, entry->address % PAGE_BYTES };
+
+	if (group)
+		return matcher_group(matcher, matcher->has_inlined_group ? group->next_on_page :
+									   group->next_alike);
+	return matcher->has_inlined_group ?
+		       first_on_page(matcher, entry->address) :
+		       matcher_group(matcher, first_in(&matcher->alike, NUMBERS_KEY(key)));
 }
 
 static bool names_agree(const struct matcher *matcher, const struct entry *entry,
@@ -90,13 +112,11 @@ static bool is_twin_in_place(const struct matcher *matcher, const struct group *
 static void take_sure_groups(struct matcher *matcher, struct candidate *candidate,
 			     const struct entry *entry)
 {
-	for (const struct group *group = first_on_page(matcher, entry->address); group;
-	     group = matcher_group(matcher, group->next_on_page))
+	for (const struct group *group = NULL; (group = next_alike(matcher, entry, group));)
 		if (group->start == entry->address && has_run_time_start(matcher, group) &&
 		    matcher->dsos[group->dso].fits && names_agree(matcher, entry, group))
 			matcher->dsos[group->dso].ran_in_place = true;
-	for (struct group *group = first_on_page(matcher, entry->address); group;
-	     group = matcher_group(matcher, group->next_on_page)) {
+	for (struct group *group = NULL; (group = next_alike(matcher, entry, group));) {
 		const uint64_t shift[] = { group->dso, group->start - entry->address };
 		const bool is_shifted = group->start != entry->address;
 
@@ -110,7 +130,10 @@ static void take_sure_groups(struct matcher *matcher, struct candidate *candidat
 		if (group->owner) {
 			set_trouble(matcher, group, TROUBLE_TWINS);
 		} else {
-			table_add(&matcher->shifts, NUMBERS_KEY(shift));
+			uint64_t *known = table_item(
+				&matcher->shifts, table_add(&matcher->shifts, NUMBERS_KEY(shift)));
+
+			*known = shift[1];
 			take_group(matcher, candidate, group, entry->address, TROUBLE_NONE);
 		}
 	}
@@ -245,14 +268,45 @@ static bool offer_by_name(struct matcher *matcher, struct candidate *candidate,
 	return must_wait;
 }
 
-/* Demanglers differ, so a C++ name also waits until some function shows where its file ran. */
-static bool has_possible_alias(const struct matcher *matcher, const struct candidate *candidate)
+/* Sets `nearby` by the shorter way: through the groups at its place in a page, or the shifts. */
+static void list_nearby(struct matcher *matcher, const struct candidate *candidate)
 {
+	const uint64_t origin = candidate->origin;
+
+	matcher->nearby.count = 0;
+	if (candidate->is_sure || candidate->is_relocatable)
+		return;
+	if (matcher->pages[origin % PAGE_BYTES].count <= matcher->shifts.count) {
+		for (uint32_t number = matcher->pages[origin % PAGE_BYTES].first; number;
+		     number = matcher_group(matcher, number)->next_on_page)
+			*LIST_ADD(&matcher->nearby) = number;
+		return;
+	}
+	for (uint32_t i = 0; i <= matcher->shifts.count; i++) {
+		const uint64_t start[] = {
+			origin + (i ? *(const uint64_t *)table_item(&matcher->shifts, i) : 0)
+		};
+
+		for (uint32_t number = first_in(&matcher->starts, NUMBERS_KEY(start)); number;
+		     number = matcher_group(matcher, number)->next_at_start)
+			*LIST_ADD(&matcher->nearby) = number;
+	}
+}
+
+/* Demanglers differ, so a C++ name also waits until some function shows where its file ran. */
+static bool has_possible_alias(struct matcher *matcher, const struct candidate *candidate)
+{
+	list_nearby(matcher, candidate);
+	for (size_t i = 0; i < matcher->nearby.count; i++)
+		if (may_be_alias(matcher, candidate,
+				 matcher_group(matcher, matcher->nearby.items[i])))
+			return true;
+	if (matcher->has_sure_match || !matcher->has_scoped_group)
+		return false;
 	for (const struct group *group = first_on_page(matcher, candidate->origin); group;
 	     group = matcher_group(matcher, group->next_on_page))
-		if (may_be_alias(matcher, candidate, group) ||
-		    (!matcher->has_sure_match && !group->start_is_linked &&
-		     is_unclaimed(matcher, candidate, group) && slice_find(group->name, "::")))
+		if (!group->start_is_linked && is_unclaimed(matcher, candidate, group) &&
+		    slice_find(group->name, "::"))
 			return true;
 	return false;
 }
@@ -373,11 +427,14 @@ const struct candidate *matcher_settle_next(struct matcher *matcher)
 	for (size_t i = 0; i < matcher->entries.count; i++)
 		if (matcher->entries.items[i].stem)
 			settle_by_name(matcher, candidate, &matcher->entries.items[i]);
-	for (struct group *group = first_on_page(matcher, candidate->origin); group;
-	     group = matcher_group(matcher, group->next_on_page))
-		if (!candidate->is_relocatable && may_be_alias(matcher, candidate, group))
+	list_nearby(matcher, candidate);
+	for (size_t i = 0; i < matcher->nearby.count; i++) {
+		struct group *group = matcher_group(matcher, matcher->nearby.items[i]);
+
+		if (may_be_alias(matcher, candidate, group))
 			take_group(matcher, candidate, group, candidate->origin,
 				   group->is_inlined ? TROUBLE_INLINED : TROUBLE_NONE);
+	}
 	drop_if_ambiguous(matcher, candidate);
 	return candidate;
 }

@@ -57,6 +57,8 @@ struct group {
 	uint32_t next_with_stem;
 	uint32_t next_open;
 	uint32_t next_on_page;
+	uint32_t next_alike; /* with the same stem and place in a page */
+	uint32_t next_at_start;
 	uint32_t owner;
 	uint32_t namesakes;	/* functions that have its name, and no better evidence */
 	uint32_t last_namesake; /* so that one with several names counts once */
@@ -122,11 +124,20 @@ struct matcher {
 	struct dso_state *dsos;	      /* by dso; 0 is the unknown one, which fits any file */
 	struct table groups;
 	struct table stems;
-	struct table shifts; /* its keys are a dso, and how far from the listing it surely ran */
+	struct table shifts; /* how far from the listing a dso surely ran, by the dso and that */
 	struct buffer key;
 	ARRAY_OF(struct entry) entries;
 	bool has_mangled_entry;
-	uint32_t pages[PAGE_BYTES];
+	bool has_scoped_group; /* some name has "::" */
+	bool has_inlined_group;
+	struct {
+		uint32_t first;
+		uint32_t count;
+	} pages[PAGE_BYTES];
+	struct table alike;  /* the first group, by its stem and place in a page */
+	struct table starts; /* the same by its start */
+	ARRAY_OF(uint32_t)
+	nearby; /* the groups that the function at hand may have under other names */
 
 	uint32_t offered;
 	bool has_sure_match;
