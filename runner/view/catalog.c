@@ -438,6 +438,9 @@ static struct entry *describe(struct catalog *catalog, struct catalog_file *file
 		{ function->section_index, function->start, function->end },
 		.function = function,
 	};
+	/* A recording's vdso was copied from memory, so the kernel has patched it already. */
+	for (size_t row = 0; slice_starts_with(dso, "[vdso") && row < function->count; row++)
+		function->rows[row].patched = false;
 	if (match->heat) {
 		catalog->heat = *match->heat;
 		catalog->heat.dso = dso;
