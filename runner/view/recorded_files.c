@@ -64,12 +64,13 @@ static void find_file(struct recorded_file *file, const struct dso *dso, struct 
 	if (file->reason || file->path)
 		return;
 	file->kallsyms_path = file_search_kallsyms(search, dso);
-	file->reason = is_rebuilt	? "rebuilt since" :
-		       dso->was_deleted ? "deleted while it ran" :
-		       dso->shares_path ? "another file had its path; use --buildid-mmap" :
+	file->reason = is_rebuilt	     ? "rebuilt since" :
+		       dso->was_deleted	     ? "deleted while it ran" :
+		       dso->shares_path	     ? "another file had its path; use --buildid-mmap" :
+		       dso->kind == DSO_VDSO ? "not in perf's cache" :
 		       dso->kind == DSO_KERNEL ?
-					  "no vmlinux; give --image, or record with --kcore" :
-					  "no such file";
+					       "no vmlinux; give --image, or record with --kcore" :
+					       "no such file";
 }
 
 static void add_share(struct buffer *out, uint64_t hits, uint64_t all)
