@@ -69,6 +69,16 @@ is_unpadded() {
 	unpad | diff -u - <(unpad <"$1")
 }
 
+# example PAGE TEXT: the first "$ COMMAND" with that text prints what the page shows under it.
+example() {
+	local command
+	awk -v text="$2" '/^ *\$ / && index($0, text) { on = 1 } on && /^(```)?$/ { exit } on' "$top/$1" >shown
+	has shown "$2"
+	command=$(sed 's/^ *\$ //; s,^build/,,; q' shown)
+	(cd "$top" && PATH=$build:$PATH bash -c "$command") >printed || true
+	sed 1d shown | is_unpadded printed
+}
+
 # records KEYS ARGUMENT...: annotates, and prints a line for each row with those of these JSON keys
 # that it has. "records 'address kind symbol'" may print "0x401000 call drain".
 records() {

@@ -82,11 +82,23 @@ test_each_list_of_choices_is_in_the_page_and_is_completed() {
 	done <lists
 }
 
-test_the_docs_list_each_setup_group_test_target_and_page() {
+test_the_docs_name_only_real_setup_groups() {
 	local name
-	"$top/scripts/setup" --help | sed -n 's/^  \([a-z-]\+\) .*/| `\1` |/p' >wanted
-	make -s -C "$top" help | sed -n 's/^\(check[a-z-]*\|mutate\|fuzz\|lint\) .*/| `make \1` |/p' >>wanted
-	has wanted perf-source
+	"$top/scripts/setup" --help >groups
+	{
+		sed -n 's/^| `make .* | \(`.*`\) |$/\1/p' "$top/docs/checking.md" | tr -d '`,'
+		sed -n 's/.*scripts\/setup \([a-z][a-z -]*\).*/\1/p' "$top/README.md" "$top"/docs/*.md
+	} | tr -s ' ' '\n' >named
+	has named perf-source
+	has named guests
+	while read -r name; do
+		has groups "  $name "
+	done <named
+}
+
+test_the_docs_list_each_test_target_and_page() {
+	local name
+	make -s -C "$top" help | sed -n 's/^\(check[a-z-]*\|mutate\|fuzz\|lint\) .*/| `make \1` |/p' >wanted
 	has wanted check-newest
 	while read -r name; do
 		has "$top/docs/checking.md" "$name"
@@ -111,16 +123,6 @@ test_each_link_leads_somewhere() {
 		[[ -f $target ]] || fail "$file: there is no $link"
 		[[ $link != *'#'* ]] || grep -qx -- "${link#*#}" <(anchors "$target") || fail "$file: no heading for $link"
 	done <links
-}
-
-# example PAGE TEXT: the first "$ COMMAND" with that text prints what the page shows under it.
-example() {
-	local command
-	awk -v text="$2" '/^ *\$ / && index($0, text) { on = 1 } on && /^(```)?$/ { exit } on' "$top/$1" >shown
-	has shown "$2"
-	command=$(sed 's/^ *\$ //; s,^build/,,; q' shown)
-	(cd "$top" && PATH=$build:$PATH bash -c "$command") >printed || true
-	sed 1d shown | is_unpadded printed
 }
 
 test_the_examples_print_what_the_pages_show() {

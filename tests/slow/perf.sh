@@ -227,4 +227,10 @@ test_two_perfs_differ_by_what_they_get_wrong() {
 	has out missing
 }
 
+test_the_readme_shows_what_this_perf_gets_wrong() {
+	need_6_1
+	need objdump build
+	example README.md 'xanno verify --perf'
+}
+
 run_tests "$@"
