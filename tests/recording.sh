@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # A made-up recording of several files.
-# shellcheck disable=SC2016 # the stand-in expands its own arguments
+# shellcheck disable=SC2016,SC2119,SC2120,SC2154 # the stand-in expands its own arguments; tests/lib.sh sets top
 . tests/samples.sh
 
 # link NAME BUILD-ID [FLAG...]: f0 to f9, each a loop of 16 bytes, 4 KiB apart from 0x1000 on.
