@@ -92,7 +92,7 @@ static void add_name_and_facts(struct buffer *out, struct slice name, bool is_sh
 static struct slice file_of(const struct entry *entry)
 {
 	if (listing_file_is_indexed(entry->file->listing))
-		return entry->file->dso;
+		return catalog_file_dso(entry->file, entry->bounds.section);
 	return entry->function->addresses_repeat ? function_object(entry->function) : slice_of("");
 }
 

@@ -29,6 +29,14 @@ void catalog_announce(const struct catalog *catalog, const char *format, ...)
 	free(text);
 }
 
+struct slice catalog_file_dso(const struct catalog_file *file, uint32_t section)
+{
+	const struct image *image = file->listing ? listing_file_image(file->listing) : NULL;
+
+	return image && image->is_live && file->recorded ? live_kernel_dso(image, section) :
+							   file->dso;
+}
+
 static struct slice short_name_of(const struct catalog_file *file)
 {
 	return path_base(file->recorded ? file->dso : slice_of(path_label(file->request.path)));
@@ -234,9 +242,7 @@ static void start_file(struct catalog *catalog, struct catalog_file *file)
 static struct entry *describe(struct catalog *catalog, struct catalog_file *file,
 			      struct function *function, const struct match *match)
 {
-	const struct image *image = listing_file_image(file->listing);
-	const struct slice dso =
-		image->is_live && file->recorded ? live_kernel_dso(image, function) : file->dso;
+	const struct slice dso = catalog_file_dso(file, function->section_index);
 	struct entry *entry = &catalog->entry;
 
 	*entry = (struct entry){
@@ -283,7 +289,7 @@ static bool is_of_other_dso(const struct catalog *catalog, const struct catalog_
 	const struct image *image = listing_file_image(file->listing);
 	const char *dso = image->is_live && file->recorded ? catalog->profile.view->dso : NULL;
 
-	return dso && !dso_fit(slice_of(dso), live_kernel_dso(image, function));
+	return dso && !dso_fit(slice_of(dso), catalog_file_dso(file, function->section_index));
 }
 
 static struct entry *next_in_file(struct catalog *catalog, struct catalog_file *file)

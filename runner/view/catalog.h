@@ -55,6 +55,9 @@ bool catalog_open(struct catalog *catalog, struct view *view, const struct listi
 /* Adds a file, which is opened when it is first needed. */
 struct catalog_file *catalog_add(struct catalog *catalog, const struct listing_request *request);
 
+/* The recording's name for what holds a section of the file, or an empty one. */
+struct slice catalog_file_dso(const struct catalog_file *file, uint32_t section);
+
 /* Returns false if it is unreadable. The first call prints why. */
 bool catalog_open_file(struct catalog *catalog, struct catalog_file *file);
 

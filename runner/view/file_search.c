@@ -172,16 +172,17 @@ static void add_each(struct strvec *paths, const char *root, const char *folder,
 	free(path);
 }
 
-/* The recording may be of any kernel that is installed, and its build id says which. */
+/* The recording may be of any kernel that is installed, and its build id says which. The one
+ * in /boot may lack DWARF, so a debug package comes first. */
 static void add_kernels(struct strvec *paths, const struct file_search *search)
 {
-	strvec_add(paths, "vmlinux");
-	add_each(paths, search->root, "boot", "vmlinux", "");
-	add_each(paths, search->root, "lib/modules", "", "/build/vmlinux");
 	for (size_t i = 0; i < search->debug_dirs.count; i++) {
 		add_each(paths, search->debug_dirs.items[i], "boot", "vmlinux-", "");
 		add_each(paths, search->debug_dirs.items[i], "lib/modules", "", "/vmlinux");
 	}
+	strvec_add(paths, "vmlinux");
+	add_each(paths, search->root, "boot", "vmlinux", "");
+	add_each(paths, search->root, "lib/modules", "", "/build/vmlinux");
 }
 
 /* The debug file of pump.ko.xz is pump.ko, or on Fedora pump.ko.debug. Each has the code too. */

@@ -35,6 +35,8 @@ void live_kernel_take_files(struct live_kernel *kernel, const struct image *imag
 		struct recorded_file *file = &files->items[i];
 
 		file->is_live = live_image_holds(image, profile, file->dso);
+		if (profile_dso(profile, file->dso)->kind == DSO_BPF)
+			file->reason = "a BPF program that kcore lacks";
 		if (!file->is_live)
 			continue;
 		for (size_t event = 0; event < profile->event_count; event++)
@@ -49,11 +51,9 @@ void live_kernel_free(struct live_kernel *kernel)
 	free(kernel->modules.items);
 }
 
-struct slice live_kernel_dso(const struct image *image, const struct function *function)
+struct slice live_kernel_dso(const struct image *image, uint32_t section)
 {
-	const struct slice name = function->section_index ?
-					  image_section(image, function->section_index)->name :
-					  slice_of(".text");
+	const struct slice name = section ? image_section(image, section)->name : slice_of(".text");
 
 	return slice_is(name, ".text") ? slice_of(KERNEL_DSO) : name;
 }

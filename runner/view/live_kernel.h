@@ -24,7 +24,7 @@ void live_kernel_take_files(struct live_kernel *kernel, const struct image *imag
 			    const struct profile *profile, struct recorded_files *files);
 void live_kernel_free(struct live_kernel *kernel);
 
-/* The recording's name for what holds a function of a live image. */
-struct slice live_kernel_dso(const struct image *image, const struct function *function);
+/* The recording's name for a section of a live image. */
+struct slice live_kernel_dso(const struct image *image, uint32_t section);
 
 #endif
