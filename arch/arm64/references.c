@@ -117,6 +117,7 @@ const struct reference_rules arm64_references = {
 	.effects = &syntax,
 	.find_branches = arm64_find_branches,
 	.call_clobbers = CALL_CLOBBERS,
+	.has_few_constants = true,
 	.relative_type = 1027,
 	.irelative_type = 1032,
 	.stub_slot = stub_slot,

@@ -175,6 +175,7 @@ const struct reference_rules s390_references = {
 	.effects = &syntax,
 	.find_branches = s390_find_branches,
 	.call_clobbers = CALL_CLOBBERS,
+	.has_few_constants = true,
 	.relative_type = 12,
 	.irelative_type = 61,
 	.stub_slot = stub_slot,

@@ -20,26 +20,38 @@ enum {
 #define CX_BIT REGISTER_BIT(CX)
 #define DX_BIT REGISTER_BIT(DX)
 
-/* Sets `*size` to the width of the part that the name stands for, in bytes. */
+/* "ax" to "di", in the order of their numbers. */
+static int read_old_name(char first, char second)
+{
+	if (second == 'x' && first >= 'a' && first <= 'd')
+		return first == 'a' ? AX : first == 'b' ? BX : first == 'c' ? CX : DX;
+	if (second == 'p' && (first == 's' || first == 'b'))
+		return first == 's' ? SP : BP;
+	if (second == 'i' && (first == 's' || first == 'd'))
+		return first == 's' ? SI : DI;
+	return NOT_A_REGISTER;
+}
+
+/* Sets `*size` to the width of the part that the name stands for, in bytes; or to 0 for %ah. */
 static int read_sized_register(struct slice word, unsigned int *size)
 {
-	if (!slice_take(&word, "%") || word.length < 2)
+	if (!slice_take(&word, "%") || word.length < 2 || word.length > 4)
 		return NOT_A_REGISTER;
-	if (word.text[0] == 'r' && is_digit(word.text[1])) {
-		const int suffix = choices_find("b|w|d", word, AT_END);
 
-		*size = suffix < 0 ? 8 : 1U << suffix;
-		return register_numbered(slice_head(word, word.length - (suffix >= 0)), "r", 16);
+	const char first = word.text[0], second = word.text[1], last = word.text[word.length - 1];
+
+	if (first == 'r' && is_digit(second)) {
+		*size = last == 'b' ? 1 : last == 'w' ? 2 : last == 'd' ? 4 : 8;
+		return register_numbered(slice_head(word, word.length - (*size < 8)), "r", 16);
 	}
-	*size = slice_take(&word, "r") ? 8 : slice_take(&word, "e") ? 4 : 2;
-
-	const int wide = register_named(word, "ax|cx|dx|bx|sp|bp|si|di");
-	const int high = register_named(word, "ah|ch|dh|bh");
-
-	if (wide != NOT_A_REGISTER)
-		return wide;
-	*size = high == NOT_A_REGISTER;
-	return *size ? register_named(word, "al|cl|dl|bl|spl|bpl|sil|dil") : high;
+	if (last == 'l' || last == 'h') {
+		*size = last == 'l';
+		return word.length == 2 ? read_old_name(first, 'x') : read_old_name(first, second);
+	}
+	*size = first == 'r' ? 8 : first == 'e' ? 4 : 2;
+	return word.length == (*size == 2 ? 2 : 3) ?
+		       read_old_name(word.text[word.length - 2], last) :
+		       NOT_A_REGISTER;
 }
 
 static int read_part(struct slice word)
@@ -289,6 +301,8 @@ const struct reference_rules x86_64_references = {
 	.find_branches = x86_find_branches,
 	.may_branch_to = x86_64_may_branch_to,
 	.call_clobbers = ~(REGISTER_RANGE(3, 5) | REGISTER_RANGE(12, 15)),
+	.has_few_constants = true,
+	.shortest_absolute = 5,
 	.relative_type = 8,
 	.irelative_type = 37,
 	.stub_slot = stub_slot,
@@ -315,6 +329,8 @@ const struct reference_rules i386_references = {
 	.effects = &syntax,
 	.find_branches = x86_find_branches,
 	.call_clobbers = ~REGISTER_RANGE(3, 7),
+	.has_few_constants = true,
+	.shortest_absolute = 5,
 	.relative_type = 8,
 	.irelative_type = 42,
 	.stub_slot = stub_slot,

@@ -17,53 +17,6 @@ struct site {
 	size_t row;
 };
 
-enum {
-	USE_DISTANCE = 32 /* rows */
-};
-
-/* Whether the row takes one of these registers for the address that it uses or goes to. */
-static bool dereferences(const struct row *row, const struct effect *effect, uint64_t registers)
-{
-	if (!effect->operation || effect->is_absolute)
-		return false;
-	if (!effect->is_memory)
-		return row->indirect &&
-		       (registers >> effect->base | registers >> effect->index) & 1;
-	/* Of two registers that are simply added, either may be the pointer. */
-	return registers >> effect->base & 1 && (!effect->index || effect->shift);
-}
-
-/* Follows the row's result along the path that takes no conditional jump. */
-static bool is_dereferenced(const struct site *site)
-{
-	const struct function *function = site->function;
-	const uint64_t call_clobbers = reference_rules_of(function->machine.arch)->call_clobbers;
-	uint64_t holders = REGISTER_BIT(site->flow[site->row].effect.result) & ~UINT64_C(1);
-	size_t next = site->row + 1;
-
-	for (size_t left = USE_DISTANCE; left && holders && next < function->count; left--) {
-		const struct row *row = &function->rows[next];
-		const struct effect *effect = &site->flow[next++].effect;
-		const bool passes_on =
-			effect->operation == OPERATION_MOVE && !effect->is_memory &&
-			(holders >> effect->base | holders >> effect->addend |
-			 (effect->base || effect->shift ? 0 : holders >> effect->index)) &
-				1;
-
-		if (dereferences(row, effect, holders))
-			return true;
-		holders &= ~(effect->clobbers | REGISTER_BIT(effect->result) |
-			     (row->kind == KIND_CALL ? call_clobbers : 0));
-		holders |= passes_on && effect->result ? REGISTER_BIT(effect->result) : 0;
-		if (row->kind == KIND_CALL || !kind_is_branch(row->kind) || row->conditional)
-			continue;
-		if (!row->local)
-			break;
-		next = function->references.items[row->reference - 1].target_row;
-	}
-	return false;
-}
-
 /* Whether a whole string starts here, and not the end of another or a few letters by chance. */
 static bool starts_string(const struct image *image, uint32_t section, uint64_t address)
 {
@@ -90,7 +43,7 @@ static bool is_address(const struct site *site, uint64_t number, uint64_t field,
 		return false;
 	if (number >> 32 || image->relocated_fields.count)
 		return number >> 32 || image_has_relocated_field(image, field, size);
-	return is_dereferenced(site) || starts_string(image, section, number);
+	return site->flow[site->row].is_dereferenced || starts_string(image, section, number);
 }
 
 static bool is_address_in_row(const struct site *site, uint64_t number)

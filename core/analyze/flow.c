@@ -1,7 +1,8 @@
 #include "core/analyze/flow.h"
 
+#include "core/analyze/dereference.h"
 #include "core/analyze/jump_table.h"
-#include "core/analyze/propagate.h"
+#include "core/analyze/wanted_rows.h"
 
 enum {
 	FLOW_ROW_LIMIT = 256 * 1024
@@ -23,43 +24,12 @@ struct flow {
 	ARRAY_OF(struct jump) jumps;
 };
 
-static const struct operand unknown_operand = { { .type = VALUE_UNKNOWN },
-						{ .type = VALUE_UNKNOWN } };
-
-static struct effect read_effect(const struct flow *flow, struct effect_cache *cache, size_t index)
+static void find_jumps(struct flow *flow)
 {
-	const struct function *function = flow->function;
-	const struct row *row = &function->rows[index];
-
-	if (row->kind == KIND_NOP)
-		return (struct effect){ 0 };
-	/* If a path runs into these bytes, they are an instruction that objdump does not know. */
-	if (!kind_is_code(row->kind))
-		return (struct effect){ .clobbers = ALL_REGISTERS };
-	return effect_cache_read(cache, function, index, flow->image);
-}
-
-static void read_effects(struct flow *flow, struct effect_cache *cache)
-{
-	const struct function *function = flow->function;
-
-	for (size_t index = 0; index < function->count; index++) {
-		const struct row *row = &function->rows[index];
-		struct flow_row *found = &flow->rows[index];
-
-		found->effect = read_effect(flow, cache, index);
-		found->operand = unknown_operand;
-		found->base = unknown_operand.value;
-		found->has_constant_base = false;
-		found->next_table = 0;
-		found->effect.has_delay_slot &= index + 1 < function->count;
-		/* Its displacement is a placeholder, and no name has been found for it. */
-		if (function->is_relocatable && !row->relocated && !kind_is_branch(row->kind) &&
-		    function_relocation(function, index, 0, &(struct relocation){ 0 }))
-			found->effect.operation = OPERATION_NONE;
-		if (may_use_table(row, &found->effect))
-			LIST_ADD(&flow->jumps)->row = index;
-	}
+	for (size_t row = 0; row < flow->function->count; row++)
+		if (flow->propagation.uses.items[row].is_notable &&
+		    may_use_table(&flow->function->rows[row], &flow->rows[row].effect))
+			LIST_ADD(&flow->jumps)->row = row;
 }
 
 /* Gives the graph an edge to each row that the table may lead to. */
@@ -107,7 +77,8 @@ static bool link_jumps(struct flow *flow)
 
 	if (!flow->jumps.count)
 		return false;
-	propagate_to_jumps(&flow->propagation, graph);
+	want_jumps(&flow->propagation);
+	propagate(&flow->propagation, graph, true);
 	for (size_t i = 0; i < flow->jumps.count && flow->propagation.steps_left; i++) {
 		struct jump *jump = &flow->jumps.items[i];
 		const struct graph_row *row = &graph->rows[jump->row];
@@ -170,7 +141,9 @@ static bool link_labels(struct flow *flow)
 	bool has_label = false, has_changed = false;
 
 	for (size_t row = 0; row < flow->function->count && flow->propagation.steps_left; row++) {
-		const uint64_t label = label_taken(flow->function, &flow->rows[row]);
+		const uint64_t label = flow->propagation.uses.items[row].is_read ?
+					       label_taken(flow->function, &flow->rows[row]) :
+					       0;
 
 		if (!label || is_base_of_table(flow, label))
 			continue;
@@ -194,7 +167,8 @@ static bool follow_once(struct flow *flow)
 			distrust_pointers(flow);
 		return true;
 	}
-	propagate_to_references(&flow->propagation, graph);
+	if (want_references(&flow->propagation, graph))
+		propagate(&flow->propagation, graph, false);
 	return link_labels(flow);
 }
 
@@ -227,14 +201,17 @@ struct flow_row *flow_follow(struct function *function, const struct image *imag
 		return NULL;
 	if ((function->is_unfollowed = function->count > FLOW_ROW_LIMIT))
 		return NULL;
-	flow.rows = xreallocarray(NULL, function->count, sizeof(*flow.rows));
-	read_effects(&flow, cache);
-	graph_open(&flow.graph, function, image, flow.rows);
-	propagation_open(&flow.propagation, function, image, flow.rows);
-	while (follow_once(&flow) && propagation_spend(&flow.propagation, function->count))
-		continue;
+	propagation_open(&flow.propagation, function, image, cache);
+	flow.rows = flow.propagation.uses.rows;
+	find_jumps(&flow);
+	if (flow.jumps.count || may_want_references(&flow.propagation)) {
+		graph_open(&flow.graph, function, image, flow.rows);
+		while (follow_once(&flow) && propagation_spend(&flow.propagation, function->count))
+			continue;
+	}
 	if (flow.jumps.count)
 		find_next_tables(&flow);
+	dereferences_find(&flow.propagation.uses);
 	function->is_unfollowed = !flow.propagation.steps_left;
 	propagation_free(&flow.propagation);
 	graph_free(&flow.graph);

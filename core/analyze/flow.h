@@ -1,7 +1,7 @@
 /*
  * The pass over registers: what the rows that may name something come to, on every path that leads
- * to them. graph.h has the paths, propagate.h the values, and flow.c finds where the indirect jumps
- * go, on which both depend.
+ * to them. graph.h has the paths, wanted_rows.h the rows, propagate.h the values, and flow.c finds
+ * where the indirect jumps go, on which both depend.
  */
 #ifndef CORE_ANALYZE_FLOW_H
 #define CORE_ANALYZE_FLOW_H

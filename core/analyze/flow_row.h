@@ -5,13 +5,17 @@
 #include "core/analyze/registers.h"
 
 struct flow_row {
-	struct effect effect;
+	struct effect effect; /* zeroed for a row that no address comes near */
 	/* Unknown unless the row may complete an address, or is an indirect branch. */
 	struct operand operand;
 	struct value base; /* what its base register held, if `has_constant_base` */
 	bool has_constant_base;
+	bool is_dereferenced; /* its result is a plain number, which a later row uses as an address
+			       */
 	uint64_t next_table; /* of an indirect jump: where the function's next table starts, or 0 */
 };
+
+extern const struct flow_row unread_row;
 
 /* "bcl 20,31,.+4" and "call .+5" only find out where they are. */
 static inline bool row_calls_out(const struct function *function, const struct row *row)

@@ -170,9 +170,7 @@ static void note_indirect_branch(struct function *function, const struct image *
 
 static const struct flow_row *found_of(const struct flow_row *flow, size_t row)
 {
-	static const struct flow_row nothing = { .operand.value.type = VALUE_UNKNOWN };
-
-	return flow ? &flow[row] : &nothing;
+	return flow ? &flow[row] : &unread_row;
 }
 
 static void note_data(struct function *function, const struct image *image,
@@ -210,7 +208,10 @@ static void note_from_image(struct function *function, const struct image *image
 		const struct row *row = &function->rows[index];
 		struct place place;
 
-		if (kind_is_branch(row->kind) && !row->indirect)
+		if (!row->indirect &&
+		    (kind_is_branch(row->kind) ||
+		     (!row->reference && !found_of(flow, index)->effect.operation &&
+		      !found_of(flow, index)->effect.immediate)))
 			continue;
 		if (!row->reference && !function->is_relocatable && flow &&
 		    data_find(function, image, flow, index, &place))

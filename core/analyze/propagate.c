@@ -4,8 +4,6 @@ enum {
 	STEPS_FOR_A_ROW = 256, /* compiled code needs a handful */
 };
 
-#define BOUND_BITS (REGISTER_BIT(REGISTER_BOUND) | REGISTER_BIT(REGISTER_MEMORY))
-
 struct block_state {
 	uint64_t needed_in;
 	uint64_t needed_out;
@@ -39,62 +37,35 @@ static void pin_global_pointer(struct propagation *propagation, const struct ref
 	propagation->followed &= ~REGISTER_BIT(rules->global_register);
 }
 
-static struct row_use use_of(const struct effect *effect)
-{
-	struct row_use use = { .writes = effect->clobbers | REGISTER_BIT(effect->result) |
-					 REGISTER_BIT(effect->link) };
-
-	if (effect->operation)
-		use.reads = REGISTER_BIT(effect->base) | REGISTER_BIT(effect->index) |
-			    REGISTER_BIT(effect->addend) | REGISTER_BIT(effect->limit_register);
-	if (effect->is_memory && (effect->result || effect->size))
-		use.reads |= BOUND_BITS;
-	else if (effect->is_memory)
-		use.writes |= REGISTER_BIT(REGISTER_MEMORY);
-	return use;
-}
-
 void propagation_open(struct propagation *propagation, const struct function *function,
-		      const struct image *image, struct flow_row *rows)
+		      const struct image *image, struct effect_cache *cache)
 {
-	const struct reference_rules *rules = reference_rules_of(function->machine.arch);
-	const uint64_t call_clobbers =
-		image->calls_clobber_all ? ALL_REGISTERS : rules->call_clobbers;
-	struct row_use *uses = xreallocarray(NULL, function->count, sizeof(*uses));
-
-	*propagation = (struct propagation){
-		.registers = { function, image },
-		.rows = rows,
-		.uses = uses,
-		.followed = FOLLOWED_REGISTERS,
-		.steps_left = STEPS_FOR_A_ROW * function->count + 4 * (size_t)TABLE_LIMIT,
-	};
-	pin_global_pointer(propagation, rules);
-	/* Backwards, so that a branch finds its delay slot done. */
-	for (size_t row = function->count; row--;) {
-		const struct effect *effect = &rows[row].effect;
-		struct row_use *last = &uses[row + effect->has_delay_slot];
-
-		uses[row] = use_of(effect);
-		if (row_calls_out(function, &function->rows[row]))
-			last->lost_to_call = call_clobbers & ~REGISTER_BIT(REGISTER_BOUND);
-		last->writes |= last->lost_to_call;
-	}
+	propagation->registers.function = function;
+	propagation->registers.image = image;
+	propagation->followed = FOLLOWED_REGISTERS;
+	propagation->steps_left = STEPS_FOR_A_ROW * function->count + 4 * (size_t)TABLE_LIMIT;
+	row_uses_open(&propagation->uses, function, image, cache);
+	pin_global_pointer(propagation, reference_rules_of(function->machine.arch));
 }
 
 void propagation_free(struct propagation *propagation)
 {
-	free(propagation->uses);
+	free(propagation->uses.items);
 	free(propagation->values.items);
 }
 
-/* The branch that ends a block, if its outcome may bound an index; or NULL. */
-static const struct effect *find_test(const struct run *run, const struct block *block)
+/* The branch that ends a block, if a bound is needed and its outcome may give one; or NULL. */
+static const struct effect *find_test(const struct run *run, const struct block *block,
+				      uint64_t needed)
 {
-	const struct effect *effect =
-		block->end > block->first ? &run->propagation->rows[block->end - 1].effect : NULL;
+	const struct row_uses *uses = &run->propagation->uses;
 
-	return effect && effect->condition ? effect : NULL;
+	if (!(needed & REGISTER_BIT(REGISTER_BOUND)) || block->end == block->first ||
+	    !uses->function->rows[block->end - 1].conditional)
+		return NULL;
+	row_use_at(uses, block->end - 1);
+	return uses->rows[block->end - 1].effect.condition ? &uses->rows[block->end - 1].effect :
+							     NULL;
 }
 
 static bool gives_result(const struct effect *effect, uint64_t needed)
@@ -108,13 +79,16 @@ static uint64_t work_back(const struct run *run, const struct block *block, uint
 	struct propagation *propagation = run->propagation;
 
 	for (size_t row = block->end; row-- > block->first;) {
-		struct row_use *use = &propagation->uses[row];
+		if (!needed && !propagation->uses.items[row].is_wanted)
+			continue;
+
+		struct row_use *use = row_use_at(&propagation->uses, row);
 
 		if (!use->is_wanted && !(use->writes & needed))
 			continue;
 
 		const bool is_read =
-			use->is_wanted || gives_result(&propagation->rows[row].effect, needed);
+			use->is_wanted || gives_result(&propagation->uses.rows[row].effect, needed);
 
 		use->is_needed = true;
 		needed = (needed & ~use->writes) | (is_read ? use->reads & run->followed : 0);
@@ -134,9 +108,9 @@ static void find_needs(struct run *run)
 	while (count) {
 		const struct block *block = &graph->blocks.items[stack[--count]];
 		struct block_state *state = &run->states[stack[count]];
-		const struct effect *test = find_test(run, block);
+		const struct effect *test = find_test(run, block, state->needed_out);
 
-		if (test && (state->needed_out & REGISTER_BIT(REGISTER_BOUND)))
+		if (test)
 			state->needed_out |= REGISTER_BIT(test->tested) & run->followed;
 		state->is_queued = false;
 		state->needed_in = work_back(run, block, state->needed_out);
@@ -217,8 +191,7 @@ static void follow_edges(struct run *run, const struct block *block, uint64_t ne
 {
 	const struct edge *edges = run->graph->edges.items;
 	const struct value *values = run->propagation->registers.values;
-	const struct effect *test =
-		needed & REGISTER_BIT(REGISTER_BOUND) ? find_test(run, block) : NULL;
+	const struct effect *test = find_test(run, block, needed);
 
 	for (const struct edge *edge = &edges[block->first_out]; edge != edges;
 	     edge = &edges[edge->next_out]) {
@@ -237,10 +210,10 @@ static void follow_edges(struct run *run, const struct block *block, uint64_t ne
 static struct value evaluate(struct propagation *propagation, size_t index)
 {
 	const struct registers *registers = &propagation->registers;
-	struct flow_row *row = &propagation->rows[index];
+	struct flow_row *row = &propagation->uses.rows[index];
 	const struct operand operand = registers_evaluate(registers, index, &row->effect);
 
-	if (propagation->uses[index].is_wanted) {
+	if (propagation->uses.items[index].is_wanted) {
 		row->operand = operand;
 		row->base = registers->values[row->effect.base];
 		row->has_constant_base = row->effect.base && value_is_constant(row->base);
@@ -267,18 +240,19 @@ static void apply_row(const struct run *run, size_t index, uint64_t live)
 {
 	struct propagation *propagation = run->propagation;
 	const struct row *row = &propagation->registers.function->rows[index];
-	const struct row_use *use = &propagation->uses[index];
-	const struct effect *effect = &propagation->rows[index].effect;
+	const struct row_use *use = &propagation->uses.items[index];
+	const struct effect *effect = &propagation->uses.rows[index].effect;
 	const struct value result = effect->operation ?
 					    evaluate(propagation, index) :
 					    unknown_at(index, effect->result, ORIGIN_ROW);
 	struct value *values = propagation->registers.values;
 
 	FOR_EACH_REGISTER (reg, use->writes & live) {
-		values[reg] = unknown_at(index, reg, use->lost_to_call ? ORIGIN_CALL : ORIGIN_ROW);
-		values[reg].is_pointer = use->lost_to_call || effect->loads_words;
+		values[reg] = unknown_at(index, reg, use->ends_call ? ORIGIN_CALL : ORIGIN_ROW);
+		values[reg].is_pointer = use->ends_call || effect->loads_words;
 	}
-	if (live & ~use->lost_to_call & REGISTER_BIT(effect->result))
+	if (live & ~(use->ends_call ? propagation->uses.call_clobbers : 0) &
+	    REGISTER_BIT(effect->result))
 		set_result(run, index, effect->result, result);
 	/* Code that has found its own address goes on to add a distance to it. */
 	if (live & REGISTER_BIT(effect->link))
@@ -318,9 +292,11 @@ static void follow_block(struct run *run, uint32_t number)
 	FOR_EACH_REGISTER (reg, block->is_entry ? 0 : state->needed_in)
 		propagation->registers.values[reg] = *kept++;
 	for (size_t row = block->first; row < block->end; row++)
-		live |= propagation->uses[row].is_needed ? propagation->uses[row].reads : 0;
+		live |= propagation->uses.items[row].is_needed ?
+				propagation->uses.items[row].reads :
+				0;
 	for (size_t row = block->first; row < block->end; row++)
-		if (propagation->uses[row].is_needed)
+		if (propagation->uses.items[row].is_needed)
 			apply_row(run, row, live & run->followed);
 	propagation_spend(propagation, block->end - block->first);
 	if (state->needed_out)
@@ -363,107 +339,23 @@ static void carry_forward(struct run *run)
 	free(run->pending);
 }
 
-/* The rows that are wanted have been marked. */
-static void propagate(struct propagation *propagation, const struct graph *graph, uint64_t followed)
+void propagate(struct propagation *propagation, const struct graph *graph, bool with_bounds)
 {
-	struct run run = { propagation, graph, followed,
+	struct run run = { propagation, graph,
+			   propagation->followed & ~(with_bounds ? 0 : BOUND_BITS),
 			   .states = xcalloc(graph->blocks.count, sizeof(*run.states)) };
 
+	propagation->registers.values[REGISTER_BOUND] = (struct value){ 0 };
 	for (size_t row = 0; row < graph->function->count; row++) {
-		const uint32_t number = graph->rows[row].block;
+		struct row_use *use = &propagation->uses.items[row];
 
-		propagation->uses[row].is_needed = false;
-		if (propagation->uses[row].is_wanted)
-			run.states[number].has_wanted_row = graph->blocks.items[number].is_reached;
+		use->is_needed = false;
+		if (use->is_wanted && graph->blocks.items[graph->rows[row].block].is_reached)
+			run.states[graph->rows[row].block].has_wanted_row = true;
 	}
 	if (propagation_spend(propagation, graph->function->count + graph->edges.count)) {
 		find_needs(&run);
 		carry_forward(&run);
 	}
 	free(run.states);
-}
-
-void propagate_to_jumps(struct propagation *propagation, const struct graph *graph)
-{
-	for (size_t row = 0; row < graph->function->count; row++)
-		propagation->uses[row].is_wanted =
-			may_use_table(&graph->function->rows[row], &propagation->rows[row].effect);
-	propagate(propagation, graph, propagation->followed);
-}
-
-/* Whether the row's result may be a constant, if those registers may. */
-static bool may_give_constant(const struct effect *effect, const struct row_use *use,
-			      uint64_t constants)
-{
-	if (effect->operation == OPERATION_NONE || effect->operation == OPERATION_COMPARE ||
-	    (use->reads & FOLLOWED_REGISTERS & ~BOUND_BITS & ~constants))
-		return false;
-	return effect->base || effect->index || effect->is_pc_relative ||
-	       effect->operation == OPERATION_HIGH || effect->displacement >= TABLE_LIMIT;
-}
-
-/* Returns the registers that may be constant after the block, and marks the rows that use one. */
-static uint64_t want_in_block(struct propagation *propagation, const struct block *block,
-			      uint64_t constants)
-{
-	const uint64_t pinned = FOLLOWED_REGISTERS & ~propagation->followed;
-
-	for (size_t row = block->first; row < block->end; row++) {
-		const struct effect *effect = &propagation->rows[row].effect;
-		struct row_use *use = &propagation->uses[row];
-		const struct row *own = &propagation->registers.function->rows[row];
-		const bool is_constant = may_give_constant(effect, use, constants | pinned);
-
-		if (effect->operation && !may_use_table(own, effect))
-			use->is_wanted |= own->indirect || effect->is_pool ||
-					  effect->operation == OPERATION_HIGH ||
-					  ((constants | pinned) >> effect->base & 1);
-		constants = (constants & ~use->writes) | REGISTER_BIT(effect->link) |
-			    (is_constant ? REGISTER_BIT(effect->result) : 0);
-		constants &= FOLLOWED_REGISTERS;
-	}
-	return constants;
-}
-
-/*
- * A register is constant on all paths only if it may be so on any one. So this walks each block
- * once, by the first path that it finds, and wants the rows whose base may be constant there.
- */
-static void want_references(struct propagation *propagation, const struct graph *graph)
-{
-	const uint8_t own = reference_rules_of(graph->function->machine.arch)->entry_register;
-	const size_t count = graph->blocks.count;
-	struct path {
-		uint32_t block;
-		uint64_t constants;
-	} *stack = xreallocarray(NULL, count, sizeof(*stack));
-	bool *is_seen = xcalloc(count, sizeof(*is_seen));
-	size_t depth = 0;
-
-	for (uint32_t number = 0; number < count; number++)
-		if ((is_seen[number] = graph->blocks.items[number].is_entry))
-			stack[depth++] = (struct path){ number, own ? REGISTER_BIT(own) : 0 };
-	while (depth) {
-		const struct block *block = &graph->blocks.items[stack[--depth].block];
-		const uint64_t constants =
-			want_in_block(propagation, block, stack[depth].constants);
-
-		for (const struct edge *edge = &graph->edges.items[block->first_out];
-		     edge != graph->edges.items; edge = &graph->edges.items[edge->next_out]) {
-			if (!is_seen[edge->to])
-				stack[depth++] = (struct path){ edge->to, constants };
-			is_seen[edge->to] = true;
-		}
-	}
-	free(is_seen);
-	free(stack);
-}
-
-void propagate_to_references(struct propagation *propagation, const struct graph *graph)
-{
-	for (size_t row = 0; row < graph->function->count; row++)
-		propagation->uses[row].is_wanted = false;
-	want_references(propagation, graph);
-	propagation->registers.values[REGISTER_BOUND] = (struct value){ 0 };
-	propagate(propagation, graph, propagation->followed & ~BOUND_BITS);
 }

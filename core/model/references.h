@@ -21,8 +21,10 @@ struct reference_rules {
 	 */
 	bool (*may_branch_to)(const struct code *code, struct targets targets);
 	uint64_t call_clobbers;
-	uint8_t entry_register;	 /* holds a function's own address when it starts */
-	uint8_t global_register; /* holds the global pointer throughout */
+	bool has_few_constants; /* a row makes an address only from a place that it has, or so: */
+	uint8_t shortest_absolute; /* from a number, if the row has this many bytes; 0 for never */
+	uint8_t entry_register;	   /* holds a function's own address when it starts */
+	uint8_t global_register;   /* holds the global pointer throughout */
 
 	/* The GOT. Without the hook, the global pointer is the start of the PLT's part of it. */
 	uint64_t (*find_global_pointer)(const struct image *image); /* 0 unless there is just one */
