@@ -406,6 +406,13 @@ static void add_base(struct bases *bases, uint64_t address)
 	*count = *count ? 2 : 1;
 }
 
+/* "mov $0x404040,%ebx" has no `ref`, since that may be any number; but a later row may use it. */
+static bool has_absolute_number(const struct image *image, struct slice operands, uint64_t *number)
+{
+	return image->is_fixed && words_take_number(&operands, number) &&
+	       image_section_at(image, *number);
+}
+
 void bases_collect(struct bases *bases, const struct raw_function *function,
 		   const struct image *image, const struct record *records)
 {
@@ -416,9 +423,12 @@ void bases_collect(struct bases *bases, const struct raw_function *function,
 	for (size_t i = 0; i < function->count; i++) {
 		const struct slot *slot = image_slot(image, records[i].ref.address);
 		const struct raw_row row = raw_row_of(function, i);
+		uint64_t number = 0;
 
 		if (records[i].ref.has_address)
 			add_base(bases, records[i].ref.address);
+		else if (has_absolute_number(image, records[i].operands, &number))
+			bases->counts[number % BASE_UNIT] = 2;
 		if (slot && slot->has_value)
 			bases->counts[slot->value % BASE_UNIT] = 2;
 		if (choices_match(rules->pc_adders, row.text, AT_START))

@@ -175,4 +175,242 @@ test_a_jump_from_far_away_is_seen_when_one_function_is_read() {
 	done
 }
 
+# fields ARGUMENT...: the functions in which a field, 8 bytes into its variable, has a name.
+fields() {
+	xanno annotate --format=json "$@" | jq -r 'select(.ref_offset == 8) | .function' | uniq | xargs
+}
+
+test_a_name_is_shown_only_where_no_other_way_leads() {
+	local arch case wanted
+	for arch in x86_64 arm64 s390 alpha i386 arm powerpc mips loongarch; do
+		case=$top/corpus/$arch/ways-in
+		wanted='both_agree after_exit'
+		[[ $arch != arm ]] || wanted=both_agree
+		[[ $(fields --image "$case/object" "$case/gnu-2.40.objdump") == "$wanted" ]] || fail "$arch"
+	done
+	[[ $(fields --function from_stranger --function both_agree "$top/corpus/arm64/ways-in/object") == both_agree ]]
+}
+
+test_without_the_bytes_only_an_address_is_followed_and_no_offset_from_it() {
+	local case=$top/corpus/arm64/ways-in
+	nm -S "$case/object" >symbols
+	records 'ref_symbol ref_offset' --symbols symbols "$case/gnu-2.40.objdump" | sort -u | xargs >out
+	is out <<<'computed 40 fallback normal pointer'
+}
+
+test_an_excerpt_may_be_entered_from_the_rest_of_its_function() {
+	local object=$top/corpus/x86_64/ways-in/object start
+	start=0x$(nm "$object" | sed -n 's/ t both_agree//p')
+	objdump -d --start-address=$((start + 11)) --stop-address=$((start + 23)) "$object" >listing
+	has listing '0x8(%rbx)'
+	[[ -z $(fields --image "$object" listing) ]]
+}
+
+# The callees of the calls through a register, with "-" for one that has no name.
+register_callees() {
+	xanno annotate --format=json "$@" |
+		jq -r 'select(.kind == "call" and (.operands | startswith("*%"))) | .callee // "-"' | xargs
+}
+
+test_a_cold_part_and_a_landing_pad_count_in_any_kind_of_file() {
+	local file rows
+	cat >source.s <<-'END'
+		.macro function name, area
+		.type \name, @function
+		\name:	.cfi_startproc
+			.ifnb \area; .cfi_lsda 0x1b, \area; .endif
+			mov	fast@GOTPCREL(%rip), %rbx
+		.endm
+		.macro end name
+			call	*%rbx
+			ret
+			.cfi_endproc
+			.size	\name, . - \name
+		.endm
+		function plain
+			end plain
+		function split
+			jne	split.cold
+		.Lback:	end split
+		function catching, .Larea
+			call	work@PLT
+		.Lpad:	end catching
+			.section .text.unlikely, "ax"
+		function split.cold
+			mov	slow@GOTPCREL(%rip), %rbx
+			jmp	.Lback
+			.cfi_endproc
+			.size	split.cold, . - split.cold
+			.section .gcc_except_table, "a"
+		.Larea:	.byte	0xff, 0xff, 1, 4, 7, 5, .Lpad - catching, 0
+	END
+	cc -c source.s -o object.o
+	cc -shared -nostdlib object.o -o linked
+	strip linked -o stripped
+	for file in object.o linked stripped; do
+		[[ $(register_callees $file) == 'fast - -' ]] || fail "$file: $(register_callees $file)"
+	done
+	rows=0x$(nm linked | sed -n 's/ t split$//p')
+	[[ $(register_callees --function "$rows" stripped) == - ]]
+}
+
+test_a_table_in_one_part_of_a_function_may_lead_into_the_other() {
+	assemble x86_64 <<-'END'
+		.type pump, @function; .type pump.cold, @function
+		pump:	jne	pump.cold
+			lea	one(%rip), %rbx
+		1:	mov	8(%rbx), %rax
+			ret
+			.size	pump, . - pump
+		pump.cold:
+			lea	2f(%rip), %rdx
+			movslq	(%rdx,%rdi,4), %rax
+			add	%rdx, %rax
+			jmp	*%rax
+			.size	pump.cold, . - pump.cold
+			.section .rodata
+		2:	.long	1b - 2b
+			.data
+		one:	.quad	1, 2
+			.size	one, 16
+	END
+	[[ -z $(fields object) ]]
+}
+
+test_a_table_without_a_bound_still_leads_to_its_cases() {
+	assemble x86_64 <<-'END'
+		.macro switch name, last
+		\name:	lea	one(%rip), %rbx
+			je	1f
+			lea	\last(%rip), %rbx
+			add	$1, %edi
+			lea	2f(%rip), %rdx
+			movslq	(%rdx,%rdi,4), %rax
+			add	%rdx, %rax
+			jmp	*%rax
+		1:	mov	8(%rbx), %rax
+		3:	ret
+			.section .rodata
+		2:	.long	1b - 2b, 3b - 2b, 0x7fffffff
+			.text
+		.endm
+		switch	same, one
+		switch	other, two
+			.data
+		one:	.quad	1, 2
+		two:	.quad	1, 2
+	END
+	[[ $(fields object) == same ]]
+	[[ -z $(records targets object | xargs) ]]
+}
+
+test_a_table_ends_where_the_next_begins_and_not_at_a_label() {
+	assemble x86_64 <<-'END'
+		pump:	and	$3, %edi
+			jmp	*4f(,%rdi,8)
+		1:	cmp	$1, %esi
+			ja	2f
+			jmp	*5f(,%rsi,8)
+		2:	int3
+		3:	ret
+			.section .rodata
+		4:	.quad	1b, 2b
+		5:	.quad	3b
+		label:	.quad	pump
+	END
+	records targets object | xargs >out
+	is out <<<'[0x40100a,0x401016] [0x401000,0x401017]'
+}
+
+# kernel_source FIXUP-FIELDS
+kernel_source() {
+	cat <<-END
+		.macro function name, row
+		.type \\name, @function
+		\\name:	mov	\$drain, %rbx
+		1:	\\row
+		2:	call	*%rbx
+			ret
+			.size	\\name, . - \\name
+		.endm
+		drain:	ret
+		function plain, nop
+		function faulting, "mov (%rdi), %rbp"
+			.pushsection __ex_table, "a"
+			.long	1b - ., 2b - . $1
+			.popsection
+		function replaced, nop
+			.pushsection .altinstructions, "a"
+			.long	1b - ., 1b - .
+			.byte	0, 0, 2b - 1b, 0
+			.popsection
+	END
+}
+
+test_a_kernel_goes_on_at_a_fixup_and_after_an_alternative() {
+	local fields
+	for fields in '' ', 1' ', 1, 2'; do
+		kernel_source "$fields" | assemble x86_64
+		[[ $(register_callees object) == 'drain - -' ]] || fail "$fields: $(register_callees object)"
+	done
+	kernel_source ', 1, 2, 3' | assemble x86_64
+	[[ $(register_callees object) == '- - -' ]]
+	kernel_source ', 1' | sed 's/$drain/outside@GOTPCREL(%rip)/' | x86_64-linux-gnu-as -o tank.ko
+	[[ $(register_callees tank.ko) == 'outside - -' ]]
+}
+
+test_an_immediate_needs_more_than_its_value_to_be_an_address() {
+	assemble x86_64 <<-'END'
+		pump:	mov	$one, %edi
+			lea	one(%rsi), %esi
+			cmp	$one, %rdx
+			mov	$pump, %ecx
+			call	pump
+			mov	$one, %ebx
+			mov	(%rbx), %eax
+			.data
+			.quad	0
+		one:	.quad	1, 2
+	END
+	[[ $(records 'offset ref_symbol' object | grep '[a-z]' | xargs) == '28 one 33 one' ]]
+	x86_64-linux-gnu-ld -e 0 --emit-relocs -o object object.o
+	[[ $(records ref_symbol object | xargs) == 'one one one pump one one' ]]
+}
+
+# loses TARGET FIRST ROW LAST: the field has its name, unless the row stands before it.
+loses() {
+	local data='.data; one: .quad 0, 0; .size one, 16'
+	assemble "$1" <<<"pump: $2; $4; $data"
+	[[ $(fields object) == pump ]] || fail "no name without $3"
+	assemble "$1" <<<"pump: $2; $3; $4; $data"
+	[[ -z $(fields object) ]] || fail "$3 keeps the value"
+}
+
+test_a_row_that_writes_a_register_or_is_not_known_loses_its_value() {
+	local row
+	for row in 'cmovne %rcx, %rbx' 'xchg %rbx, %rcx' 'cmpbexadd %rax, %rbx, (%rdx)' cpuid '.byte 0x06'; do
+		loses x86_64 'lea one(%rip), %rbx' "$row" 'mov 8(%rbx), %rax'
+	done
+	for row in 'st64bv x2, x4, [x1]' 'ld64b x0, [x1]'; do
+		loses aarch64 '.arch armv8.7-a; adr x2, one' "$row" 'ldr x0, [x2, 8]'
+	done
+	for row in 'lmg %r0, %r3, 48(%r15)' 'dfltcc %r4, %r6, %r8' 'edmk 0(1,%r2), 0(%r3)' 'ectg 0(%r2), 0(%r3), %r4'; do
+		loses s390x '.machine z15; larl %r1, one' "$row" 'lg %r2, 8(%r1)'
+	done
+	for row in 'lwzu 3, 16(9)' 'cmpb 9, 3, 4'; do
+		loses powerpc '.machine power7; lis 9, one@ha; addi 9, 9, one@l' "$row" 'lwz 4, 8(9)'
+	done
+}
+
+test_giving_up_on_a_function_is_told() {
+	{
+		echo 'pump:'
+		seq 0 1499 | sed 's/.*/.L&: cmp $1499, %rdi; ja .L0; jmp *.Ltable(,%rdi,8)/'
+		echo '.section .rodata; .Ltable:'
+		seq 0 1499 | sed 's/.*/.quad .L&/'
+	} | assemble x86_64
+	run 0 xanno annotate object
+	has err 'warning: pump at 0x401000 is too large or tangled to follow its registers'
+}
+
 run_tests "$@"
