@@ -19,7 +19,7 @@ int choices_find(const char *choices, struct slice text, enum match_at where);
 
 static inline bool choices_match(const char *choices, struct slice text, enum match_at where)
 {
-	return choices_search(choices, text, where) != NULL;
+	return choices && choices_search(choices, text, where) != NULL;
 }
 
 #endif

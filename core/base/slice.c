@@ -33,7 +33,7 @@ bool slice_take_decimal(struct slice *slice, uint64_t *value)
 	for (; count < slice->length && is_digit(slice->text[count]); count++) {
 		const uint64_t digit = (uint64_t)hex_value(slice->text[count]);
 
-		if (sum > (UINT64_MAX - digit) / 10)
+		if (count >= 19 && sum > (UINT64_MAX - digit) / 10)
 			return false;
 		sum = sum * 10 + digit;
 	}

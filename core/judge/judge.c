@@ -7,15 +7,16 @@
 
 #include <stdlib.h>
 
-/* The state of judging one function. */
-struct judging {
+struct judgement {
+	const struct raw_function *function;
 	const struct image *image;
 	const struct text_style *style;
-	const struct record *records;
-	struct bases *bases;
+	size_t rows_noted, rows_judged;
+	struct referents referents;
 	struct decoder decoder;
 	struct landing *landings; /* one for each row */
 	struct buffer right;	  /* what would be right in the row that is at fault */
+	struct bases bases;
 };
 
 static enum evidence read_row(struct decoder *decoder, const struct raw_row *row)
@@ -170,19 +171,19 @@ static bool has_local_target(const struct raw_function *function, const struct r
 }
 
 /* The keys of FIELD_REST, and whether a jump whose target the bytes do not give is local. */
-static enum fault judge_rest(struct judging *judging, const struct raw_row *row,
+static enum fault judge_rest(struct judgement *judging, const struct raw_row *row,
 			     const struct record *record)
 {
 	const uint32_t jumps = judging->landings[row->index].jumps;
 	struct place right;
-	enum fault fault =
-		judge_place(row, &judging->decoder, judging->image, judging->bases, record, &right);
+	enum fault fault = judge_place(row, &judging->decoder, judging->image, &judging->bases,
+				       record, &right);
 
 	if (fault) {
 		spell_place(&judging->right, &right);
 		return fault;
 	}
-	fault = judge_note(row, judging->image, judging->records);
+	fault = judge_note(row, judging->image, &judging->referents, record);
 	if (fault)
 		return fault;
 	if (record->patched != (image_patch_site(judging->image, row->function->section_index,
@@ -211,7 +212,7 @@ static bool kind_fits_listing(const struct raw_row *row, const struct record *re
 		       kind_is_code(record->kind);
 }
 
-static enum fault find_fault(struct judging *judging, const struct raw_row *row,
+static enum fault find_fault(struct judgement *judging, const struct raw_row *row,
 			     struct record *record)
 {
 	struct slice comment = { 0 };
@@ -283,45 +284,77 @@ static void count_landing(struct landing *landings, const struct raw_function *f
 	landings[row.index].jumps += row.address == target;
 }
 
-/* The stated targets are judged in their own rows, so a wrong one is one fault and not several. */
-static void count_landings(struct landing *landings, const struct raw_function *function,
-			   const struct record *records)
+struct judgement *judge_start(const struct raw_function *function, const struct image *image,
+			      const struct text_style *style)
 {
-	for (const struct record *jump = records; jump < records + function->count; jump++) {
-		struct slice cases = jump->targets;
+	struct judgement *judging = xmalloc(sizeof(*judging));
 
-		if (has_local_target(function, jump))
-			count_landing(landings, function, jump->target.address);
+	/* The bases are large, and only a function with an image needs them. */
+	memset(judging, 0, offsetof(struct judgement, bases));
+	judging->function = function;
+	judging->image = image;
+	judging->style = style;
+	judging->decoder.machine = function->machine;
+	judging->landings = xcalloc(function->count, sizeof(struct landing));
+	if (function->has_image)
+		bases_start(&judging->bases, image);
+	return judging;
+}
+
+/* The records' targets are judged in their own rows, so a wrong one is one fault and not several.
+ */
+void judge_note_records(struct judgement *judging, const struct record *records, size_t count)
+{
+	const struct raw_function *function = judging->function;
+
+	for (size_t i = 0; i < count; i++, judging->rows_noted++) {
+		const struct record *record = &records[i];
+		struct slice cases = record->targets;
+
+		if (has_local_target(function, record))
+			count_landing(judging->landings, function, record->target.address);
 		for (uint64_t target = 0; cases.length && take_target(&cases, &target);)
 			if (raw_function_contains(function, target))
-				count_landing(landings, function, target);
+				count_landing(judging->landings, function, target);
+		if (record->slot.length || (function->has_image && record->ref.has_address))
+			referents_add(&judging->referents, record);
+		if (function->has_image) {
+			const struct raw_row row = raw_row_of(function, judging->rows_noted);
+
+			bases_add_row(&judging->bases, &row, judging->image, record);
+		}
 	}
+}
+
+__attribute__((flatten)) void judge_records(struct judgement *judging, struct record *records,
+					    size_t count, struct arena *details)
+{
+	for (size_t i = 0; i < count; i++) {
+		const struct raw_row row = raw_row_of(judging->function, judging->rows_judged++);
+		struct record *record = &records[i];
+
+		judging->right.length = 0;
+		decode_record(&judging->decoder, &row, record);
+		record->fault = find_fault(judging, &row, record);
+		if (record->fault)
+			record->detail = arena_copy(details, buffer_slice(&judging->right));
+	}
+}
+
+void judge_end(struct judgement *judging)
+{
+	referents_free(&judging->referents);
+	buffer_free(&judging->right);
+	free(judging->landings);
+	free(judging);
 }
 
 void judge_function(const struct raw_function *function, const struct image *image,
 		    const struct text_style *style, struct record *records, struct arena *details)
 {
-	struct bases bases;
-	struct judging judging = { image,
-				   style,
-				   records,
-				   &bases,
-				   { .machine = function->machine },
-				   .landings = xcalloc(function->count, sizeof(struct landing)) };
+	struct judgement *judging = judge_start(function, image, style);
 
-	if (function->has_image)
-		bases_collect(&bases, function, image, records);
-	count_landings(judging.landings, function, records);
-	for (size_t i = 0; i < function->count; i++) {
-		const struct raw_row row = raw_row_of(function, i);
-		struct record *record = &records[i];
-
-		judging.right.length = 0;
-		decode_record(&judging.decoder, &row, record);
-		record->fault = find_fault(&judging, &row, record);
-		if (record->fault)
-			record->detail = arena_copy(details, buffer_slice(&judging.right));
-	}
-	buffer_free(&judging.right);
-	free(judging.landings);
+	judge_note_records(judging, records, function->count);
+	judge_records(judging, records, function->count, details);
+	judge_end(judging);
 }

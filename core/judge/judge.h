@@ -18,6 +18,17 @@ void judge_function(const struct raw_function *function, const struct image *ima
 		    const struct text_style *style, struct record *records, struct arena *details);
 
 /*
+ * The same for a function whose records would not all fit in memory. A row's label depends on the
+ * jumps to it, so first note all the records, and then judge them: each in order, some at a time.
+ */
+struct judgement *judge_start(const struct raw_function *function, const struct image *image,
+			      const struct text_style *style);
+void judge_note_records(struct judgement *judging, const struct record *records, size_t count);
+void judge_records(struct judgement *judging, struct record *records, size_t count,
+		   struct arena *details);
+void judge_end(struct judgement *judging);
+
+/*
  * The first of these fields of `record` that the bytes of `judged` contradict. The two differ
  * where a listing without bytes borrows those of another.
  */

@@ -82,31 +82,41 @@ static bool stub_leads_to(const struct image *image, const struct record *record
 	return false;
 }
 
-/* Through a register, it is what some row of the function has named. The nearest is tried first. */
-static bool callee_is_right(const struct raw_row *row, const struct image *image,
-			    const struct record *records)
+void referents_add(struct referents *referents, const struct record *record)
 {
-	const struct record *record = &records[row->index];
-	const size_t count = row->function->count;
+	const uint64_t key[] = { record->ref.address };
 
+	referents->names.item_size = referents->addresses.item_size = sizeof(uint64_t);
+	if (record->slot.length)
+		table_add(&referents->names, record->slot);
+	if (record->ref.has_address)
+		*(uint64_t *)table_item(&referents->addresses,
+					table_add(&referents->addresses, NUMBERS_KEY(key))) =
+			key[0];
+}
+
+void referents_free(struct referents *referents)
+{
+	table_free(&referents->names);
+	table_free(&referents->addresses);
+}
+
+/* Through a register, it is what some row of the function has named. */
+static bool callee_is_right(const struct raw_row *row, const struct image *image,
+			    struct referents *referents, const struct record *record)
+{
 	if (record->kind != KIND_CALL && record->kind != KIND_JUMP)
 		return false;
 	if (!record->indirect)
 		return stub_leads_to(image, record);
 	if (record->slot.length)
 		return slice_equal(record->slot, record->callee);
-	for (size_t back = 0; back < count; back++) {
-		const struct record *other = &records[(row->index + count - back) % count];
-
-		/* An earlier call through a register has made this search already. */
-		if (other < record && other->indirect && !other->fault &&
-		    slice_equal(other->callee, record->callee))
-			return true;
-		if (slice_equal(other->slot, record->callee) ||
-		    (other->ref.has_address &&
-		     starts_symbol(image, other->ref.address, record->callee)))
-			return true;
-	}
+	if (table_find(&referents->names, record->callee))
+		return true;
+	for (uint32_t i = 1; i <= referents->addresses.count; i++)
+		if (starts_symbol(image, *(uint64_t *)table_item(&referents->addresses, i),
+				  record->callee))
+			return table_add(&referents->names, record->callee);
 	return has_relocation_to(row, record->callee);
 }
 
@@ -196,12 +206,10 @@ static bool targets_are_right(const struct raw_row *row, const struct image *ima
 }
 
 enum fault judge_note(const struct raw_row *row, const struct image *image,
-		      const struct record *records)
+		      struct referents *referents, const struct record *record)
 {
-	const struct record *record = &records[row->index];
-
 	if ((record->slot.length && !slot_is_right(row, image, record)) ||
-	    (record->callee.length && !callee_is_right(row, image, records)) ||
+	    (record->callee.length && !callee_is_right(row, image, referents, record)) ||
 	    (record->string.length && !string_is_right(row, image, record)))
 		return FAULT_WRONG_NAME;
 	if (record->acts_as.length && !acts_rightly(row, record))

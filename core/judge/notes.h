@@ -2,6 +2,7 @@
 #ifndef CORE_JUDGE_NOTES_H
 #define CORE_JUDGE_NOTES_H
 
+#include "core/base/table.h"
 #include "core/judge/raw_row.h"
 #include "core/judge/record.h"
 #include "core/model/image.h"
@@ -9,9 +10,19 @@
 /* Removes the next address of a record's `targets`. */
 bool take_target(struct slice *targets, uint64_t *address);
 
-/* `records` are those of the whole function. The row's own is decoded, and has a right place. */
+/* What a function's rows refer to, any of which a register may hold. A zeroed one is empty. */
+struct referents {
+	struct table
+		names; /* of slots, and of the symbols that have been found among `addresses` */
+	struct table addresses;
+};
+
+void referents_add(struct referents *referents, const struct record *record);
+void referents_free(struct referents *referents);
+
+/* The record is decoded, and has a right place. `referents` has those of the whole function. */
 enum fault judge_note(const struct raw_row *row, const struct image *image,
-		      const struct record *records);
+		      struct referents *referents, const struct record *record);
 
 /*
  * Adds the note that the text must end in, if any. `shows_place` tells that the operands have the

@@ -203,7 +203,7 @@ static enum fault judge_name(const struct place_check *check, struct place *righ
 	const struct raw_function *function = check->row->function;
 	const struct place *place = check->place;
 	struct slice printed = words_name_at(check->row->text, place->address);
-	const char *open = slice_find(check->row->text, " <");
+	const char *open = printed.length ? NULL : slice_find(check->row->text, " <");
 	const char *close = slice_find_last(printed, '>');
 
 	if (close)
@@ -413,31 +413,30 @@ static bool has_absolute_number(const struct image *image, struct slice operands
 	       image_section_at(image, *number);
 }
 
-void bases_collect(struct bases *bases, const struct raw_function *function,
-		   const struct image *image, const struct record *records)
+void bases_start(struct bases *bases, const struct image *image)
 {
-	const struct judge_rules *rules = function->machine.arch->bytes->rules;
-
-	*bases = (struct bases){ { 2 } };
+	*bases = (struct bases){ { 2 }, .follows_branch = true };
 	bases->counts[image->global_pointer % BASE_UNIT] = 2;
-	for (size_t i = 0; i < function->count; i++) {
-		const struct slot *slot = image_slot(image, records[i].ref.address);
-		const struct raw_row row = raw_row_of(function, i);
-		uint64_t number = 0;
+}
 
-		if (records[i].ref.has_address)
-			add_base(bases, records[i].ref.address);
-		else if (has_absolute_number(image, records[i].operands, &number))
-			bases->counts[number % BASE_UNIT] = 2;
-		if (slot && slot->has_value)
-			bases->counts[slot->value % BASE_UNIT] = 2;
-		if (choices_match(rules->pc_adders, row.text, AT_START))
-			bases->counts[row.address % BASE_UNIT] = 2;
-		if (rules->counts_from_code &&
-		    (!i || records[i - 1].target.address == records[i].address ||
-		     (!image->global_pointer && kind_is_branch(records[i - 1].kind))))
-			bases->counts[row.address % BASE_UNIT] = 2;
-	}
+void bases_add_row(struct bases *bases, const struct raw_row *row, const struct image *image,
+		   const struct record *record)
+{
+	const struct slot *slot = image_slot(image, record->ref.address);
+	uint64_t number = 0;
+
+	if (record->ref.has_address)
+		add_base(bases, record->ref.address);
+	else if (has_absolute_number(image, record->operands, &number))
+		bases->counts[number % BASE_UNIT] = 2;
+	if (slot && slot->has_value)
+		bases->counts[slot->value % BASE_UNIT] = 2;
+	if (choices_match(row->rules->pc_adders, row->text, AT_START) ||
+	    (row->rules->counts_from_code &&
+	     (bases->follows_branch || bases->last_target == row->address)))
+		bases->counts[row->address % BASE_UNIT] = 2;
+	bases->follows_branch = !image->global_pointer && kind_is_branch(record->kind);
+	bases->last_target = record->target.address;
 }
 
 /*

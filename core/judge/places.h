@@ -30,10 +30,16 @@ enum {
  */
 struct bases {
 	uint8_t counts[BASE_UNIT];
+
+	/* Code finds its own address at its entry, after a call, or by a branch to the next row. */
+	bool follows_branch;
+	uint64_t last_target;
 };
 
-void bases_collect(struct bases *bases, const struct raw_function *function,
-		   const struct image *image, const struct record *records);
+/* Give it a function's rows in order. */
+void bases_start(struct bases *bases, const struct image *image);
+void bases_add_row(struct bases *bases, const struct raw_row *row, const struct image *image,
+		   const struct record *record);
 
 /* Takes a decoded record. For a fault, `*right` gets a place that would do, if one is known. */
 enum fault judge_place(const struct raw_row *row, const struct decoder *decoder,

@@ -47,11 +47,22 @@ bool words_take_number(struct slice *text, uint64_t *number)
 	return false;
 }
 
-/* The text after " <", unless that is the shift of "a0 << 2". */
-static struct slice name_after_number(struct slice rest)
+/* Finds the next " <" that follows a number in hex, and leaves the text at what comes after it. */
+static bool take_named_number(struct slice *text, uint64_t *number)
 {
-	return slice_take(&rest, " <") && !slice_starts_with(rest, "< ") ? rest :
-									   (struct slice){ 0 };
+	for (const char *angle; text->length && (angle = memchr(text->text, '<', text->length));) {
+		const char *open = angle > text->text && angle[-1] == ' ' ? angle - 1 : text->text;
+		struct slice word = slice_between(open, open);
+
+		while (word.text > text->text && is_word_character(word.text[-1]))
+			word = slice_between(word.text - 1, open);
+		*text = slice_between(angle + 1, slice_end(*text));
+		slice_take(&word, "0x");
+		/* In "a0 << 2" it is a shift. */
+		if (word_is_hex(word, number) && text->length && !slice_starts_with(*text, "< "))
+			return true;
+	}
+	return false;
 }
 
 /* A symbol's name may hold anything, as "<??loop>" does, so a mark counts only before one. */
@@ -62,10 +73,8 @@ static bool has_mark(const char *marks, struct slice text)
 	if (!choices_match(marks, text, ANYWHERE))
 		return false;
 	slice_take_word(&rest);
-	for (uint64_t number = 0; take_number(&rest, &number);)
-		if (name_after_number(rest).length)
-			return choices_match(marks, slice_between(text.text, rest.text), ANYWHERE);
-	return true;
+	return !take_named_number(&rest, &(uint64_t){ 0 }) ||
+	       choices_match(marks, slice_between(text.text, rest.text), ANYWHERE);
 }
 
 enum kind raw_row_kind(const struct raw_row *row)
@@ -102,20 +111,15 @@ bool words_have_address(struct slice text, uint64_t address)
 
 struct slice words_name_at(struct slice text, uint64_t address)
 {
-	for (uint64_t number = 0; take_number(&text, &number);)
-		if (number == address && name_after_number(text).length)
-			return name_after_number(text);
+	for (uint64_t number = 0; take_named_number(&text, &number);)
+		if (number == address)
+			return text;
 	return (struct slice){ 0 };
 }
 
 bool words_have_named_address(struct slice text)
 {
-	if (!text.length || !memchr(text.text, '<', text.length))
-		return false;
-	for (uint64_t number = 0; take_number(&text, &number);)
-		if (name_after_number(text).length)
-			return true;
-	return false;
+	return take_named_number(&text, &(uint64_t){ 0 });
 }
 
 size_t count_operands(struct slice text)

@@ -2,6 +2,17 @@
 
 #include <stdlib.h>
 
+enum {
+	KEPT_ROWS = 64 * 1024
+};
+
+/* What the column of bytes is made of: 1 for the blank, and 2 for a digit. */
+static const uint8_t column_bytes[256] = {
+	[' '] = 1, ['0'] = 2, ['1'] = 2, ['2'] = 2, ['3'] = 2, ['4'] = 2,
+	['5'] = 2, ['6'] = 2, ['7'] = 2, ['8'] = 2, ['9'] = 2, ['a'] = 2,
+	['b'] = 2, ['c'] = 2, ['d'] = 2, ['e'] = 2, ['f'] = 2,
+};
+
 static void add_row(struct row_scan *scan, uint64_t address)
 {
 	*LIST_ADD(&scan->rows) = (struct scanned_row){ scan->line, address };
@@ -14,11 +25,11 @@ static void add_row(struct row_scan *scan, uint64_t address)
  * a mnemonic, and its address is where the bytes before it ended. The row that a debugger or
  * decodecode points at counts in any case.
  */
-static void note_line(struct row_scan *scan)
+static void note_line(struct row_scan *scan, struct slice line)
 {
-	struct slice rest = slice_trim_start((struct slice){ scan->head, scan->head_length });
+	struct slice rest = slice_trim_start(line);
 	uint64_t address = 0;
-	size_t digits = 0;
+	size_t digits = 0, length = 0;
 
 	scan->line++;
 	scan->head_length = 0;
@@ -35,9 +46,9 @@ static void note_line(struct row_scan *scan)
 	}
 	if (!(slice_take(&rest, ":\t") || slice_take(&rest, ": ")))
 		return;
-	for (; rest.length && (rest.text[0] == ' ' || hex_value(rest.text[0]) >= 0);
-	     rest = slice_skip(rest, 1))
-		digits += rest.text[0] != ' ';
+	for (; length < rest.length && column_bytes[(uint8_t)rest.text[length]]; length++)
+		digits += column_bytes[(uint8_t)rest.text[length]] - 1U;
+	rest = slice_skip(rest, length);
 	if (!digits || digits % 2 || (rest.length && rest.text[0] != '\t'))
 		return;
 
@@ -57,21 +68,43 @@ static void add_to_line(struct row_scan *scan, const char *start, const char *en
 	scan->head_length += length;
 }
 
+/* Only a line that straddles two reads is copied. */
+static void end_line(struct row_scan *scan, const char *start, const char *end)
+{
+	struct slice line = slice_between(start, end);
+
+	if (scan->head_length) {
+		add_to_line(scan, start, end);
+		line = (struct slice){ scan->head, scan->head_length };
+	}
+	note_line(scan, slice_head(line, line.length < sizeof(scan->head) ? line.length :
+									    sizeof(scan->head)));
+}
+
+static const char *find_byte(const char *start, const char *end, char byte)
+{
+	const char *found = memchr(start, byte, (size_t)(end - start));
+
+	return found ? found : end;
+}
+
 static size_t read_watched(void *context, char *into, size_t size, struct error *error)
 {
 	struct row_scan *scan = context;
 	const size_t count = scan->source.read(scan->source.context, into, size, error);
-	const char *start = into;
+	const char *start = into, *const end = into + count;
+	const char *feed = find_byte(start, end, '\n'), *carriage = find_byte(start, end, '\r');
 
 	if (!count && scan->head_length)
-		note_line(scan);
-	for (const char *at = into; at < into + count; at++) {
-		if (*at > '\r' || (*at != '\n' && *at != '\r'))
-			continue;
-		add_to_line(scan, start, at);
+		end_line(scan, into, into);
+	for (const char *at; (at = feed < carriage ? feed : carriage) < end;) {
 		if (*at == '\r' || !(at > into ? at[-1] == '\r' : scan->after_return))
-			note_line(scan);
+			end_line(scan, start, at);
 		start = at + 1;
+		if (at == feed)
+			feed = find_byte(start, end, '\n');
+		else
+			carriage = find_byte(start, end, '\r');
 	}
 	add_to_line(scan, start, into + count);
 	scan->after_return = count && into[count - 1] == '\r';
@@ -92,6 +125,12 @@ bool row_scan_take(struct row_scan *scan, uint64_t last_line, struct scanned_row
 		scan->rows.count -= scan->taken;
 		memmove(rows, rows + scan->taken, scan->rows.count * sizeof(*rows));
 		scan->taken = 0;
+		/* After a huge function, its room is given back before the judge needs as much. */
+		if (scan->rows.capacity > 4 * scan->rows.count + KEPT_ROWS) {
+			scan->rows.capacity = scan->rows.count + KEPT_ROWS;
+			scan->rows.items = rows =
+				xreallocarray(rows, scan->rows.capacity, sizeof(*rows));
+		}
 	}
 	if (scan->taken == scan->rows.count || rows[scan->taken].input_line > last_line)
 		return false;

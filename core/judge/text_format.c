@@ -6,6 +6,15 @@
 
 bool take_words(struct slice *text, struct slice words)
 {
+	size_t same = 0;
+
+	/* Most often they stand there just as they are. */
+	while (same < words.length && same < text->length && words.text[same] == text->text[same])
+		same++;
+	if (same == words.length && (same == text->length || is_blank(text->text[same]))) {
+		*text = slice_trim_start(slice_skip(*text, same));
+		return true;
+	}
 	for (struct slice word; (word = slice_take_word(&words)).length;)
 		if (!slice_equal(slice_take_word(text), word))
 			return false;
@@ -133,7 +142,8 @@ static bool surround_place(const struct record *record, struct slice before, str
 	    !before.length && count_operands(rest) == 2)
 		rest = slice_trim_start(slice_between(comma + 1, slice_end(rest)));
 	return is_one_place(rest) &&
-	       (!place->has_address || !words_name_at(record->operands, place->address).length ||
+	       (!place->has_address || rest.length == record->operands.length ||
+		!words_name_at(record->operands, place->address).length ||
 		words_have_address(rest, place->address));
 }
 
@@ -147,7 +157,8 @@ static enum fault find_place(const struct record *record, struct slice text, str
 		const struct slice before = slice_head(text, at),
 				   after = slice_skip(text, at + spelling.length);
 
-		if (!slice_equal(slice_between(slice_end(before), after.text), spelling))
+		if ((spelling.length && text.text[at] != spelling.text[0]) ||
+		    !slice_equal(slice_between(slice_end(before), after.text), spelling))
 			continue;
 		if (surround_place(record, before, after))
 			return FAULT_NONE;

@@ -137,8 +137,9 @@ static void add_row(struct json *json, const struct function *function, size_t i
 }
 
 /* Flattened, so that each key is copied as a constant. */
-__attribute__((flatten)) void json_write(struct output *output, const struct function *function,
-					 const struct heat *heat)
+__attribute__((flatten)) void json_write_rows(struct output *output,
+					      const struct function *function,
+					      const struct heat *heat, size_t first_row, size_t end)
 {
 	struct buffer opening = { 0 }; /* the same for every row */
 	struct json first = { .out = &opening };
@@ -147,7 +148,7 @@ __attribute__((flatten)) void json_write(struct output *output, const struct fun
 	json_text(&first, "function", function_name(function));
 	if (heat)
 		json_text(&first, "dso", heat->dso);
-	for (size_t row = 0; row < function->count; row++) {
+	for (size_t row = first_row; row < end; row++) {
 		struct json json = { .out = &output->buffer, .needs_comma = first.needs_comma };
 
 		if (function->rows[row].hidden)
@@ -160,4 +161,9 @@ __attribute__((flatten)) void json_write(struct output *output, const struct fun
 		output_end_row(output);
 	}
 	buffer_free(&opening);
+}
+
+void json_write(struct output *output, const struct function *function, const struct heat *heat)
+{
+	json_write_rows(output, function, heat, 0, function->count);
 }

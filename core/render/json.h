@@ -9,6 +9,10 @@
 /* `heat` is NULL without a profile. */
 void json_write(struct output *output, const struct function *function, const struct heat *heat);
 
+/* The same for the rows from `first_row` to before `end`. */
+void json_write_rows(struct output *output, const struct function *function,
+		     const struct heat *heat, size_t first_row, size_t end);
+
 /* A row's keys from the profile; none for a row that it says nothing of. */
 void json_add_heat(struct json *json, const struct heat *heat, size_t row);
 

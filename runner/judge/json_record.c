@@ -4,6 +4,7 @@
  */
 #include "runner/judge/json_record.h"
 
+#include "core/base/chunk.h"
 #include "core/judge/notes.h"
 #include "runner/os/message.h"
 #include "runner/os/text.h"
@@ -92,18 +93,35 @@ static json_t *take_any(struct slice *rest)
 	return value;
 }
 
+/* Marks the first byte that is this character, and perhaps later ones that are not. */
+static inline uint64_t first_equal(uint64_t chunk, char c)
+{
+	const uint64_t differences = chunk ^ EACH_BYTE((uint8_t)c);
+
+	return (differences - EACH_BYTE(1)) & ~differences & EACH_BYTE(0x80);
+}
+
 /* Where the next quote, backslash or tab is; in clean text, nothing else can end a plain string. */
 static inline size_t plain_length(struct slice text)
 {
 	static const bool stops[256] = { ['"'] = true, ['\\'] = true, ['\t'] = true };
 	size_t length = 0;
 
+	for (; length + 8 <= text.length; length += 8) {
+		const uint64_t chunk = chunk_load(text.text + length);
+		const uint64_t marks = first_equal(chunk, '"') | first_equal(chunk, '\\') |
+				       first_equal(chunk, '\t');
+
+		if (marks)
+			return length + chunk_first(marks);
+	}
 	while (length < text.length && !stops[(uint8_t)text.text[length]])
 		length++;
 	return length;
 }
 
-static bool take_escaped_string(struct slice *rest, struct slice *text, struct arena *arena)
+__attribute__((noinline)) static bool take_escaped_string(struct slice *rest, struct slice *text,
+							  struct arena *arena)
 {
 	json_t *value = take_any(rest);
 
@@ -114,7 +132,8 @@ static bool take_escaped_string(struct slice *rest, struct slice *text, struct a
 	return value != NULL;
 }
 
-static inline bool take_string(struct slice *rest, struct slice *text, struct arena *arena)
+static inline __attribute__((always_inline)) bool
+take_string(struct slice *rest, struct slice *text, struct arena *arena)
 {
 	struct slice inside = *rest;
 
@@ -167,13 +186,17 @@ static bool take_number(struct slice *rest, uint64_t *number)
 
 static bool kind_named(struct slice name, enum kind *kind)
 {
-	for (*kind = KIND_OTHER; !slice_is(name, kind_name(*kind)); ++*kind)
-		if (*kind == KIND_INVALID)
-			return false;
-	return true;
+#pragma GCC unroll 8
+	for (enum kind each = KIND_OTHER; each <= KIND_INVALID; each++) {
+		*kind = each;
+		if (slice_is(name, kind_name(each)))
+			return true;
+	}
+	return false;
 }
 
-static bool take_value(struct slice *rest, enum type type, void *member, struct arena *arena)
+static inline __attribute__((always_inline)) bool take_value(struct slice *rest, enum type type,
+							     void *member, struct arena *arena)
 {
 	struct slice text;
 	uint64_t number = 0;
@@ -233,6 +256,12 @@ static inline uint32_t bit_of(const struct key *key)
 	return UINT32_C(1) << (key - keys);
 }
 
+static inline void note_places(struct record *record, uint32_t seen)
+{
+	record->target.has_address = has_key(seen, offsetof(struct record, target.address));
+	record->ref.has_address = has_key(seen, offsetof(struct record, ref.address));
+}
+
 static inline bool skip_value(struct slice *rest)
 {
 	json_t *value = take_any(rest);
@@ -249,8 +278,8 @@ struct members {
 	struct slice bad_key;
 };
 
-static inline __attribute__((always_inline)) bool
-take_object(struct record *record, struct slice line, struct members *members, struct arena *arena)
+static bool take_object(struct record *record, struct slice line, struct members *members,
+			struct arena *arena)
 {
 	const struct key *before = &keys[ARRAY_SIZE(keys) - 1];
 	struct slice name;
@@ -276,11 +305,38 @@ take_object(struct record *record, struct slice line, struct members *members, s
 		}
 		members->seen |= bit_of(before = key);
 	} while (take_mark(&line, ','));
-	record->target.has_address =
-		has_key(members->seen, offsetof(struct record, target.address));
-	record->ref.has_address = has_key(members->seen, offsetof(struct record, ref.address));
+	note_places(record, members->seen);
 	return take_mark(&line, '}') && !slice_trim_start(line).length &&
 	       has_key(members->seen, offsetof(struct record, address));
+}
+
+/*
+ * xanno writes its keys in the table's order and with no blanks, and then each needs only one
+ * comparison with a constant. Returns false for any other line.
+ */
+static bool take_own_object(struct record *record, struct slice line, struct arena *arena)
+{
+	uint32_t seen = 0;
+
+#pragma GCC unroll 32
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
+		const size_t length = keys[i].name.length;
+
+		if (line.length <= length + 4 || line.text[2] != keys[i].name.text[0] ||
+		    memcmp(line.text + 2, keys[i].name.text, length) != 0 ||
+		    memcmp(line.text + 2 + length, "\":", 2) != 0 ||
+		    memcmp(line.text, seen ? ",\"" : "{\"", 2) != 0)
+			continue;
+		line = slice_skip(line, length + 4);
+		if (!take_value(&line, keys[i].type, (char *)record + keys[i].offset, arena))
+			return false;
+		seen |= bit_of(&keys[i]);
+		if (line.length == 1)
+			break;
+	}
+	note_places(record, seen);
+	return slice_is(line, "}") && has_key(seen, offsetof(struct record, address)) &&
+	       has_key(seen, offsetof(struct record, kind));
 }
 
 bool json_record_parse(struct record *record, struct slice line, struct arena *arena)
@@ -288,6 +344,9 @@ bool json_record_parse(struct record *record, struct slice line, struct arena *a
 	struct members members = { .wanted = UINT32_MAX };
 
 	record->fields = FIELDS_OF_JSON;
+	if (take_own_object(record, line, arena))
+		return true;
+	*record = (struct record){ .fields = FIELDS_OF_JSON };
 	return take_object(record, line, &members, arena) &&
 	       has_key(members.seen, offsetof(struct record, kind));
 }

@@ -155,18 +155,18 @@ struct text_style style_of_view(const struct view *view)
 }
 
 /* Each function is a title, with a profile its columns' titles, its rows and an empty line. */
-static struct text_rows read_rows(struct slice text, const struct text_style *style)
+static struct text_rows read_rows(struct slice text, const struct text_style *style, bool goes_on)
 {
 	struct text_rows rows = { 0 };
 
-	while (text.length) {
-		struct slice title = take_line(&text);
+	for (; text.length; goes_on = false) {
+		struct slice title = goes_on ? (struct slice){ 0 } : take_line(&text);
 		struct text_row row;
 		uint64_t gap = 0;
 
-		if (!title.length)
+		if (!title.length && !goes_on)
 			continue;
-		if (style->has_profile)
+		if (style->has_profile && !goes_on)
 			take_line(&text);
 		for (struct slice line; (line = take_line(&text)).length;) {
 			if (!text_row_parse_view(line, style, &row)) {
@@ -178,7 +178,9 @@ static struct text_rows read_rows(struct slice text, const struct text_style *st
 			row.line = line;
 			row.title = title;
 			title.length = 0;
-			*LIST_ADD(&rows) = row;
+			rows.items =
+				array_reserve(rows.items, &rows.capacity, rows.count, sizeof(row));
+			rows.items[rows.count++] = row;
 		}
 		if (title.length)
 			*LIST_ADD(&rows) = (struct text_row){ .title = title };
@@ -190,7 +192,7 @@ static struct text_rows read_rows(struct slice text, const struct text_style *st
 
 struct text_rows text_rows_parse(struct slice text, struct arena *arena, struct error *error)
 {
-	return read_rows(keep_lines(arena, text, error), &(struct text_style){ 0 });
+	return read_rows(keep_lines(arena, text, error), &(struct text_style){ 0 }, false);
 }
 
 bool records_start_function(const struct records *records, size_t index)
@@ -234,10 +236,10 @@ static void add_stray_text(struct records *records, const struct text_row *row)
 					      .fields = FIELD_TEXT };
 }
 
-void records_borrow_text(struct records *records, struct slice text)
+void records_borrow_text(struct records *records, struct slice text, bool goes_on)
 {
 	const struct text_style style = style_of_view(records->view);
-	const struct text_rows rows = read_rows(text, &style);
+	const struct text_rows rows = read_rows(text, &style, goes_on);
 	const struct alignment alignment = text_rows_align(&rows, records);
 
 	for (size_t i = 0; i < records->count; i++)
@@ -256,6 +258,6 @@ void records_borrow_text(struct records *records, struct slice text)
 
 bool records_add_text(struct records *records, struct slice text, struct error *error)
 {
-	records_borrow_text(records, keep_lines(&records->text, text, error));
+	records_borrow_text(records, keep_lines(&records->text, text, error), false);
 	return !error_is_set(error);
 }

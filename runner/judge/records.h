@@ -54,9 +54,10 @@ bool records_add_json(struct records *records, struct slice json, struct error *
  */
 bool records_add_text(struct records *records, struct slice text, struct error *error);
 
-/* The same two for clean text that outlives the records, which is not copied. */
+/* The same two for clean text that outlives the records, which is not copied. Text that
+ * `goes_on` starts in the middle of a function. */
 bool records_borrow_json(struct records *records, struct slice json, struct error *error);
-void records_borrow_text(struct records *records, struct slice text);
+void records_borrow_text(struct records *records, struct slice text, bool goes_on);
 
 /* What the judge must know of a view, which may be NULL. */
 struct text_style style_of_view(const struct view *view);

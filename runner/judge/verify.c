@@ -6,11 +6,14 @@
 #include "runner/judge/figures.h"
 #include "runner/judge/gaps.h"
 #include "runner/judge/page_text.h"
+#include "runner/os/text.h"
 #include "runner/view/annotate.h"
 #include "runner/view/lookup.h"
 
 enum {
-	LOOKAHEAD = 64 /* a function's records are sought among this many, and two for each row */
+	LOOKAHEAD = 64, /* a function's records are sought among this many, and two for each row */
+	LONG_ROWS = 64 * 1024, /* a longer function is judged a window at a time */
+	WINDOW_ROWS = 1024,
 };
 
 void sink_add(const struct record_sink *sink, const struct record *record)
@@ -122,16 +125,22 @@ static void pair_rows(struct pairing *pairing, const struct records *records,
 	free(alignment.items);
 }
 
-static void fill_gaps(struct pairing *pairing, const struct function *function)
+/* Reads back this build's JSON for some rows. Returns whether each has its record, as it should. */
+static bool read_own_json(struct pairing *pairing, const struct function *function, size_t first,
+			  size_t count)
 {
-	const struct raw_function raw = raw_function_of(function);
+	struct records *own = &pairing->own;
+	size_t row = 0;
 
-	pairing->json.buffer.length = pairing->own.count = 0;
-	json_write(&pairing->json, function, NULL);
-	records_borrow_json(&pairing->own, buffer_slice(&pairing->json.buffer),
-			    &(struct error){ 0 });
-	if (pairing->own.count == function->count)
-		gaps_fill(pairing->paired.items, &raw, pairing->own.items);
+	arena_free(&own->text);
+	pairing->json.buffer.length = own->count = 0;
+	json_write_rows(&pairing->json, function, NULL, first, first + count);
+	/* From a line that is no record on, the rows count as lost. */
+	records_borrow_json(own, buffer_slice(&pairing->json.buffer), &(struct error){ 0 });
+	while (own->count == count && row < count &&
+	       is_of_row(&own->items[row], function, first + row))
+		row++;
+	return own->count == count && row == count;
 }
 
 static void judge_rows(struct pairing *pairing, const struct records *records,
@@ -141,8 +150,8 @@ static void judge_rows(struct pairing *pairing, const struct records *records,
 	const struct raw_function raw = raw_function_of(function);
 
 	pair_rows(pairing, records, function);
-	if (style.has_gaps)
-		fill_gaps(pairing, function);
+	if (style.has_gaps && read_own_json(pairing, function, 0, function->count))
+		gaps_fill(pairing->paired.items, &raw, pairing->own.items);
 	judge_function(&raw, image, &style, pairing->paired.items, &pairing->paired.text);
 	for (size_t row = 0; row < function->count; row++) {
 		const size_t source = pairing->sources.items[row];
@@ -158,40 +167,73 @@ static void judge_rows(struct pairing *pairing, const struct records *records,
 	arena_free(&pairing->paired.text);
 }
 
-/* Where each row has its record, as it should, they need no copies, which halves the memory. */
-static bool judge_in_place(struct pairing *pairing, const struct function *function,
-			   const struct image *image)
+/* The state of judging this build's output for a function whose rows all have their records. */
+struct windows {
+	struct pairing *pairing;
+	const struct function *function;
+	struct judgement *judging;
+	size_t next; /* row */
+};
+
+/* Judges the next rows, whose text this is. A function of one window has its records already. */
+static void judge_window(struct windows *windows, struct slice text, size_t count)
 {
-	const struct text_style style = style_of_view(NULL);
-	const struct raw_function raw = raw_function_of(function);
+	struct pairing *pairing = windows->pairing;
 	struct records *own = &pairing->own;
 
-	for (size_t row = 0; row < function->count; row++)
-		if (own->count != function->count || !is_of_row(&own->items[row], function, row))
-			return false;
-	judge_function(&raw, image, &style, own->items, &own->text);
-	for (size_t row = 0; row < function->count; row++)
+	if (windows->function->count > LONG_ROWS &&
+	    !read_own_json(pairing, windows->function, windows->next, count))
+		die("the JSON of one function differs from one writing to the next");
+	records_borrow_text(own, text, windows->next > 0);
+	judge_records(windows->judging, own->items, count, &own->text);
+	for (size_t row = 0; row < count; row++)
 		sink_add(pairing->sink, &own->items[row]);
-	return true;
+	add_strays(pairing, own, count, own->count);
+	windows->next += count;
+}
+
+static void take_text(void *context, struct slice text)
+{
+	struct windows *windows = context;
+	const size_t rows = count_lines(text) - !windows->next; /* the first has the title */
+	const size_t left = windows->function->count - windows->next;
+
+	judge_window(windows, text, rows < left ? rows : left);
 }
 
 /* The judge reads this build's output back, as it does any other's. */
 static void judge_own_rows(struct pairing *pairing, const struct function *function,
 			   const struct image *image)
 {
+	const struct text_style style = style_of_view(NULL);
+	const struct raw_function raw = raw_function_of(function);
+	struct windows windows = { pairing, function, .judging = judge_start(&raw, image, &style) };
 	struct records *own = &pairing->own;
+	const size_t step = function->count > LONG_ROWS ? WINDOW_ROWS : function->count;
+	bool is_whole = true;
 
-	pairing->json.buffer.length = pairing->text.buffer.length = own->count = pairing->next = 0;
-	json_write(&pairing->json, function, NULL);
+	for (size_t first = 0; is_whole && first < function->count; first += step) {
+		const size_t left = function->count - first;
+
+		is_whole = read_own_json(pairing, function, first, left < step ? left : step);
+		if (is_whole)
+			judge_note_records(windows.judging, own->items, own->count);
+	}
+	pairing->text.buffer.length = pairing->next = 0;
+	pairing->text.write = is_whole && function->count > LONG_ROWS ? take_text : NULL;
+	pairing->text.context = &windows;
 	text_write(&pairing->text, function);
-	/* From a line that is no record on, the rows count as lost. */
-	records_borrow_json(own, buffer_slice(&pairing->json.buffer), &(struct error){ 0 });
-	records_borrow_text(own, buffer_slice(&pairing->text.buffer));
-	if (!judge_in_place(pairing, function, image)) {
+	if (is_whole) {
+		judge_window(&windows, buffer_slice(&pairing->text.buffer),
+			     function->count - windows.next);
+	} else {
+		read_own_json(pairing, function, 0, function->count);
+		records_borrow_text(own, buffer_slice(&pairing->text.buffer), false);
 		judge_rows(pairing, own, function, image);
 		add_strays(pairing, own, pairing->next, own->count);
 	}
-	arena_free(&own->text);
+	pairing->text.context = NULL;
+	judge_end(windows.judging);
 }
 
 void verify_function(const struct record_sink *sink, const struct function *function,

@@ -218,4 +218,20 @@ test_a_branch_that_only_the_words_know_points_at_the_decoder() {
 	has out 'decode its format in bytes.c too'
 }
 
+# Each row jumps to the first or to the last, so labels and counts reach across the windows.
+test_a_long_function_is_judged_to_its_last_row() {
+	awk 'BEGIN {
+		for (i = 0; i < 70000; i++) {
+			to = i % 2 ? 0 : 69999
+			printf "%8x:\t%02x%06x \t%s\t0x%x\n", 4 * i, to < i ? 23 : 20, (to - i + 2^24) % 2^24, "b", 4 * to
+		}
+	}' >listing
+	run 0 xanno verify --arch arm64 listing
+	has out '70000 instructions judged (70000 branches)'
+	sed -i '1s/\tb\t/\tbl\t/; 40000s/\tb\t/\tbl\t/; $s/\tb\t/\tbl\t/' listing
+	run 1 xanno verify --arch arm64 listing
+	has out 'arm64 bl: wrong kind in 3 rows'
+	has out ' 3 disagreements'
+}
+
 run_tests "$@"

@@ -102,7 +102,7 @@ static void mutate(struct tally *tally, struct original *original, const struct 
 		die("%s is refused as it is", original->name);
 	records_borrow_json(&records, original->json, &(struct error){ 0 });
 	if (original->format == FORMAT_TEXT)
-		records_borrow_text(&records, original->output);
+		records_borrow_text(&records, original->output, false);
 	find_sites(original, &records);
 	for (const struct mutation *mutation = mutations; mutation < mutations + mutation_count;
 	     mutation++) {
