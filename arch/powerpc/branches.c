@@ -39,7 +39,6 @@ void powerpc_find_branches(struct code *code)
 		} else if (!word && code->size - at <= LONGEST_TRACEBACK) {
 			/* A function's traceback table starts with a word that is illegal. */
 			code_add_branch(code, at, code->size - at, BRANCH_TRAP, 0);
-			return;
 		}
 	}
 }

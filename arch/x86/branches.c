@@ -215,6 +215,11 @@ static inline size_t read_row(struct code *code, size_t at, const uint8_t *start
 	const size_t rex = is_long_mode(code) && *start >> 4 == 4;
 	const unsigned int operands = one_byte_map[start[rex]];
 
+	/* Most of what the map marks is a short conditional jump. */
+	if (*start >> 4 == 7) {
+		code_add_branch(code, at, 2, BRANCH_CONDITIONAL, 2 + sign_extend(start[1], 8));
+		return 2;
+	}
 	if (operands & XX)
 		return read_slowly(code, at, start);
 	return rex + 1 + (operands & RM ? modrm_size(start + rex + 1) : 0) + (operands & SIZE_BITS);
@@ -225,6 +230,10 @@ void x86_find_branches(struct code *code)
 	uint8_t tail[2 * LONGEST_READ] = { 0 };
 	size_t at = 0;
 
+	/* A kernel has megabytes of padding, in which no byte is a branch. */
+	if (code->size && (*code->bytes == 0xcc || *code->bytes == 0x90 || !*code->bytes) &&
+	    !memcmp(code->bytes, code->bytes + 1, code->size - 1))
+		return;
 	while (at + LONGEST_READ <= code->size)
 		at += read_row(code, at, code->bytes + at);
 	if (at < code->size)

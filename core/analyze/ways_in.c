@@ -28,6 +28,7 @@ struct search {
 	struct code code;
 	ARRAY_OF(struct piece) pieces; /* as ways_in are sorted */
 	ARRAY_OF(struct link) links;
+	uint64_t callees[1021]; /* by remainder: starts of a linked file's pieces, lately called */
 };
 
 static bool is_wanted(const struct search *search, uint64_t address)
@@ -112,12 +113,19 @@ static void add_branch(struct search *search, struct piece *from, struct code_br
 	    bounds_contain(from->bounds, branch.target))
 		return;
 
+	uint64_t *callee = &search->callees[branch.target % ARRAY_SIZE(search->callees)];
+
+	if (branch.kind == BRANCH_CALL && *callee && *callee == branch.target)
+		return;
+
 	struct piece *to = is_wanted(search, branch.target) || is_wanted(search, branch.address) ?
 				   find_piece(search, section, branch.target) :
 				   NULL;
 
 	if (!to)
 		return;
+	if (branch.target == to->bounds.start && !search->image->is_relocatable)
+		*callee = branch.target;
 	if (branch.target != to->bounds.start)
 		image_add_way_in(search->image, section, branch.target,
 				 section == from->bounds.section ? WAY_JUMP : WAY_ROW)

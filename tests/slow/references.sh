@@ -73,4 +73,22 @@ test_the_linkers_check_fails_on_a_wrong_or_a_missing_address() {
 	has out ', 0 wrong'
 }
 
+# lacks_no_branch FILE: the search of raw code finds each direct branch that objdump shows in .text.
+lacks_no_branch() {
+	objdump -d -j .text "$1" | xanno annotate --format=json - | grep -F '"target"' |
+		jq -r 'select(.indirect | not) | .address + " " + .target' | sort >listed
+	"$build/tests/tools/branches" <"$1" | sort >found
+	[[ -s listed ]]
+	comm -23 listed found | is /dev/null || fail "$1"
+}
+
+test_the_search_of_raw_code_finds_every_direct_branch() {
+	local file
+	for file in "$top"/corpus/{x86_64,i386,arm64,s390,alpha,arm,mips,powerpc}/rare-paths/object \
+		"$top"/corpus/{s390/compare-and-branch,mips/{branches,release-6},arm/c-thumb}/object \
+		/lib/x86_64-linux-gnu/libm.so.6; do
+		lacks_no_branch "$file"
+	done
+}
+
 run_tests "$@"
