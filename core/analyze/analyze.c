@@ -4,6 +4,7 @@
 #include "core/analyze/notes.h"
 #include "core/analyze/resolve.h"
 #include "core/model/distance.h"
+#include "core/model/operands.h"
 #include "core/model/patch_sites.h"
 #include "core/read/dialect/dialect.h"
 #include "core/read/reader.h"
@@ -34,13 +35,19 @@ static bool has_name_for_target(const struct insn *insn)
 		slice_find(insn->operands, ", <"));
 }
 
-/* "je", or "call 401000 <tank<int," */
+/* "je", or "call 401000 <tank<int,"; but not "ldr.w pc, [r0, <undefined>]". */
 static bool has_lost_target(const struct insn *insn)
 {
 	if (!insn->operands.length)
 		return insn_is_direct(insn) && !insn->comment.length;
-	return kind_is_branch(insn->kind) && !insn->replaced.length &&
-	       !slice_ends_with(insn->operands, ">") && slice_find(insn->operands, " <");
+	if (!kind_is_branch(insn->kind) || insn->replaced.length ||
+	    slice_ends_with(insn->operands, ">"))
+		return false;
+
+	const struct slice before = slice_before(insn->operands, " <");
+
+	return before.length < insn->operands.length &&
+	       operands_end_in_address(before, &(struct place){ 0 }, &(struct slice){ 0 });
 }
 
 /* "je\t-12 <pump+0x4>", "b.ne\t#20 <pump+0x24>". GNU has hex there, and on x86 no tab. */

@@ -99,6 +99,8 @@ test_a_wrapped_row_is_joined_or_refused() {
 		is err </dev/null
 	done
 	printf '401000:\teb 02\tjmp\n\n401002:\tc3\tret\n' | refused 'listing:1: this line has been wrapped'
+	printf '401000:\teb 02\tjmp    401004 <tank<int> as\n' | refused 'listing:1: this line has been wrapped'
+	printf '1000:\tf850 f100\tldr.w\tpc, [r0, <undefined>]\n' | run 0 xanno annotate --arch arm
 	printf '0x401000 <f>:\tjmp    0x401019\n<f+25>\n' | refused 'listing:1: this line has been wrapped'
 	printf '0:\te8 00 00 00 00\tcall   5 <f+0x5>\n\t1: R_X86_64_PLT32\ndrain-0x4\n' | refused 'listing:2: this line has been wrapped'
 }
