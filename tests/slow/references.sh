@@ -84,8 +84,8 @@ lacks_no_branch() {
 
 test_the_search_of_raw_code_finds_every_direct_branch() {
 	local file
-	for file in "$top"/corpus/{x86_64,i386,arm64,s390,alpha,arm,mips,powerpc}/rare-paths/object \
-		"$top"/corpus/{s390/compare-and-branch,mips/{branches,release-6},arm/c-thumb}/object \
+	for file in "$top"/corpus/{x86_64,i386,arm64,s390,alpha,arm,mips}/rare-paths/object \
+		"$top"/corpus/{s390/compare-and-branch,mips/{branches,release-6},arm/c-thumb,powerpc/ways-in}/object \
 		/lib/x86_64-linux-gnu/libm.so.6; do
 		lacks_no_branch "$file"
 	done
