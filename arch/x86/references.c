@@ -325,7 +325,19 @@ static bool add_implicit_addend(const struct insn *insn, const struct relocation
 	return true;
 }
 
+/* "mov (%esp),%ebx; ret" is how PIC code finds its own address, whatever that function is called.
+ */
+static uint64_t callee_clobbers(const struct image *image, uint64_t callee)
+{
+	uint64_t code = 0;
+
+	if (!image_read(image, image_section_at(image, callee), callee, 3, &code))
+		return 0;
+	return (code & 0xffc7ff) == 0x24048b ? REGISTER_NUMBERED(bit_field(code, 13, 11)) : 0;
+}
+
 const struct reference_rules i386_references = {
+	.callee_clobbers = callee_clobbers,
 	.effects = &syntax,
 	.find_branches = x86_find_branches,
 	.call_clobbers = ~REGISTER_RANGE(3, 7),

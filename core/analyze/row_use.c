@@ -6,6 +6,7 @@ const struct flow_row unread_row = { .operand = { { .type = VALUE_UNKNOWN },
 static void read_effect(const struct row_uses *uses, size_t index, struct effect *effect)
 {
 	const struct function *function = uses->function;
+	const struct reference_rules *rules = reference_rules_of(function->machine.arch);
 	const struct row *row = &function->rows[index];
 
 	/* If a path runs into data, that is an instruction which objdump does not know. */
@@ -13,6 +14,9 @@ static void read_effect(const struct row_uses *uses, size_t index, struct effect
 		effect->clobbers = ALL_REGISTERS;
 	else if (row->kind != KIND_NOP)
 		*effect = effect_cache_read(uses->cache, function, index, uses->image);
+	if (row->kind == KIND_CALL && rules->callee_clobbers && row->reference && !row->indirect)
+		effect->clobbers |= rules->callee_clobbers(
+			uses->image, function->references.items[row->reference - 1].address);
 	effect->has_delay_slot &= index + 1 < function->count;
 	/* Its displacement is a placeholder, and no name has been found for it. */
 	if (function->is_relocatable && !row->relocated && !kind_is_branch(row->kind) &&

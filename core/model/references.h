@@ -21,6 +21,9 @@ struct reference_rules {
 	 */
 	bool (*may_branch_to)(const struct code *code, struct targets targets);
 	uint64_t call_clobbers;
+	/* The registers that the ABI saves, and that the code at this address writes all the same.
+	 */
+	uint64_t (*callee_clobbers)(const struct image *image, uint64_t callee);
 	bool has_few_constants; /* a row makes an address only from a place that it has, or so: */
 	uint8_t shortest_absolute; /* from a number, if the row has this many bytes; 0 for never */
 	uint8_t entry_register;	   /* holds a function's own address when it starts */

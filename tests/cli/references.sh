@@ -391,6 +391,7 @@ test_a_row_that_writes_a_register_or_is_not_known_loses_its_value() {
 	for row in 'cmovne %rcx, %rbx' 'xchg %rbx, %rcx' 'cmpbexadd %rax, %rbx, (%rdx)' cpuid '.byte 0x06'; do
 		loses x86_64 'lea one(%rip), %rbx' "$row" 'mov 8(%rbx), %rax'
 	done
+	loses i686 'mov $one, %ebx; jmp 2f; 1: mov (%esp), %ebx; ret; 2: nop' 'call 1b' 'mov 8(%ebx), %eax'
 	for row in 'st64bv x2, x4, [x1]' 'ld64b x0, [x1]'; do
 		loses aarch64 '.arch armv8.7-a; adr x2, one' "$row" 'ldr x0, [x2, 8]'
 	done
