@@ -7,6 +7,11 @@ ifeq ($(origin prefix),command line)
 PREFIX := $(prefix)
 endif
 PREFIX ?= /usr/local
+bindir = $(PREFIX)/bin
+datadir = $(PREFIX)/share
+mandir = $(datadir)/man
+docdir = $(datadir)/doc/xanno
+prefix = $(PREFIX)
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 ifdef CROSS_COMPILE
@@ -57,6 +62,9 @@ FOREIGN_CFLAGS ?= -O2
 # A static Alpha program crashes at its start if the linker relaxes it.
 FOREIGN_LDFLAGS_alpha := -Wl,--no-relax
 
+# The program finds its corpus from its own path, so that an installed tree may be moved.
+DATA_FROM_BIN = $(shell realpath -m --relative-to='$(DESTDIR)$(bindir)' '$(DESTDIR)$(datadir)')
+
 XANNO := $(BUILD)/xanno
 export XANNO_BUILD := $(abspath $(BUILD))
 
@@ -88,6 +96,9 @@ $(BUILD)/embedded/%.inc: %
 remember = @mkdir -p $(@D); echo '$(subst ',,$(1))' | cmp -s - $@ || echo '$(subst ',,$(1))' >$@
 $(BUILD)/settings: FORCE
 	$(call remember,$(VERSION) $(CC) $(WARNINGS) $(LIBRARY_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS))
+$(BUILD)/embedded/data_folder.inc: FORCE
+	$(call remember,"$(DATA_FROM_BIN)/xanno")
+$(BUILD)/runner/corpus/corpus.o lint: $(BUILD)/embedded/data_folder.inc
 $(BUILD)/members: FORCE
 	$(call remember,$(LIBRARY_OBJECTS))
 
@@ -194,34 +205,57 @@ corpus: ## rebuild the corpus's objects from their sources
 
 # Installing
 
-INSTALL_ROOT = $(DESTDIR)$(PREFIX)
-INSTALLED := bin/xanno share/man/man1/xanno.1 share/bash-completion/completions/xanno share/xanno
+DATA = $(DESTDIR)$(datadir)/xanno
+COMPLETION = $(DESTDIR)$(datadir)/bash-completion/completions/xanno
+MAN_PAGE = $(DESTDIR)$(mandir)/man1/xanno.1
+MANUAL := README.md $(wildcard docs/*.md docs/*.png docs/*.sh)
 DIST := xanno-$(VERSION)
-DIST_FILES := GNUmakefile README.md .ci .clang-format .clang-tidy .gitattributes .gitignore biome.jsonc \
-	arch core corpus docs golden runner scripts tests
 
-# The program finds the corpus at ../share/xanno, so these stay under one prefix.
+man: $(XANNO) ## write the program's options into docs/xanno.1
+	scripts/update-man $(XANNO) docs/xanno.1
+
+# Without the objects perf shows other faults, so its baselines are left out with them.
+# runner/corpus/corpus.h has the name of the file that says that they were.
 install: $(XANNO) ## install the program, its manual and the corpus under PREFIX (or prefix)
-	install -D -m 755 $(XANNO) '$(INSTALL_ROOT)/bin/xanno'
-	install -D -m 644 docs/xanno.1 '$(INSTALL_ROOT)/share/man/man1/xanno.1'
-	install -D -m 644 scripts/completion.bash '$(INSTALL_ROOT)/share/bash-completion/completions/xanno'
-	rm -rf '$(INSTALL_ROOT)/share/xanno'
-	install -d '$(INSTALL_ROOT)/share/xanno'
-	cp -R corpus golden '$(INSTALL_ROOT)/share/xanno'
-	chmod -R u=rwX,go=rX '$(INSTALL_ROOT)/share/xanno'
+	$(if $(filter-out yes no,$(CORPUS_OBJECTS)),$(error CORPUS_OBJECTS is yes or no))
+	install -D -m 755 $(XANNO) '$(DESTDIR)$(bindir)/xanno'
+	install -D -m 644 docs/xanno.1 '$(MAN_PAGE)'
+	sed -i 's|/usr/local/share/doc/xanno|$(docdir)|; t; s|/usr/local/share|$(datadir)|' '$(MAN_PAGE)'
+	install -D -m 644 scripts/completion.bash '$(COMPLETION)'
+	sed -i 's|\.\./share/|$(DATA_FROM_BIN)/|' '$(COMPLETION)'
+	install -D -m 644 -t '$(DESTDIR)$(docdir)' README.md
+	install -D -m 644 -t '$(DESTDIR)$(docdir)/docs' $(filter docs/%,$(MANUAL))
+	rm -rf '$(DATA)'
+	install -d '$(DATA)'
+	cp -R corpus golden '$(DATA)'
+ifeq ($(CORPUS_OBJECTS),no)
+	rm -r '$(DATA)'/corpus/*/*/object '$(DATA)/golden/perf'
+	echo 'This corpus was installed without its ELF files.' >'$(DATA)/without-objects'
+endif
+	chmod -R u=rwX,go=rX '$(DATA)'
 
 uninstall: ## remove what 'make install' installed
-	rm -rf $(foreach path,$(INSTALLED),'$(INSTALL_ROOT)/$(path)')
+	rm -rf '$(DESTDIR)$(bindir)/xanno' '$(MAN_PAGE)' '$(COMPLETION)' '$(DATA)'
+	rm -f $(foreach page,$(MANUAL),'$(DESTDIR)$(docdir)/$(page)')
+	[ ! -d '$(DESTDIR)$(docdir)/docs' ] || \
+		rmdir --ignore-fail-on-non-empty '$(DESTDIR)$(docdir)/docs' '$(DESTDIR)$(docdir)'
 
-dist: ## pack the sources as build/xanno-VERSION.tar.gz
+# The tarball lists its files in MANIFEST, so that it can be packed again without git. Every file
+# gets the last commit's time, and nothing of the umask, the owner or the clock goes in.
+dist: ## pack the tracked files as build/xanno-VERSION.tar.gz
 	@mkdir -p $(BUILD)
-	tar --create --gzip --file $(BUILD)/$(DIST).tar.gz --transform 's,^,$(DIST)/,S' \
-		--sort=name --owner=0 --group=0 --numeric-owner --exclude-backups $(DIST_FILES)
+	if [ -f MANIFEST ]; then cp -p MANIFEST $(BUILD); else \
+		git ls-files --error-unmatch . >$(BUILD)/MANIFEST && \
+		touch -d "@$$(git log -1 --format=%ct)" $(BUILD)/MANIFEST; fi
+	tar --create --file $(BUILD)/$(DIST).tar.gz --use-compress-program='gzip -n' --format=gnu \
+		--transform 's,^,$(DIST)/,S' --mtime=$(abspath $(BUILD))/MANIFEST --mode=a-st,u=rwX,go=rX \
+		--owner=0 --group=0 --numeric-owner --hard-dereference --no-recursion \
+		--files-from $(BUILD)/MANIFEST -C $(BUILD) MANIFEST
 
 FORCE:
 .PHONY: all help hosts $(HOSTS:%=host-%) tests fuzzers clean distclean check check-hosts check-slow \
 	check-sanitized check-real check-native check-kernel check-newest check-browser mutate fuzz bench lint \
-	check-perf-hosts mutate-source bless regen bisect corpus install uninstall dist FORCE
+	check-perf-hosts mutate-source bless regen bisect corpus man install uninstall dist FORCE
 .DELETE_ON_ERROR:
 .SECONDARY: $(EMBEDDED)
 

@@ -6,7 +6,7 @@ _xanno_cases() {
 	while [[ $root && ! -d $root/corpus ]]; do
 		root=${root%/*}
 	done
-	[[ $root ]] || root=$(dirname "$(command -v "$1")")/../share/xanno
+	[[ $root ]] || root=$(dirname "$(command -v "$1")")/"../share/xanno"
 	(cd "$root/corpus" 2>/dev/null && compgen -G '*' && compgen -G '*/*')
 }
 

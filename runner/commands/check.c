@@ -63,6 +63,9 @@ static void check_goldens(struct results *results, const struct corpus_run *run)
 
 	for (size_t i = 0; i < run->goldens.count; i++)
 		check_golden(results, run, &run->goldens.items[i], &run->outputs.items[i]);
+	for (size_t i = 0; i < run->goldens.left_out.count; i++)
+		results_skip(results, run->goldens.left_out.items[i],
+			     "its ELF file was not installed");
 	goldens_find_orphans(&run->goldens, &run->corpus, &orphans);
 	for (size_t i = 0; i < orphans.count; i++) {
 		const char *name =

@@ -221,6 +221,9 @@ static void run_for_baseline(struct corpus_run *run, enum corpus_use use)
 {
 	subject_start(&run->subject);
 	load_baseline(run, use == CORPUS_TO_READ);
+	if (run->corpus.lacks_objects)
+		complain(
+			"this corpus lacks its ELF files, so a baseline must come from one like it");
 	if (run->subject.ops->takes_terms)
 		settle_terms(run, use);
 	goldens_list(&run->goldens, &run->corpus);

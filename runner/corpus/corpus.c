@@ -41,8 +41,11 @@ static char *nearest_root(void)
 /* The path is relative to the program, so that an installed tree may be moved. */
 static char *installed_root(void)
 {
+	static const char from_program[] = {
+#include "data_folder.inc"
+	};
 	char *folder = own_folder();
-	char *path = xasprintf("%s/../share/xanno", folder);
+	char *path = xasprintf("%s/%s", folder, from_program);
 	char *root = is_root(path) ? realpath(path, NULL) : NULL;
 
 	free(folder);
@@ -68,6 +71,11 @@ void corpus_find(struct corpus *corpus, const char *given, enum corpus_use use)
 	if (corpus->is_installed && use == CORPUS_TO_WRITE)
 		die("%s is the installed corpus, which is never written; copy it and give the copy with --root",
 		    corpus->root);
+
+	char *notice = xasprintf("%s/" WITHOUT_OBJECTS_NAME, corpus->root);
+
+	corpus->lacks_objects = file_exists(notice);
+	free(notice);
 }
 
 /* Removes "corpus" or "golden" as a whole folder, with its slash. */

@@ -8,6 +8,9 @@
 /* golden/perf/ holds baselines, which belong to no case. */
 #define BASELINE_FOLDER "perf"
 
+/* `make install` puts this file beside corpus/ if it leaves the cases' objects out. */
+#define WITHOUT_OBJECTS_NAME "without-objects"
+
 enum corpus_use {
 	CORPUS_TO_READ, /* may fall back on the installed copy */
 	CORPUS_TO_WRITE,
@@ -28,6 +31,7 @@ struct unused_files {
 struct corpus {
 	char *root; /* absolute; holds corpus/ and golden/ */
 	bool is_installed;
+	bool lacks_objects; /* on purpose; in any other corpus, a view fails without its object */
 	struct strvec patterns; /* each as a glob on ARCH/CASE[/LISTING]; none selects all */
 	struct {
 		struct corpus_case *items;

@@ -6,11 +6,28 @@
 #include "runner/os/cleanup.h"
 #include "runner/os/file.h"
 
+static bool needs_object(const struct golden *golden)
+{
+	for (size_t i = 0; golden->view && i < golden->view->flags.count; i++)
+		if (slice_ends_with(slice_of(golden->view->flags.items[i]), "/" OBJECT_NAME))
+			return true;
+	return false;
+}
+
+static char *golden_path(const struct corpus *corpus, const char *name)
+{
+	return xasprintf("%s/golden/%s.txt", corpus->root, name);
+}
+
 static void add_golden(struct goldens *goldens, const struct corpus *corpus, struct golden golden)
 {
 	golden.name = xasprintf("%s/%s.%s", golden.corpus_case->name, golden.listing->name,
 				golden.view ? golden.view->name : DEFAULT_VIEW);
-	golden.path = xasprintf("%s/golden/%s.txt", corpus->root, golden.name);
+	if (corpus->lacks_objects && !golden.corpus_case->object && needs_object(&golden)) {
+		strvec_adopt(&goldens->left_out, golden.name);
+		return;
+	}
+	golden.path = golden_path(corpus, golden.name);
 	*LIST_ADD(goldens) = golden;
 }
 
@@ -92,6 +109,7 @@ void goldens_free(struct goldens *goldens)
 		free(goldens->items[i].path);
 	}
 	free(goldens->items);
+	strvec_free(&goldens->left_out);
 }
 
 struct job golden_job(const struct golden *golden)
@@ -111,13 +129,9 @@ struct job golden_job(const struct golden *golden)
 	};
 }
 
-static void add_if_orphan(const struct goldens *goldens, char *path, struct strvec *orphans)
+static void add_if_orphan(const struct strvec *wanted, char *path, struct strvec *orphans)
 {
-	size_t i = 0;
-
-	while (i < goldens->count && strcmp(goldens->items[i].path, path) != 0)
-		i++;
-	if (i == goldens->count)
+	if (!strvec_contains(wanted, path))
 		strvec_add(orphans, path);
 	free(path);
 }
@@ -125,8 +139,12 @@ static void add_if_orphan(const struct goldens *goldens, char *path, struct strv
 void goldens_find_orphans(const struct goldens *goldens, const struct corpus *corpus,
 			  struct strvec *orphans)
 {
-	struct strvec names = { 0 };
+	struct strvec names = { 0 }, wanted = { 0 };
 
+	for (size_t i = 0; i < goldens->count; i++)
+		strvec_add(&wanted, goldens->items[i].path);
+	for (size_t i = 0; i < goldens->left_out.count; i++)
+		strvec_adopt(&wanted, golden_path(corpus, goldens->left_out.items[i]));
 	corpus_list(corpus, "golden", &names);
 	for (size_t i = 0; i < names.count; i++) {
 		const char *name = names.items[i];
@@ -141,9 +159,10 @@ void goldens_find_orphans(const struct goldens *goldens, const struct corpus *co
 			strvec_add(orphans, path);
 		folder_list(path, &files);
 		for (size_t j = 0; j < files.count; j++)
-			add_if_orphan(goldens, xasprintf("%s/%s", path, files.items[j]), orphans);
+			add_if_orphan(&wanted, xasprintf("%s/%s", path, files.items[j]), orphans);
 		strvec_free(&files);
 		free(path);
 	}
 	strvec_free(&names);
+	strvec_free(&wanted);
 }

@@ -18,6 +18,8 @@ struct goldens {
 	struct golden *items;
 	size_t count;
 	size_t capacity;
+	struct strvec
+		left_out; /* the names of those whose views need an object that was left out */
 };
 
 /* Adds the goldens of one listing, with its default view first. */

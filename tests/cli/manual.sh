@@ -12,29 +12,29 @@ page() {
 	sed -E 's/\\f[BIRP]//g; s/\\-/-/g; s/\\[&c%]//g; s/^\.[BIR]+ //; s/"//g' "$top/docs/xanno.1"
 }
 
-# The options that the page describes under one ".SS" heading, and under those that it points to.
-page_options() {
-	local group groups
-	page | sed -n "/^\.SS $1\( \|$\)/I,/^\.S[SH]/p" >section
-	grep -A1 '^\.TP' section | grep -oE -- '--[a-z-]+' || true
-	read -ra groups <<<"$(sed -n 's/^Also the \(.*\) options\.$/\1/p' section | sed 's/,//g; s/ and / /')"
-	for group in "${groups[@]}"; do
-		page_options "${group^}"
-	done
+test_the_page_has_the_options_of_the_program() {
+	sed '/^\.\\" options of/,/^\.\\" end of/{/^\.\\"/!d}' "$top/docs/xanno.1" >written
+	lacks written 'jump\-counts'
+	"$top/scripts/update-man" "$xanno" written
+	is written <"$top/docs/xanno.1" || fail "run 'make man'"
+	has written 'jump\-counts'
+	sed -i '/options of bless/,/end of options/d' written
+	run 1 "$top/scripts/update-man" "$xanno" written
+	has err 'has: bless'
 }
 
-test_each_command_has_the_same_options_in_both() {
+test_the_help_fits_a_terminal_and_the_page_has_each_option() {
 	local command
 	commands | sort >listed
 	has listed annotate
 	page | sed -n '/^\.SH COMMANDS/,/^\.SH/s/^\.SS \([a-z]\+\).*/\1/p' | sort | is listed
 	for command in $(commands); do
-		xanno "$command" --help >help
+		xanno "$command" --help | tee -a all >help
 		has help "usage: xanno $command "
-		sed -n 's/^  \(-., \|    \)\(--[a-z-]*\).*/\2/p' help | grep -vx -e --help | sort >in_help
-		page_options "$command" | sort | is in_help || fail "in: $command"
 		! grep '.\{81\}' help || fail "the help of $command is wider than a terminal"
 	done
+	sed -n 's/^  \(-., \|    \)\(--[a-z-]*\).*/\2/p' all | grep -vx -e --help | sort -u >in_help
+	page | grep -A1 '^\.TP' | grep -oE -- '--[a-z-]+' | sort -u | is in_help
 }
 
 test_the_version_and_the_architectures_agree() {

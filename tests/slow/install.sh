@@ -66,19 +66,67 @@ test_distclean_leaves_only_the_sources() {
 	[[ $(ls -A) == GNUmakefile ]]
 }
 
-test_from_the_tarball_to_uninstall() {
-	local installed="$PWD/staged root/opt/x"
-	local where=(DESTDIR="$PWD/staged root" PREFIX=/opt/x)
+# Commits the sources as they are now to a repository of their own, and clones that as ./clone.
+clone_sources() {
+	git init -q --bare origin
+	git --git-dir=origin --work-tree="$top" add --all
+	git --git-dir=origin --work-tree="$top" -c user.name=test -c user.email=test@example.org commit -qm all
+	git clone -q origin clone
+}
 
-	make -s -C "$top" BUILD="$PWD/packed" dist
+test_each_clone_and_the_tarball_itself_pack_the_same_bytes() {
+	clone_sources
+	(umask 077 && git clone -q origin other)
+	echo private >other/docs/untracked.md
+	touch -d 2001-01-01 other/README.md
+	make -s -C clone dist
+	TZ=Asia/Tokyo make -s -C other dist
+	cmp clone/build/xanno-*.tar.gz other/build/xanno-*.tar.gz
+	tar xf clone/build/xanno-*.tar.gz
+	make -s -C xanno-* dist
+	cmp clone/build/xanno-*.tar.gz xanno-*/build/xanno-*.tar.gz
+	rm xanno-*/MANIFEST
+	run 2 make -s -C xanno-* dist
+}
+
+# in_own_folders TREE: installs and removes it with each folder moved, and without the objects.
+in_own_folders() {
+	local root=$PWD/moved
+	local where=(DESTDIR="$root" prefix=/p bindir=/p/libexec/x datadir=/d mandir=/m docdir=/doc)
+
+	mkdir -p moved/doc && echo kept >moved/doc/other
+	make -s -C "$1" install "${where[@]}" CORPUS_OBJECTS=no
+	has moved/m/man1/xanno.1 '.I /d/xanno'
+	has moved/m/man1/xanno.1 '.I /doc'
+	has moved/d/bash-completion/completions/xanno ../../../d/xanno
+	[[ -f moved/doc/README.md && -f moved/doc/docs/changelog.md && -f moved/doc/docs/page.png ]]
+	run 1 env LC_ALL=C grep -rlzP '\A\x7fELF' moved/d
+	run 0 moved/p/libexec/x/xanno check
+	has out 'SKIP x86_64/static-key/gnu-2.40.image: its ELF file was not installed'
+	rm moved/d/xanno/without-objects
+	run 1 moved/p/libexec/x/xanno check x86_64/static-key
+	make -s -C "$1" uninstall "${where[@]}"
+	find moved -type f | is <(echo moved/doc/other)
+}
+
+# The tarball has the clone's files, so only the suites that use git can fare otherwise in it.
+test_from_the_tarball_to_uninstall() {
+	local installed="$PWD/staged root/opt/x" suites
+	local where=(DESTDIR="$PWD/staged root" PREFIX=/opt/x)
+	local -x CFLAGS=-O0
+
+	clone_sources
+	make -s -C clone BUILD="$PWD/packed" dist
 	tar xf packed/xanno-*.tar.gz
 	mv xanno-* unpacked
-	[[ ! -e unpacked/.git ]]
-	env -u XANNO_BUILD make -s -C unpacked -j"$(nproc)" check >checked || fail "$(tail -n 40 checked)"
+	diff -r -x .git -x MANIFEST clone unpacked
+	make -s -C unpacked -j"$(nproc)"
+	mapfile -t suites < <(cd unpacked && grep -lw git tests/cli/*.sh)
+	env -u XANNO_BUILD unpacked/tests/run goldens "${suites[@]}" >checked || fail "$(tail -n 40 checked)"
 	make -s -C unpacked install "${where[@]}"
+	in_own_folders unpacked
 	make -s -C unpacked distclean
-	mkdir fresh && tar xf packed/xanno-*.tar.gz -C fresh --strip-components=1
-	diff -r fresh unpacked
+	diff -r -x .git -x MANIFEST clone unpacked
 	mv unpacked elsewhere
 
 	find "$installed" -type f -printf '%p %T@\n' | sort >before
@@ -94,6 +142,7 @@ test_from_the_tarball_to_uninstall() {
 	cd ../..
 	find "$installed" -type f -printf '%p %T@\n' | sort | is before
 	has before share/man/man1/xanno.1
+	has before share/doc/xanno/docs/install.md
 	has before share/bash-completion/completions/xanno
 
 	make -s -C elsewhere uninstall "${where[@]}"
