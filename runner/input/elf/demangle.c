@@ -16,7 +16,11 @@ char *demangle(struct slice name)
 		return NULL;
 
 	char *mangled = xslicedup(bare);
-	char *plain = rust_demangle(mangled, DMGL_PARAMS | DMGL_ANSI);
+	/* Rust's older names end in a hash of 17 characters, "h" first. Trying it on all is slow.
+	 */
+	char *plain = mangled[1] == 'R' || strstr(mangled, "17h") ?
+			      rust_demangle(mangled, DMGL_PARAMS | DMGL_ANSI) :
+			      NULL;
 
 	/* Rust's older names are valid C++ ones too, so C++ comes second, as with objdump -C. */
 	if (!plain)
@@ -27,8 +31,10 @@ char *demangle(struct slice name)
 	if (!plain || bare.length == name.length)
 		return plain;
 
-	char *shown = xasprintf("%s%.*s", plain, SLICE_ARGS(slice_skip(name, bare.length)));
+	struct buffer shown = { 0 };
 
+	buffer_add_string(&shown, plain);
+	buffer_add(&shown, slice_skip(name, bare.length));
 	free(plain);
-	return shown;
+	return xbuffer_detach(&shown);
 }
