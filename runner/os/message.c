@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 PRINTF_LIKE(1, 0) static void print_message(const char *format, va_list arguments)
@@ -43,10 +44,24 @@ void die_out_of_memory(void)
 	give_up();
 }
 
+/*
+ * malloc() also leaves ENOMEM behind when the heap cannot grow in place, as under valgrind, and it
+ * has gone on elsewhere. So that counts only if a generous mapping fails too.
+ */
 void die_if_out_of_memory(void)
 {
-	if (errno == ENOMEM)
+	const size_t generous = SIZE_MAX > UINT32_MAX ? UINT32_MAX : UINT32_MAX / 4;
+
+	if (errno != ENOMEM)
+		return;
+
+	void *probe =
+		mmap(NULL, generous, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	if (probe == MAP_FAILED)
 		die_out_of_memory();
+	munmap(probe, generous);
+	errno = 0;
 }
 
 void die(const char *format, ...)
