@@ -14,10 +14,11 @@ enum {
 
 #define FOLLOWED_REGISTERS (REGISTER_BIT(REGISTER_COUNT) - REGISTER_BIT(1))
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `reg` */
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `reg` */
 #define FOR_EACH_REGISTER(reg, bits)                                                               \
 	for (uint64_t left_ = (bits), reg = 0;                                                     \
 	     left_ && (reg = (uint64_t)__builtin_ctzll(left_), true); left_ &= left_ - 1)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 struct registers {
 	const struct function *function;

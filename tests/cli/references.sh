@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # What rows reach through registers, slots and tables. The answers follow from the cases' sources.
-# shellcheck source=tests/lib.sh
+# shellcheck source=tests/lib.sh disable=SC2016 # a dollar marks an immediate
 . "$(dirname "$0")/../lib.sh"
 
 # found KEY CASE [FUNCTION]: that key's distinct values, with the case's object as the image.
