@@ -195,7 +195,8 @@ static void check_rows(struct view_check *check)
 		check_margin(check, pair, &cells, &main);
 		check_label(check, pair, &cells, &main);
 		check_words(check, pair, &cells, &main);
-		if (check->view == VIEW_JUMPS)
+		if (check->view == VIEW_JUMPS &&
+		    (cells.of[COLUMN_LABEL].text.length || cells.of[COLUMN_JUMPS].text.length))
 			check_jump_count(check, pair, &cells);
 	}
 	if (check->view == VIEW_CYCLES)
