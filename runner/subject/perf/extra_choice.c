@@ -73,18 +73,18 @@ static bool find_call(struct perf_function *caller, struct perf_function *const 
 	return caller->callee != NULL;
 }
 
-/* Returns the first function that has a block and a call, or else the first with a block. */
-static struct perf_function *find_fullest(struct perf_function *const *functions, size_t count)
+/* Returns the index of the first function with a block and a call, or else with a block. */
+static size_t find_fullest(struct perf_function *const *functions, size_t count)
 {
-	struct perf_function *found = NULL;
+	size_t found = count;
 
 	for (size_t i = 0; i < count; i++) {
 		if (functions[i]->annotation.function.count > LONGEST_CHOSEN ||
 		    !find_block(functions[i]))
 			continue;
 		if (find_call(functions[i], functions, count))
-			return functions[i];
-		found = found ? found : functions[i];
+			return i;
+		found = found < count ? found : i;
 	}
 	return found;
 }
@@ -101,19 +101,19 @@ static bool is_kernel_code(const struct perf_function *function)
  */
 void extra_choose(struct perf_function *const *functions, size_t count, const char *only)
 {
-	struct perf_function *fullest = find_fullest(functions, count);
+	const size_t fullest = find_fullest(functions, count);
 	size_t with_jumps = 0, of_kernel = 0, with_types = 0;
 
-	if (fullest && (fullest->callee || !fullest->job->case_name))
-		fullest->views = VIEWS_OF_MARGINS | BIT(VIEW_CYCLES) | BIT(VIEW_TUI);
 	for (size_t i = 0; i < count; i++) {
 		struct perf_function *function = functions[i];
 
+		if (i == fullest && (function->callee || !function->job->case_name))
+			function->views = VIEWS_OF_MARGINS | BIT(VIEW_CYCLES) | BIT(VIEW_TUI);
 		if (has_jump(&function->annotation.function) && with_jumps++ < RUN_LIMIT)
 			function->views |= VIEWS_OF_JUMPS;
 		if (is_kernel_code(function) && of_kernel++ < RUN_LIMIT)
 			function->views |= BIT(VIEW_KCORE);
-		if (function->binary->has_types && function == (fullest ? fullest : function) &&
+		if (function->binary->has_types && (i == fullest || fullest == count) &&
 		    !with_types++)
 			function->views |= VIEWS_OF_TYPES;
 		if (only)
