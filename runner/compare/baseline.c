@@ -227,7 +227,7 @@ bool known_is_fixed(const struct known_fault *old, const struct known_listing *n
 
 		if (!fault->is_matched && !fault->is_uncovered &&
 		    ((slice_equal(fault->place, old->place) &&
-		      slice_equal(fault->view, old->view)) ||
+		      (!fault->view.length || slice_equal(fault->view, old->view))) ||
 		     hides(fault, old)))
 			return false;
 	}

@@ -114,7 +114,17 @@ static bool has_fault(struct shown_view view, const struct record *wanted)
 	return false;
 }
 
-/* A row that has traded one fault for another is not fixed. */
+/* The main view's record of the row that a view's fault is in. */
+static const struct record *main_row(const struct records *records, const struct record *fault)
+{
+	size_t count = 0;
+
+	COUNT_LEADING(count, records->count, at,
+		      records->items[at].input_line <= fault->input_line);
+	return &records->items[count - 1];
+}
+
+/* A row that has traded one fault for another, here or in the main view, is not fixed. */
 static bool is_traded(const struct record *old, struct shown_view was, struct shown_view is)
 {
 	for (const struct record *fault = is.head + 1; fault < is.end; fault++)
@@ -122,7 +132,8 @@ static bool is_traded(const struct record *old, struct shown_view was, struct sh
 		    (fault_is_of_column(old->fault) ? fault_is_of_column(fault->fault) :
 						      fault->address == old->address))
 			return true;
-	return false;
+	return main_row(is.records, old)->fault &&
+	       main_row(is.records, old)->fault != main_row(was.records, old)->fault;
 }
 
 /* What the other side shows in place of a fault's line, if that can be told. */
@@ -130,15 +141,10 @@ static struct slice counterpart(struct shown_view view, struct shown_view other,
 				const struct record *fault)
 {
 	struct slice own = view.head->text_row.above, others = other.head->text_row.above;
-	const struct record *row = other.records->items;
-	size_t count = 0;
+	const struct text_row *row = &main_row(other.records, fault)->text_row;
 
-	if (!own.length) {
-		COUNT_LEADING(count, other.records->count, at,
-			      row[at].input_line <= fault->input_line);
-		return strcmp(fault->view, "stdio") == 0 ? row[count - 1].text_row.other_line :
-							   row[count - 1].text_row.line;
-	}
+	if (!own.length)
+		return strcmp(fault->view, "stdio") == 0 ? row->other_line : row->line;
 	while (own.length && !slice_equal(slice_trim_end(take_line(&own)), fault->text_row.line))
 		take_line(&others);
 	return count_lines(own) + 1 == count_lines(others) ? take_line(&others) :
