@@ -224,6 +224,10 @@ static void queue_what_was_read(struct perf *perf)
 		extra_choose(perf->queue.items + first, perf->queue.count - first,
 			     perf->driver.subject->only_view);
 	reading->wants_extra_views = false;
+	/* A kernel has the architecture of its recording, which for a library names this host. */
+	for (size_t i = first; i < perf->queue.count && perf->driver.style.is_of_this_host; i++)
+		if (host_arch_unlike(perf->queue.items[i]->annotation.function.machine.arch))
+			perf->queue.items[i]->views &= ~(UINT32_C(1) << VIEW_KCORE);
 	perf->queued_rows += reading->rows;
 	reading->read.count = reading->rows = 0;
 }

@@ -83,16 +83,25 @@ static void probe_free(struct probe *probe)
 	binary_free(probe->binary);
 }
 
+const struct arch *host_arch_unlike(const struct arch *arch)
+{
+	struct machine host = { 0 };
+	struct utsname system;
+
+	return uname(&system) == 0 &&
+			       arch_find_name(arch_registry, slice_of(system.machine), &host) &&
+			       host.arch->bytes != arch->bytes ?
+		       host.arch :
+		       NULL;
+}
+
 /* perf 7.2 reads a file of a machine that it does not know with the host's parser, in silence. */
 static bool has_own_parser(struct driver *driver, const struct arch *arch, uint16_t elf_machine)
 {
 	const char *disassembler = driver->subject->disassembler;
-	struct machine host = { 0 };
-	struct utsname system;
+	const struct arch *host = host_arch_unlike(arch);
 
-	if (uname(&system) != 0 ||
-	    !arch_find_name(arch_registry, slice_of(system.machine), &host) ||
-	    host.arch->bytes == arch->bytes)
+	if (!host)
 		return true;
 
 	struct probe probes[2] = { 0 };
@@ -105,9 +114,8 @@ static bool has_own_parser(struct driver *driver, const struct arch *arch, uint1
 	const struct perf_function *own =
 		run_probe(&probes[0], driver,
 			  (struct machine){ &as_in_file, 64, .order = ORDER_LITTLE }, branches);
-	const struct perf_function *hosts =
-		run_probe(&probes[1], driver,
-			  (struct machine){ host.arch, 64, .order = ORDER_LITTLE }, branches);
+	const struct perf_function *hosts = run_probe(
+		&probes[1], driver, (struct machine){ host, 64, .order = ORDER_LITTLE }, branches);
 	const bool has_parser =
 		own->annotation.failure ?
 			own->annotation.failure != FAULT_UNSUPPORTED :

@@ -17,6 +17,9 @@ struct probes {
 char *probes_reason_to_skip(struct probes *probes, struct driver *driver,
 			    const struct perf_function *function);
 
+/* This host's architecture, or NULL if that is unknown or has the same instructions. */
+const struct arch *host_arch_unlike(const struct arch *arch);
+
 /* Whether the rows of a function come from the same disassembler as the probe's. */
 bool probes_know_rows(const struct probes *probes, const struct perf_function *function);
 void probes_free(struct probes *probes);
