@@ -246,8 +246,12 @@ static void check_kcore(struct view_check *check)
 static bool pair_lines(struct view_check *check, struct slice text)
 {
 	const struct line_pair *suspect = NULL, *last = NULL;
-	const size_t count = count_lines(text);
+	size_t count = count_lines(text);
 
+	/* A kernel's symbol has no size, so a library reads on past the function's rows. */
+	if (check->view == VIEW_KCORE && check->function->annotation.input.is_bytes_only &&
+	    count > check->lines.count)
+		count = check->lines.count;
 	for (size_t i = 0; i < check->lines.count; i++) {
 		struct line_pair *pair = &check->lines.items[i];
 
