@@ -153,11 +153,13 @@ test_bless_writes_only_what_is_selected_and_then_nothing() {
 }
 
 test_bless_into_a_closed_pipe_finishes() {
+	local n
 	copy_cases arm64/excerpt-cbz-tbz
-	for _ in {1..200}; do
-		cp corpus/arm64/excerpt-cbz-tbz/{gnu-2.40,copy-$_}.objdump
+	for n in {1..200}; do
+		cp corpus/arm64/excerpt-cbz-tbz/{gnu-2.40,copy-"$n"}.objdump
 	done
 	mkfifo pipe
+	# shellcheck disable=SC2094
 	exec 3<>pipe 4>pipe 3<&-
 	xanno bless >&4 || true
 	run 0 xanno check

@@ -127,9 +127,10 @@ test_a_moved_or_missing_branch_stops_it() {
 }
 
 test_a_long_report_of_failure_is_cut() {
+	local n
 	start
-	for _ in {1..60}; do
-		printf '  %x:\teb fe\tleap%d 0\n' $((0x402000 + 2 * _)) "$_"
+	for n in {1..60}; do
+		printf '  %x:\teb fe\tleap%d 0\n' $((0x402000 + 2 * n)) "$n"
 	done >>model
 	fake 2.99 ''
 	changes_nothing 1
