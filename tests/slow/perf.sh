@@ -156,7 +156,7 @@ test_a_crash_a_hang_and_a_failed_objdump_are_told_apart() {
 	wrap 'kill -SEGV $PERF_PID'
 	run 1 xanno verify --perf ./wrapped "$flow"
 	has out 'x86_64 crashed: 1 function'
-	has out '  find (1), at'
+	has out 'find: perf crashed'
 	wrap 'exec sleep 60'
 	run 1 xanno verify --perf ./wrapped --timeout 3 "$flow"
 	has out 'x86_64 timed-out: 1 function'
