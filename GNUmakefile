@@ -151,10 +151,10 @@ check-sanitized: ## run the tests under ASan and UBSan
 	@XANNO_BUILD=$(XANNO_BUILD)/sanitized tests/run \
 		$(UNIT_SOURCES:%.c=$(BUILD)/sanitized/%) tests/cli/*.sh goldens
 
-check-real: $(XANNO) ## verify Debian's libraries for each architecture
-	scripts/check-real
-	scripts/check-references
-	scripts/check-notes
+REAL_CHECKS := run-check-real run-check-references run-check-notes
+check-real: $(REAL_CHECKS) ## verify Debian's libraries for each architecture
+$(REAL_CHECKS): run-%: $(XANNO)
+	scripts/$*
 
 check-native: $(XANNO) host-s390x host-aarch64 ## compare with the foreign hosts' own objdump
 	scripts/check-native
@@ -255,7 +255,7 @@ dist: ## pack the tracked files as build/xanno-VERSION.tar.gz
 FORCE:
 .PHONY: all help hosts $(HOSTS:%=host-%) tests fuzzers clean distclean check check-hosts check-slow \
 	check-sanitized check-real check-native check-kernel check-newest check-browser mutate fuzz bench lint \
-	check-perf-hosts mutate-source bless regen bisect corpus man install uninstall dist FORCE
+	$(REAL_CHECKS) check-perf-hosts mutate-source bless regen bisect corpus man install uninstall dist FORCE
 .DELETE_ON_ERROR:
 .SECONDARY: $(EMBEDDED)
 

@@ -30,6 +30,12 @@ need() {
 	skip "$1 is not installed; run 'scripts/setup $2'"
 }
 
+# Several slow tests build xanno from copies of its sources. After this they compile each file once.
+share_compiles() {
+	need ccache rebuilds
+	export CC='ccache cc' CFLAGS=-O0 CCACHE_DIR=$build/ccache
+}
+
 # run STATUS COMMAND...: runs it with its output in ./out and ./err, and expects that status.
 run() {
 	local wanted=$1 status=0

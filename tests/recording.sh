@@ -3,6 +3,10 @@
 # shellcheck disable=SC2016,SC2119,SC2120,SC2154 # the stand-in expands its own arguments; tests/lib.sh sets top
 . tests/samples.sh
 
+# Python starts for each recording, so any version manager's wrapper is gone through only once.
+python=$(python3 -IS -c 'import sys; print(sys.executable)')
+readonly python
+
 # link NAME BUILD-ID [FLAG...]: f0 to f9, each a loop of 16 bytes, 4 KiB apart from 0x1000 on.
 link() {
 	local i
@@ -17,7 +21,7 @@ link() {
 # write [LINE...]: adds the lines to the description in ./events, and writes ./data from that.
 write() {
 	printf '%s\n' "$@" >>events
-	"$top/scripts/write-recording" <events >data
+	"$python" -IS "$top/scripts/write-recording" <events >data
 }
 
 # A program, a stripped library, a kernel that has moved, and a file that is gone.

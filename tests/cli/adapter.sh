@@ -7,10 +7,11 @@ readonly all_keys=kind,indirect,conditional,target,local,mnemonic,operands,symbo
 
 # parser FILE [JQ-FILTER [COMMAND]]: a parser that is xanno behind the filter. COMMAND runs first.
 parser() {
+	local filter=${2:+"| jq -c '$2'"}
 	cat >"$1" <<-END
 		#!/bin/sh
 		${3:-}
-		'$xanno' annotate --format=json --arch "\$XANNO_ARCH" "\$1" | jq -c '${2:-.}'
+		'$xanno' annotate --format=json --arch "\$XANNO_ARCH" "\$1" $filter
 	END
 	chmod +x "$1"
 }
@@ -32,7 +33,10 @@ test_a_right_parser_has_no_fault_in_any_key() {
 is_judged() {
 	local others=",$all_keys,"
 	others=${others/,$1,/,}
-	parser wrong "$3"
+	# jq is slow to start, so the answer is worked out once.
+	xanno annotate --format=json "$4" | jq -c "$3" >answer
+	printf '#!/bin/sh\nexec cat answer\n' >wrong
+	chmod +x wrong
 	run 1 xanno verify --subject json:./wrong --keys "$1" "$4"
 	has out " $2: "
 	cp "$4" corpus/x86_64/pump/typed.objdump
@@ -117,13 +121,13 @@ test_a_parser_that_fails() {
 	parser right
 	run 0 xanno bless --subject json:./right --baseline known
 	# shellcheck disable=SC2016
-	parser crasher . 'case $1 in */twin/*) kill -SEGV $$ ;; esac'
+	parser crasher '' 'case $1 in */twin/*) kill -SEGV $$ ;; esac'
 	run 1 xanno check --subject json:./crasher --baseline known
 	has out '+ pump  crashed'
 	run 1 xanno diff json:./right json:./crasher
 	has out 'only NEW crashes on 1 input'
 	# shellcheck disable=SC2016
-	parser thrower . '! grep -q lock "$1" || { echo Traceback >&2; exit 1; }'
+	parser thrower '' '! grep -q lock "$1" || { echo Traceback >&2; exit 1; }'
 	run 1 xanno verify --subject json:./thrower "$listing"
 	has out 'json exited with status 1: Traceback'
 	run 0 xanno reduce --subject json:./thrower "$listing"
@@ -252,7 +256,7 @@ test_the_subject_gets_its_own_listing_and_the_judge_the_bytes() {
 test_the_subject_is_told_its_file_machine_and_mode() {
 	copy_cases arm/{thumb,c-a32-big-endian}
 	# shellcheck disable=SC2016
-	parser teller . 'echo "$XANNO_MACHINE $XANNO_MODE ${XANNO_OBJECT#*/corpus/}" >>told'
+	parser teller '' 'echo "$XANNO_MACHINE $XANNO_MODE ${XANNO_OBJECT#*/corpus/}" >>told'
 	xanno bless -j1 --subject json:./teller --baseline known 'arm/*/gnu-2.40' >out
 	xanno verify --subject json:./teller corpus/arm/thumb/{object,gnu-2.40.objdump} -j1 >out
 	printf '%s\n' 'armeb a32 arm/c-a32-big-endian/object' 'arm thumb,a32 arm/thumb/object'{,} \

@@ -17,7 +17,8 @@ set_up() {
 		[ "$1" != --version ] || exec echo 'perf version 9.1.7'
 		. "${0%/*}/start.sh"
 		for word; do case $word in --input=*) data=${word#*=} ;; esac; done
-		stub=$(grep -ao '/stub-[0-9]*' "$data" | head -n 1)
+		for stub in $(grep -ao '/stub-[0-9]*' "$data"); do break; done
+		while read -r line; do config="$config $line"; done <"$PERF_CONFIG"
 		samples=4
 		for word in $(od -An -v -tx8 -w8 "$data" | grep -A 4 '^ 0028000200000009' | sort -u); do
 			case $word in
@@ -29,11 +30,11 @@ set_up() {
 			./objdump replay -- --start-address="0x$word" ".$stub" >/dev/null
 			if [ "$2" = --stdio ]; then
 				echo " Percent | Source code & Disassembly of stub ($samples samples)"
-				printf -- '---\n%b: ret\n' "$rows" | sh "${0%/*}/stdio.sh"
+				printf -- '---\n%b: ret\n' "$rows" | . "${0%/*}/stdio.sh"
 			else
 				printf 'Samples: 1\n%s() %s\n' "$name" "$stub"
 				. "${0%/*}/$name.sh" >"rows.$$"
-				awk -v config="$(xargs <"$PERF_CONFIG")" -f "${0%/*}/columns.awk" "rows.$$"
+				awk -v config="$config" -f "${0%/*}/columns.awk" "rows.$$"
 			fi
 			samples=$((samples + 1))
 		done
@@ -96,18 +97,21 @@ test_a_new_fault_fails_and_so_does_a_fixed_one() {
 	has out 'bless --perf=./perf --baseline=mended'
 }
 
+# Each case costs many runs of perf, so faults that are gone make the report of a few cases long.
 test_many_new_faults_fit_in_150_lines() {
 	local i
 	set_up
-	for i in {1..60}; do
-		cp -r "${listing%/*}" "corpus/x86_64/copy-$i"
-	done
 	echo 'format 1' >known
+	for i in {1..11}; do
+		cp -r "${listing%/*}" "corpus/x86_64/copy-$i"
+		echo "[x86_64/copy-$i/typed]"
+		printf 'gone+0x%d\tno-arrow\n' {1..9}
+	done >>known
 	run 1 xanno check --perf ./perf --baseline known
 	is_short
 	has out '+ pump+0x0  no-arrow'
 	has out ' more failed'
-	(($(grep -c '^not ok' whole) == 61))
+	(($(grep -c '^not ok' whole) == 12))
 	eval "$(sed -n 's/^To accept it: //p' out)" >blessed
 	run 0 xanno check --perf ./perf --baseline known
 }

@@ -113,8 +113,8 @@ in_own_folders() {
 test_from_the_tarball_to_uninstall() {
 	local installed="$PWD/staged root/opt/x" suites
 	local where=(DESTDIR="$PWD/staged root" PREFIX=/opt/x)
-	local -x CFLAGS=-O0
 
+	share_compiles
 	clone_sources
 	make -s -C clone BUILD="$PWD/packed" dist
 	tar xf packed/xanno-*.tar.gz

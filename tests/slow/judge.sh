@@ -61,11 +61,12 @@ test_the_judge_refuses_each_change_to_a_golden() {
 # Each line is a file, an edit that plants a fault in it, and what the judge must say of that.
 test_bless_refuses_faults_planted_in_the_source() {
 	local file edit fault
+	share_compiles
 	cp -rp "$top"/{GNUmakefile,arch,core,runner,corpus,golden} .
 	while IFS='@' read -r file edit fault; do
 		sed -i "$edit" "$file"
 		! cmp -s "$file" "$top/$file" || fail "'$edit' changes nothing in $file"
-		make -s -j2 CFLAGS=-O0 >/dev/null 2>&1
+		make -s -j2 >/dev/null 2>&1
 		run 1 build/xanno bless
 		has out "$fault"
 		diff -r "$top/golden" golden

@@ -5,7 +5,7 @@
 # A repository of today's sources, built, with the tag 'good'.
 real_history() {
 	need git build
-	export CFLAGS=-O0
+	share_compiles
 	unset XANNO_BUILD BUILD
 	mkdir repo
 	cp -r "$top"/{GNUmakefile,core,arch,runner,corpus,golden} repo
