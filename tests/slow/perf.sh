@@ -196,7 +196,7 @@ test_a_kept_folder_runs_anywhere() {
 	run 1 xanno verify --perf perf "$flow"
 	mv out plain
 	run 1 xanno verify --perf perf --keep kept "$flow"
-	is out <plain
+	sed 's/; run kept.*//' out | is plain
 	refuses 'is not empty' xanno verify --perf perf --keep kept "$flow"
 	mv kept 'bug report'
 	run 0 'bug report/x86_64-1.sh' env
