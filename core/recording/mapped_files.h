@@ -31,9 +31,9 @@ bool mapped_files_take_ksymbol(struct mapped_files *files, struct perf_record *r
 void mapped_files_take_build_id(struct mapped_files *files, struct perf_record *record);
 
 /* After the last of those: tell of each mapping, in the order of their times. */
-void mapped_files_note_use(struct mapped_files *files, uint32_t file);
+void mapped_files_note_use(struct mapped_files *files, uint32_t number);
 
 /* After that: the profile's dso for a file, which is added when it is first asked for. */
-uint32_t mapped_files_dso(struct mapped_files *files, uint32_t file, struct profile *profile);
+uint32_t mapped_files_dso(struct mapped_files *files, uint32_t number, struct profile *profile);
 
 #endif

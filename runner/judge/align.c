@@ -181,6 +181,7 @@ static bool add_path(struct text_search *search, size_t edits, size_t diagonal)
 }
 
 /* This recurses once for each edit. */
+/* NOLINTNEXTLINE(misc-no-recursion) */
 static void add_pairs_of(struct alignment *alignment, const struct path *paths, size_t index)
 {
 	const struct path *path = &paths[index];

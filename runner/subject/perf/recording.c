@@ -164,10 +164,12 @@ void recording_build(struct buffer *out, struct perf_function *const *functions,
 	free(branches);
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `type` and `field` name members */
 #define STORE(elf, bits, type, field, value)                                                       \
 	data_store((elf)->text + offsetof(struct headers_##bits, type.field), value,               \
 		   sizeof(((struct headers_##bits *)NULL)->type.field),                            \
 		   (elf)->text[EI_DATA] == ELFDATA2MSB)
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define SET(elf, type, field, value)                                                               \
 	((elf)->text[EI_CLASS] == ELFCLASS64 ? STORE(elf, 64, type, field, value) :                \
 					       STORE(elf, 32, type, field, value))

@@ -22,6 +22,6 @@ struct tui_tour {
  * For a task's function. Prints the screen with each of the lines selected in turn. After that of
  * the call come two more: the callee's, and the caller's again. Ends as perf does.
  */
-int tui_tour_run(void *tour);
+int tui_tour_run(void *context);
 
 #endif

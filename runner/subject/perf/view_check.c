@@ -145,7 +145,7 @@ static bool lines_up(const struct grid_line *line, const struct grid_line *usual
 static void check_line(struct view_check *check, const struct grid *grid,
 		       const struct grid_line *line, enum column first, enum column end)
 {
-	for (enum column column = first; column < end; column++) {
+	for (enum column column = first; column < end && column < COLUMN_COUNT; column++) {
 		if (!lines_up(line, grid->usual[column], column)) {
 			view_fault(check, line->row, fault_of_column(column, check->view),
 				   line->text, "%.*s",
