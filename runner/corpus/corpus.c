@@ -186,7 +186,8 @@ static bool any_pattern(const struct corpus *corpus, bool (*matches)(const char 
 	return !corpus->patterns.count;
 }
 
-bool corpus_selects(const struct corpus *corpus, const char *name)
+/* Whether the patterns select "ARCH/CASE", or some listing of it. */
+static bool corpus_selects(const struct corpus *corpus, const char *name)
 {
 	return any_pattern(corpus, matches_case, name);
 }

@@ -58,9 +58,6 @@ void corpus_find(struct corpus *corpus, const char *given, enum corpus_use use);
 void corpus_load(struct corpus *corpus, const struct corpus_options *options, enum corpus_use use);
 void corpus_free(struct corpus *corpus);
 
-/* Whether the patterns select "ARCH/CASE", or some listing of it. */
-bool corpus_selects(const struct corpus *corpus, const char *name);
-
 /* Whether they select "ARCH/CASE/LISTING"; or for "ARCH/CASE", the whole of it. */
 bool corpus_selects_listing(const struct corpus *corpus, const char *name);
 

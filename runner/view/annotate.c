@@ -232,24 +232,17 @@ void annotate_parse_argv(const struct strvec *argv, struct view *view,
 		request->machine = machine_named(arch);
 }
 
-enum status annotate_argv(const struct strvec *argv, struct output *output)
+int annotate_to_stdout(void *argv)
 {
+	struct output output = output_to_stdout();
 	struct listing_request request = { 0 };
 	struct view view = { 0 };
 
 	annotate_parse_argv(argv, &view, &request);
 
-	const enum status status = annotate(view, request, NULL, output);
+	const enum status status = annotate(view, request, NULL, &output);
 
 	view_free(&view);
-	return status;
-}
-
-int annotate_to_stdout(void *argv)
-{
-	struct output output = output_to_stdout();
-	const enum status status = annotate_argv(argv, &output);
-
 	buffer_free(&output.buffer);
 	return (int)status;
 }

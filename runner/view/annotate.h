@@ -12,14 +12,14 @@
 enum status annotate(struct view view, struct listing_request request, const char *perf,
 		     struct output *output);
 
-/* The same for the command line "annotate [--arch ARCH] VIEW-FLAGS FILE", which it may reorder. */
-enum status annotate_argv(const struct strvec *argv, struct output *output);
-
-/* Only reads those arguments, into a zeroed view and request that then borrow from them. */
+/*
+ * Reads the command line "annotate [--arch ARCH] VIEW-FLAGS FILE", which it may reorder, into a
+ * zeroed view and request that then borrow from it.
+ */
 void annotate_parse_argv(const struct strvec *argv, struct view *view,
 			 struct listing_request *request);
 
-/* annotate_argv() as a child's function. It takes a struct strvec. */
+/* Runs such a command line, a struct strvec. It has the form of a child's function. */
 int annotate_to_stdout(void *argv);
 
 #endif

@@ -123,7 +123,8 @@ struct cells cells_read(struct slice line, enum perf_view view)
 	return cells;
 }
 
-const char *column_name(enum column column)
+/* "percents", "operands" */
+static const char *column_name(enum column column)
 {
 	static const char *const names[COLUMN_COUNT] = {
 		[COLUMN_PERCENT] = "percents",	[COLUMN_SECOND_PERCENT] = "percents",

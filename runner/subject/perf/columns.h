@@ -43,9 +43,6 @@ static inline size_t cell_edge(const struct cells *cells, enum column column)
 
 size_t count_characters(struct slice text);
 
-/* "percents", "operands" */
-const char *column_name(enum column column);
-
 /* For two lines that differ only in blanks: the first column that has moved, or NULL. */
 const char *column_moved(const char *view, struct slice old, struct slice new);
 
