@@ -58,7 +58,7 @@ void corpus_find(struct corpus *corpus, const char *given, enum corpus_use use);
 void corpus_load(struct corpus *corpus, const struct corpus_options *options, enum corpus_use use);
 void corpus_free(struct corpus *corpus);
 
-/* Whether they select "ARCH/CASE/LISTING"; or for "ARCH/CASE", the whole of it. */
+/* Whether the patterns select "ARCH/CASE/LISTING"; or for "ARCH/CASE", the whole of it. */
 bool corpus_selects_listing(const struct corpus *corpus, const char *name);
 
 /* Whether some pattern has a third part, for listings. */
