@@ -65,7 +65,7 @@ static bool take_named_number(struct slice *text, uint64_t *number)
 	return false;
 }
 
-/* A symbol's name may hold anything, as "<??loop>" does, so a mark counts only before one. */
+/* A symbol's name may hold anything, as "<??loop>" does, so a mark does not count in one. */
 static bool has_mark(const char *marks, struct slice text)
 {
 	struct slice rest = text;
@@ -74,7 +74,8 @@ static bool has_mark(const char *marks, struct slice text)
 		return false;
 	slice_take_word(&rest);
 	return !take_named_number(&rest, &(uint64_t){ 0 }) ||
-	       choices_match(marks, slice_between(text.text, rest.text), ANYWHERE);
+	       choices_match(marks, slice_between(text.text, rest.text), ANYWHERE) ||
+	       choices_match(marks, text, AT_END);
 }
 
 enum kind raw_row_kind(const struct raw_row *row)
