@@ -11,9 +11,11 @@ found() {
 
 # assemble TARGET <SOURCE: links "object" at fixed addresses.
 assemble() {
-	need "$1-linux-gnu-as" hosts
-	"$1-linux-gnu-as" -o object.o
-	"$1-linux-gnu-ld" -e 0 -o object object.o
+	local as=("$1-linux-gnu-as") ld=("$1-linux-gnu-ld")
+	[[ $1 != i686 ]] || as=(x86_64-linux-gnu-as --32) ld=(x86_64-linux-gnu-ld -m elf_i386)
+	need "${as[0]}" hosts
+	"${as[@]}" -o object.o
+	"${ld[@]}" -e 0 -o object object.o
 }
 
 test_each_architecture_finds_the_variables_the_string_and_the_slot() {
