@@ -94,7 +94,7 @@ static void drop_placeholder(struct insn *insn)
 
 static void name_after(struct place *place, const struct symbol *symbol, uint64_t address)
 {
-	place->symbol = symbol->shown;
+	place->symbol = symbol_shown(symbol);
 	place->offset = (int64_t)(address - symbol->address);
 }
 

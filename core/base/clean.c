@@ -95,11 +95,20 @@ static size_t add_unusual(struct buffer *out, struct slice text)
 	return length ? length : 1;
 }
 
+/* Whether all eight bytes lie from the blank to the tilde. */
+static bool are_printable(uint64_t chunk)
+{
+	return !((chunk | (chunk - EACH_BYTE(' ')) | (chunk + EACH_BYTE(1))) & EACH_BYTE(0x80));
+}
+
 static void add(struct buffer *out, struct slice text, bool is_name)
 {
 	while (text.length) {
 		size_t plain = 0;
 
+		while (plain + sizeof(uint64_t) <= text.length &&
+		       are_printable(chunk_load(text.text + plain)))
+			plain += sizeof(uint64_t);
 		while (plain < text.length && !is_unusual(text.text[plain]) &&
 		       !(is_name && text.text[plain] < ' '))
 			plain++;

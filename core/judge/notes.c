@@ -39,7 +39,7 @@ static bool starts_symbol(const struct image *image, uint64_t address, struct sl
 	const struct symbol *alias = symbol ? symbol_alias_named(symbol, name) : NULL;
 
 	return alias && alias->address == address &&
-	       slice_equal(symbol_without_version(alias->shown), name);
+	       slice_equal(symbol_without_version(symbol_shown(alias)), name);
 }
 
 static bool slot_is_right(const struct raw_row *row, const struct image *image,
@@ -156,7 +156,7 @@ static bool string_is_right(const struct raw_row *row, const struct image *image
 		for (size_t i = 0; i < symbols.count; i++) {
 			const struct symbol *symbol = &symbols.items[(first + i) % symbols.count];
 
-			if (slice_equal(symbol->shown, ref->symbol) &&
+			if (slice_equal(symbol_shown(symbol), ref->symbol) &&
 			    string_stands_at(image, found->target_section,
 					     symbol->address + (uint64_t)ref->offset,
 					     record->string))

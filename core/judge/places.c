@@ -104,7 +104,7 @@ static bool has_symbol(struct symbol_span symbols, const struct place *place, ui
 	for (; next < symbols.count && symbols.items[next].address == address - offset; next++) {
 		const struct symbol *symbol = &symbols.items[next];
 
-		if (slice_equal(symbol->shown, place->symbol) &&
+		if (slice_equal(symbol_shown(symbol), place->symbol) &&
 		    offset < (symbol->size  ? symbol->size :
 			      symbol->reach ? symbol->reach :
 					      SYMBOL_REACH))

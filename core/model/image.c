@@ -173,6 +173,8 @@ const struct slot *image_slot(const struct image *image, uint64_t address)
 	const struct slot *all = image->slots.items;
 	size_t before = 0;
 
+	if (!image->slots.count || address < all->address)
+		return NULL;
 	COUNT_LEADING(before, image->slots.count, at, all[at].address < address);
 	return before < image->slots.count && all[before].address == address ? &all[before] : NULL;
 }

@@ -40,7 +40,7 @@ void name_place(struct place *place, const struct image *image, struct symbol_sp
 		return;
 	*place = place_at(place->address);
 	if (best && best->name.length && !(is_code && best->is_marker)) {
-		place->symbol = best->shown;
+		place->symbol = symbol_shown(best);
 		place->offset = (int64_t)(place->address - best->address);
 	}
 }
@@ -57,5 +57,5 @@ struct slice name_of_address(const struct image *image, uint64_t address, bool i
 	if (!symbol || symbol->address != address ||
 	    (image->sections.count && (!section || !image_section(image, section)->address)))
 		return (struct slice){ 0 };
-	return symbol_without_version(symbol->shown);
+	return symbol_without_version(symbol_shown(symbol));
 }

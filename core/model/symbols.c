@@ -114,13 +114,35 @@ void symbols_add(struct symbols *symbols, const struct symbol *symbol)
 
 	*copy = *symbol;
 	copy->name = symbols_keep_name(symbols, symbol->name);
-	copy->shown = symbol->shown.length ? symbols_keep_name(symbols, symbol->shown) : copy->name;
+	copy->demangled = arena_copy(&symbols->names, symbol->demangled);
 	copy->is_marker = symbol_is_marker(copy->name);
 	if (copy->is_marker) {
 		copy->size = 0;
 		copy->reach = 1;
 	}
 	copy->order = symbols->count - 1;
+}
+
+struct slice symbol_shown(const struct symbol *symbol)
+{
+	struct symbols *symbols = symbol->demangler;
+
+	if (symbols) {
+		struct symbol *own = &symbols->items[symbol - symbols->items];
+		char *plain = symbols->demangle(own->name);
+
+		if (plain)
+			own->demangled = symbols_keep_name(symbols, slice_of(plain));
+		own->demangler = NULL;
+		free(plain);
+	}
+	return symbol->demangled.length ? symbol->demangled : symbol->name;
+}
+
+void symbols_demangle_all(struct symbols *symbols)
+{
+	for (size_t i = 0; i < symbols->count; i++)
+		symbol_shown(&symbols->items[i]);
 }
 
 /* A total order, because qsort() is not stable. */
@@ -184,10 +206,12 @@ static void index_aliases(struct symbols *symbols)
 			continue;
 		for (const struct symbol *alias = first; alias;
 		     alias = symbols_next_alias(all, alias)) {
+			const struct slice shown = symbol_shown(alias);
+
 			*next++ = (struct alias_name){ symbol_without_version(alias->name), alias };
-			if (alias->shown.text != alias->name.text)
-				*next++ = (struct alias_name){ symbol_without_version(alias->shown),
-							       alias };
+			if (shown.text != alias->name.text)
+				*next++ =
+					(struct alias_name){ symbol_without_version(shown), alias };
 		}
 		first->alias_names = names;
 		first->alias_name_count = (uint32_t)(next - names);
@@ -203,7 +227,7 @@ const struct symbol *symbol_alias_named(const struct symbol *symbol, struct slic
 
 	name = symbol_without_version(name);
 	if (!first->alias_name_count)
-		return slice_equal(symbol_without_version(first->shown), name) ||
+		return slice_equal(symbol_without_version(symbol_shown(first)), name) ||
 				       slice_equal(symbol_without_version(first->name), name) ?
 			       first :
 			       NULL;
@@ -213,10 +237,29 @@ const struct symbol *symbol_alias_named(const struct symbol *symbol, struct slic
 		       NULL;
 }
 
+/* A file's tables are added in turn, so only the last is sorted, and merged with the others. */
+static void sort_and_merge(struct symbol *items, size_t count)
+{
+	size_t sorted = 1;
+
+	while (sorted < count && compare_symbols(&items[sorted - 1], &items[sorted]) < 0)
+		sorted++;
+	if (sorted >= count)
+		return;
+	qsort(items + sorted, count - sorted, sizeof(*items), compare_symbols);
+
+	struct symbol *earlier = xbytesdup(items, sorted * sizeof(*items));
+
+	for (size_t from = 0, later = sorted, to = 0; from < sorted; to++)
+		items[to] = later < count && compare_symbols(&items[later], &earlier[from]) < 0 ?
+				    items[later++] :
+				    earlier[from++];
+	free(earlier);
+}
+
 void symbols_sort(struct symbols *symbols)
 {
-	if (symbols->count)
-		qsort(symbols->items, symbols->count, sizeof(*symbols->items), compare_symbols);
+	sort_and_merge(symbols->items, symbols->count);
 	for (size_t i = 0; i < symbols->count; i++) {
 		struct symbol *symbol = &symbols->items[i];
 		const struct symbol *before =

@@ -22,13 +22,16 @@ struct symbol {
 	uint64_t address;
 	uint64_t size; /* 0 where unknown */
 	enum binding binding;
-	uint32_t section;   /* its index in the image if addresses count from there; otherwise 0 */
-	uint32_t reach;	    /* how far it may reach without a size; 0 for SYMBOL_REACH */
-	bool is_ifunc;	    /* its code only chooses the function that has this name */
-	bool is_marker;	    /* see symbol_is_marker(); symbols_add() sets this */
-	bool is_text;	    /* in kallsyms, its type is that of code */
-	uint16_t module;    /* see symbol_module() */
-	struct slice shown; /* demangled; symbols_add() makes an empty one the name */
+	uint32_t section; /* its index in the image if addresses count from there; otherwise 0 */
+	uint32_t reach;	  /* how far it may reach without a size; 0 for SYMBOL_REACH */
+	bool is_ifunc;	  /* its code only chooses the function that has this name */
+	bool is_marker;	  /* see symbol_is_marker(); symbols_add() sets this */
+	bool is_text;	  /* in kallsyms, its type is that of code */
+	uint16_t module;  /* see symbol_module() */
+
+	/* Read this with symbol_shown(). It is empty for a name that needs no demangling. */
+	struct slice demangled;
+	struct symbols *demangler; /* its table, until that has demangled the name; or NULL */
 
 	/* Set by symbols_sort(). */
 	uint64_t last;		    /* the last address that it covers */
@@ -47,6 +50,8 @@ struct symbols {
 	struct arena names;
 	ARRAY_OF(struct slice) modules;
 	struct buffer scratch;
+	/* For symbols that have a `demangler`. The table frees the result, which may be NULL. */
+	char *(*demangle)(struct slice name);
 };
 
 /* The symbols of one address space, by address. Borrowed from the table. */
@@ -64,6 +69,12 @@ struct slice symbols_keep_name(struct symbols *symbols, struct slice name);
 /* Call this after the last symbol is added, and before any look-up. */
 void symbols_sort(struct symbols *symbols);
 void symbols_free(struct symbols *symbols);
+
+/* The name for a person. It is demangled when first asked for, which changes the table. */
+struct slice symbol_shown(const struct symbol *symbol);
+
+/* After this, several threads may read the table. */
+void symbols_demangle_all(struct symbols *symbols);
 
 /* The module that kallsyms gives for a symbol, such as "[xfs]"; or an empty one. */
 static inline struct slice symbol_module(const struct symbols *symbols, const struct symbol *symbol)

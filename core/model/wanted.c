@@ -64,7 +64,8 @@ static bool wanted_names(const struct wanted *wanted, struct slice name)
 
 bool wanted_names_symbol(const struct wanted *wanted, const struct symbol *symbol)
 {
-	return wanted_names(wanted, symbol->shown) || symbol_matches(symbol->name, wanted->name);
+	return wanted_names(wanted, symbol_shown(symbol)) ||
+	       symbol_matches(symbol->name, wanted->name);
 }
 
 bool wanted_may_be_made_up(const struct wanted *wanted)

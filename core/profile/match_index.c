@@ -55,8 +55,8 @@ static void list_symbols(struct matcher *matcher, const struct candidate *candid
 	     symbol++) {
 		if (symbol->name.length)
 			add_entry(matcher, symbol->name, symbol->address);
-		if (!slice_equal(symbol->shown, symbol->name))
-			add_entry(matcher, symbol->shown, symbol->address);
+		if (!slice_equal(symbol_shown(symbol), symbol->name))
+			add_entry(matcher, symbol_shown(symbol), symbol->address);
 	}
 }
 

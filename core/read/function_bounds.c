@@ -83,7 +83,7 @@ void bounds_open(struct function_bounds *bounds, struct function *function,
 	const bool is_named_by_heading = function->name.length != 0;
 
 	if (!is_named_by_heading && symbol) {
-		function->name = function_keep(function, symbol->shown);
+		function->name = function_keep(function, symbol_shown(symbol));
 		function->origin = symbol->address;
 		if (function->start < function->origin)
 			function->start = function->origin;
@@ -94,9 +94,9 @@ void bounds_open(struct function_bounds *bounds, struct function *function,
 	     alias && alias < symbols.items + symbols.count && alias->outer == symbol; alias++) {
 		if (alias->name.length)
 			function_add_label(function, alias->name, alias->address);
-		if (!slice_equal(alias->shown, alias->name) &&
-		    !slice_equal(alias->shown, function_name(function)))
-			function_add_label(function, alias->shown, alias->address);
+		if (!slice_equal(symbol_shown(alias), alias->name) &&
+		    !slice_equal(symbol_shown(alias), function_name(function)))
+			function_add_label(function, symbol_shown(alias), alias->address);
 	}
 
 	/* A frame table's range may hold several PLT stubs, so there a heading still counts. */

@@ -69,7 +69,7 @@ static void transfer_section(struct transfer *transfer, struct section *section)
 static void transfer_symbol(struct transfer *transfer, struct symbol *symbol)
 {
 	transfer_name(transfer, &symbol->name);
-	transfer_name(transfer, &symbol->shown);
+	transfer_name(transfer, &symbol->demangled);
 	NUMBER(uint64_t, symbol->address);
 	NUMBER(uint64_t, symbol->size);
 	NUMBER(enum binding, symbol->binding);

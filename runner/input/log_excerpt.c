@@ -167,7 +167,7 @@ static void add_callee(struct buffer *out, const struct making *making, uint64_t
 	if (target == making->origin && log_report_has_place(making->report))
 		buffer_printf(out, " <%.*s>", SLICE_ARGS(making->report->function));
 	else if (symbol && symbol->address == address && !symbol->is_marker)
-		buffer_printf(out, " <%.*s>", SLICE_ARGS(symbol->shown));
+		buffer_printf(out, " <%.*s>", SLICE_ARGS(symbol_shown(symbol)));
 }
 
 /* Any name of objdump's is the section's, and says nothing. */

@@ -226,9 +226,9 @@ static void start_file(struct catalog *catalog, struct catalog_file *file)
 			symbols_covering(image_symbols(image, part->section), part->start) :
 			NULL;
 
-	if (symbol && symbol->shown.length)
+	if (symbol && symbol_shown(symbol).length)
 		catalog_announce(catalog, "Disassembling %.*s in %.*s",
-				 SLICE_ARGS(slice_cut(symbol->shown, 40)), SLICE_ARGS(name));
+				 SLICE_ARGS(slice_cut(symbol_shown(symbol), 40)), SLICE_ARGS(name));
 	else if (file->parts.count > 1)
 		catalog_announce(catalog, "Disassembling %zu functions of %.*s", file->parts.count,
 				 SLICE_ARGS(name));

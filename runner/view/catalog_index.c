@@ -88,7 +88,7 @@ static void list_file(struct catalog *catalog, struct catalog_file *file)
 		if (*slot)
 			continue;
 		*slot = entries_add_copy(&catalog->entries, &listed, 0);
-		set_name(*slot, symbol->shown);
+		set_name(*slot, symbol_shown(symbol));
 	}
 }
 

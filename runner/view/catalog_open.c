@@ -175,6 +175,7 @@ bool catalog_open(struct catalog *catalog, struct view *view, const struct listi
 	view->margins.line_numbers |= view->margins.inlines;
 	filled.input = &catalog->input;
 	filled.reads_dwarf = filled.may_put_off_ways_in = true;
+	filled.demangles_on_demand = view->samples_path != NULL; /* a profile has no workers */
 	filled.inlines = view->margins.inlines;
 	filled.source_path = view->source_path;
 	filled.symbols_path = view->symbols_path;

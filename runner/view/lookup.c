@@ -172,7 +172,7 @@ bool lookup_in_image(struct lookup *lookup, const struct image *image, struct pa
 		needs_all |= wanted_may_be_made_up(wanted);
 		for (size_t i = 0; i < symbols->count; i++)
 			if (image_code_section_of(image, &symbols->items[i]))
-				consider_name(lookup, search, symbols->items[i].shown);
+				consider_name(lookup, search, symbol_shown(&symbols->items[i]));
 	}
 	if (needs_all)
 		parts->count = 0;

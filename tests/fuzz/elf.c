@@ -29,7 +29,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		}
 	}
 	for (size_t i = 0; i < image.symbols.count; i++)
-		require_clean(image.symbols.items[i].shown);
+		require_clean(symbol_shown(&image.symbols.items[i]));
 	for (size_t i = 0; i < image.slots.count; i++)
 		require_clean(image.slots.items[i].name);
 	for (size_t i = 0; i < image.sections.count; i++)

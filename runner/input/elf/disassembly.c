@@ -314,6 +314,7 @@ static struct elf_request elf_request_of(const struct listing_request *request, 
 		.debug_dir = request->debug_dir ? request->debug_dir : DEFAULT_DEBUG_DIR,
 		.debug_path = request->debug_path,
 		.demangle = !request->keep_mangled,
+		.demangles_on_demand = request->demangles_on_demand,
 	};
 }
 

@@ -6,6 +6,7 @@
 #include "core/base/memory.h"
 #include "core/model/patch_sites.h"
 #include "core/model/references.h"
+#include "runner/input/demangle.h"
 #include "runner/input/elf/debug_file.h"
 #include "runner/input/elf/elf_relocations.h"
 #include "runner/input/elf/elf_symbols.h"
@@ -270,6 +271,7 @@ static void read_other_tables(const struct member *member)
 bool elf_read_image(struct image *image, const struct elf_request *request, struct error *error)
 {
 	elf_version(EV_CURRENT);
+	image->symbols.demangle = demangle;
 	image->close = close_files;
 	image->files = xcalloc(1, sizeof(struct open_files));
 
@@ -292,6 +294,8 @@ bool elf_read_image(struct image *image, const struct elf_request *request, stru
 	image_index(image);
 	if (request->warning && !error_is_set(error))
 		read_other_tables(&member);
+	if (!request->demangles_on_demand)
+		symbols_demangle_all(&image->symbols);
 	die_if_out_of_memory();
 	return !error_is_set(error);
 }

@@ -4,6 +4,7 @@
 #include "core/base/memory.h"
 #include "core/model/naming.h"
 #include "core/model/references.h"
+#include "runner/input/demangle.h"
 #include "runner/input/elf/elf_symbols.h"
 
 bool section_has_relocations(const GElf_Shdr *header)
@@ -136,7 +137,7 @@ static void bind(const struct member *member, struct slot *slot, const struct sy
 	    GELF_ST_TYPE(symbol.elf.st_info) == STT_TLS)
 		return;
 
-	char *shown = member_demangle(member, slice_of(symbol.name));
+	char *shown = member->request->demangle ? demangle(slice_of(symbol.name)) : NULL;
 
 	slot->name = symbol_without_version(
 		symbols_keep_name(&member->image->symbols, slice_of(shown ? shown : symbol.name)));

@@ -12,7 +12,8 @@ struct elf_request {
 	const char *debug_dir;	/* NULL or "" to read no separate debug file */
 	const char *debug_path; /* as in a listing_request */
 	bool demangle;
-	bool may_put_off_ways_in; /* as in a listing_request */
+	bool demangles_on_demand; /* these two as in a listing_request */
+	bool may_put_off_ways_in;
 
 	/*
 	 * If this is set, functions without a symbol are found too, and the GOT and static keys are

@@ -7,18 +7,20 @@
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 
-struct frames {
-	const struct member *member;
-	uint32_t section;
-	Elf_Data data;
-	ARRAY_OF(struct symbol) functions;
-};
-
 /* How the frames of one CIE give their addresses, and their areas for exceptions. */
 struct encodings {
 	uint8_t address;
 	uint8_t area;
 	bool has_data;
+};
+
+struct frames {
+	const struct member *member;
+	uint32_t section;
+	Elf_Data data;
+	ARRAY_OF(struct symbol) functions;
+	Dwarf_Off cie; /* the last frame's, which is nearly always the next one's too */
+	struct encodings encodings;
 };
 
 static struct eh_reader reader_at(const struct frames *frames, const uint8_t *bytes)
@@ -72,10 +74,14 @@ static bool read_frame(struct frames *frames, const Dwarf_FDE *fde, struct symbo
 {
 	const struct member *member = frames->member;
 	struct eh_reader reader = reader_at(frames, fde->start);
-	struct encodings encodings;
 
-	if (!find_encodings(frames, fde->CIE_pointer, &encodings))
+	if (fde->CIE_pointer != frames->cie &&
+	    !find_encodings(frames, fde->CIE_pointer, &frames->encodings))
 		return false;
+	frames->cie = fde->CIE_pointer;
+
+	const struct encodings encodings = frames->encodings;
+
 	function->address = eh_read(&reader, encodings.address);
 	function->size = eh_read(&reader, encodings.address & 7);
 	if (member->arch->shortest_insn > 1)
@@ -101,11 +107,14 @@ static bool is_nameless_code(const struct image *image, const struct symbol *fun
 	const uint32_t section = image_section_at(image, function->address);
 	const struct symbol_span symbols = image_symbols(image, 0);
 	const struct symbol *covering = symbols_covering(symbols, function->address);
+
+	if (covering && (covering->outer->size || covering->address == function->address))
+		return false;
+
 	const struct symbol *above = symbols_above(symbols, function->address);
 
 	return function->size && image_bytes(image, section, function->address, function->size) &&
 	       image_section(image, section)->is_code &&
-	       !(covering && (covering->outer->size || covering->address == function->address)) &&
 	       !(above && above->address - function->address < function->size);
 }
 
@@ -129,8 +138,9 @@ static bool read_frames(struct frames *frames)
 
 bool member_read_frames(const struct member *member)
 {
-	struct frames frames = { member, .section = image_find_section(member->image, 0,
-								       slice_of(".eh_frame"), 0) };
+	struct frames frames = { member,
+				 image_find_section(member->image, 0, slice_of(".eh_frame"), 0),
+				 .cie = UINT64_MAX };
 	const struct section *section =
 		frames.section ? image_section(member->image, frames.section) : NULL;
 

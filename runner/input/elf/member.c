@@ -1,6 +1,6 @@
 #include "runner/input/elf/member.h"
 
-#include "runner/input/demangle.h"
+#include "core/profile/names.h"
 
 uint32_t member_section(const struct member *member, size_t elf_index)
 {
@@ -14,19 +14,11 @@ uint32_t member_section(const struct member *member, size_t elf_index)
 	return image_section(image, index)->name.text ? index : 0;
 }
 
-char *member_demangle(const struct member *member, struct slice name)
-{
-	return member->request->demangle ? demangle(name) : NULL;
-}
-
 void member_add_symbol(const struct member *member, struct symbol symbol)
 {
-	char *shown = member_demangle(member, symbol.name);
-
-	if (shown)
-		symbol.shown = slice_of(shown);
+	if (member->request->demangle && name_is_mangled(symbol.name))
+		symbol.demangler = &member->image->symbols;
 	if (member->header.e_type != ET_REL)
 		symbol.section = 0;
 	symbols_add(&member->image->symbols, &symbol);
-	free(shown);
 }

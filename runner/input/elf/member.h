@@ -29,7 +29,4 @@ uint32_t member_section(const struct member *member, size_t elf_index);
 
 void member_add_symbol(const struct member *member, struct symbol symbol);
 
-/* The name as it is to be shown, if that is another; or NULL. The caller frees it. */
-char *member_demangle(const struct member *member, struct slice name);
-
 #endif
