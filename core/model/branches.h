@@ -48,10 +48,12 @@ struct targets {
 /* Whether any address from `first` to `last` is in one of them. */
 static inline bool targets_overlap(struct targets targets, uint64_t first, uint64_t last)
 {
-	size_t below = 0;
+	const struct bounds *below = targets.items;
 
-	COUNT_LEADING(below, targets.count, at, targets.items[at].start <= last);
-	return below && targets.items[below - 1].end - 1 >= first;
+	/* This runs for each branch of a file, so it has no branch that could be mispredicted. */
+	for (size_t count = targets.count; count > 1; count -= count / 2)
+		below += below[count / 2].start <= last ? count / 2 : 0;
+	return targets.count && below->start <= last && below->end - 1 >= first;
 }
 
 /* `distance` is from the branch's first byte. */

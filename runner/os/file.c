@@ -197,12 +197,26 @@ bool program_exists(const char *name)
 	return found;
 }
 
-char *own_path(void)
+static char *xrealpath(const char *link)
 {
-	char *path = realpath("/proc/self/exe", NULL);
+	char *path = realpath(link, NULL);
 
 	if (!path)
-		die("/proc/self/exe: %s", strerror(errno));
+		die("%s: %s", link, strerror(errno));
+	return path;
+}
+
+char *own_path(void)
+{
+	return xrealpath("/proc/self/exe");
+}
+
+char *fd_path(int fd)
+{
+	char *folder = xrealpath("/proc/self/fd");
+	char *path = xasprintf("%s/%d", folder, fd);
+
+	free(folder);
 	return path;
 }
 

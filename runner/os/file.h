@@ -56,6 +56,9 @@ int temporary_file(void);
 /* A nameless file in memory that holds `contents`, open at its start. Dies on failure. */
 int memory_file(struct slice contents);
 
+/* A path by which a child can open one of this process's files. The caller frees it. */
+char *fd_path(int fd);
+
 /* `*fd` must outlive the stream. */
 struct stream stream_of_fd(int *fd);
 

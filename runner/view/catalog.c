@@ -195,10 +195,10 @@ static void restart(struct catalog_file *file)
 /* The next files' objdumps read their symbols while this one is analysed. */
 static void start_ahead(struct catalog *catalog, const struct catalog_file *file)
 {
-	unsigned int running = 1;
+	const unsigned int most = file->request.jobs > 1 ? file->request.jobs : 0;
+	unsigned int running = 0;
 
-	for (size_t i = file->number + 1; i < catalog->files.count && running < file->request.jobs;
-	     i++) {
+	for (size_t i = file->number + 1; i < catalog->files.count && running < most; i++) {
 		struct catalog_file *next = catalog->files.items[i];
 
 		if (next->is_wanted && next->parts.count &&

@@ -45,7 +45,7 @@ test_a_sparse_copy_has_the_rows_of_the_whole_listing() {
 	done
 	for file in pump libspin.so; do
 		run 0 xanno annotate --raw --samples data "$file"
-		has runs sparse
+		has runs /fd/
 		xanno annotate --raw --all --samples data "$file" 2>err | sed -n "1,$(wc -l <out)p" | is out
 	done
 }

@@ -3,7 +3,6 @@
 #include "core/base/clean.h"
 #include "core/base/memory.h"
 #include "runner/input/elf/member.h"
-#include "runner/os/cleanup.h"
 #include "runner/os/file.h"
 #include "runner/os/message.h"
 
@@ -17,6 +16,7 @@
 struct sparse_copy {
 	const char *real_path;
 	const struct parts *parts;
+	int fd;
 	char *path;
 
 	struct input input;
@@ -133,6 +133,14 @@ static void keep_symbols(struct writer *writer, Elf *elf, Elf_Scn *section, size
 	free(copy);
 }
 
+static bool holds_part(const GElf_Shdr *section, const struct parts *parts)
+{
+	for (size_t i = 0; i < parts->count; i++)
+		if (parts->items[i].start - section->sh_addr < section->sh_size)
+			return true;
+	return false;
+}
+
 static void keep_sections(struct writer *writer, Elf *elf, const struct parts *parts)
 {
 	static const char no_bits[4] = { SHT_NOBITS };
@@ -147,9 +155,17 @@ static void keep_sections(struct writer *writer, Elf *elf, const struct parts *p
 	keep(writer, file.e_shoff, count * file.e_shentsize);
 	FOR_EACH_SECTION (elf, section, &header) {
 		const char *name = elf_strptr(elf, names, header.sh_name);
+		const uint64_t entry = file.e_shoff + elf_ndxscn(section) * file.e_shentsize;
 
 		if (header.sh_type == SHT_NOBITS)
 			continue;
+		/* objdump sorts all the symbols anew for each section of code. */
+		if (header.sh_flags & SHF_EXECINSTR && !holds_part(&header, parts)) {
+			const char flags = (char)(header.sh_flags &= ~(uint64_t)SHF_EXECINSTR);
+
+			put(writer, entry + offsetof(GElf_Shdr, sh_flags),
+			    (struct slice){ &flags, 1 });
+		}
 		if ((header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM) &&
 		    file.e_machine != EM_AARCH64)
 			keep_symbols(writer, elf, section, names, parts);
@@ -158,9 +174,7 @@ static void keep_sections(struct writer *writer, Elf *elf, const struct parts *p
 		else if (header.sh_flags & SHF_EXECINSTR)
 			keep_code(writer, &header, parts);
 		else
-			put(writer,
-			    file.e_shoff + elf_ndxscn(section) * file.e_shentsize +
-				    offsetof(GElf_Shdr, sh_type),
+			put(writer, entry + offsetof(GElf_Shdr, sh_type),
 			    (struct slice){ no_bits, sizeof(no_bits) });
 	}
 }
@@ -170,20 +184,19 @@ struct sparse_copy *sparse_copy_open(const char *path, const struct parts *parts
 	struct sparse_copy *sparse = xcalloc(1, sizeof(*sparse));
 	const int fd = open(path, O_RDONLY | O_CLOEXEC);
 	Elf *elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
-	struct writer writer = { 0 };
+	/* On a disk, reading a hole would fill the page cache with zeros. */
+	struct writer writer = { .fd = memory_file(slice_of("")) };
 
-	*sparse = (struct sparse_copy){ path, parts,
-					.path = xasprintf("%s/sparse-XXXXXX", scratch_folder()) };
+	*sparse = (struct sparse_copy){ path, parts, writer.fd, .path = fd_path(writer.fd) };
 	writer.from.text = elf_rawfile(elf, &writer.from.length);
 	die_if_out_of_memory();
 	if (!writer.from.text)
 		die("%s: it can no longer be read", path);
-	writer.fd = mkostemp(sparse->path, O_CLOEXEC);
-	writer.failed = writer.fd < 0 || ftruncate(writer.fd, (off_t)writer.from.length) != 0;
+	writer.failed = ftruncate(writer.fd, (off_t)writer.from.length) != 0;
 	if (!writer.failed)
 		keep_sections(&writer, elf, parts);
-	if (writer.failed || close(writer.fd) != 0)
-		die("%s: %s; set TMPDIR to a folder with room", sparse->path, strerror(errno));
+	if (writer.failed)
+		die("cannot copy %s for objdump: %s", path, strerror(errno));
 	elf_end(elf);
 	close(fd);
 	return sparse;
@@ -193,7 +206,7 @@ void sparse_copy_close(struct sparse_copy *sparse)
 {
 	if (!sparse)
 		return;
-	unlink(sparse->path);
+	close(sparse->fd);
 	free(sparse->path);
 	input_free(&sparse->input);
 	buffer_free(&sparse->section);
