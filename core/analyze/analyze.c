@@ -10,17 +10,15 @@
 #include "core/read/reader.h"
 #include "core/read/wrapped.h"
 
-static enum tool find_tool(struct function *function, const struct lexicon *lexicon)
+static enum tool find_tool(const struct function *function, const struct lexicon *lexicon)
 {
 	const struct arch *arch = function->machine.arch;
 	enum tool tool = TOOL_UNKNOWN;
 
 	for (size_t row = 0; arch->tool_of && !tool && row < function->count; row++) {
-		const struct spelling *spelling =
-			classify_split(function, &function->rows[row], lexicon);
 		struct insn insn = function_insn(function, row);
 
-		classify_kind(&insn, spelling);
+		classify_kind(&insn, lexicon);
 		tool = arch->tool_of(&insn);
 	}
 	return tool;
@@ -144,15 +142,13 @@ bool analyze(struct analyzer *analyzer, struct function *function, const struct 
 		analyzer_free(analyzer);
 		*analyzer = (struct analyzer){ arch, .lexicon = lexicon_new(arch) };
 	}
+	classify_split(function, analyzer->lexicon);
 
 	const struct symbol_span symbols = image_symbols(image, function->section_index);
 	const bool is_llvm = find_tool(function, analyzer->lexicon) == TOOL_LLVM;
 	const bool needs_all_rows = arch->hooks_need_all_rows || is_llvm;
 
 	for (size_t row = 0, relocation = 0; row < function->count; row++) {
-		const struct spelling *spelling =
-			classify_split(function, &function->rows[row], analyzer->lexicon);
-
 		while (relocation < function->relocations.count &&
 		       function->relocations.items[relocation].row < row)
 			relocation++;
@@ -161,13 +157,13 @@ bool analyze(struct analyzer *analyzer, struct function *function, const struct 
 					  function->relocations.items[relocation].row == row;
 
 		/* Most rows are neither branches nor references, and there is nothing to decide. */
-		if (!spelling && !function->rows[row].comment_length && !needs_all_rows &&
-		    !is_relocated)
+		if (!function->rows[row].in_table && !function->rows[row].comment_length &&
+		    !needs_all_rows && !is_relocated)
 			continue;
 
 		struct insn insn = function_insn(function, row);
 
-		classify_kind(&insn, spelling);
+		classify_kind(&insn, analyzer->lexicon);
 		classify_place(&insn);
 		if (arch->find_place)
 			arch->find_place(&insn);

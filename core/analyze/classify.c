@@ -1,5 +1,6 @@
 #include "core/analyze/classify.h"
 
+#include "core/base/vector.h"
 #include "core/model/distance.h"
 #include "core/model/operands.h"
 #include "core/model/symbols.h"
@@ -76,16 +77,20 @@ static bool may_end_in_file_offset(struct slice operands)
 /* Where the run of blanks, or of other characters, that starts at `at` ends. */
 static inline uint32_t end_of_run(const struct buffer *text, uint32_t at, uint32_t end, bool blanks)
 {
-	for (uint32_t step = 8; step == 8 && at < end; at += step)
-		step = (uint32_t)chunk_first(
-			chunk_visible(buffer_chunk(text, (struct span){ at, 8 })) ^
-			(blanks ? 0 : EACH_BYTE(0x80)));
+	uint32_t ends = 0;
+
+	do {
+		const vector block = vector_load(text->text + at);
+
+		ends = vector_bits((block == ' ') | (block == '\t')) ^ (blanks ? 0xffff : 0);
+		at += ends ? (uint32_t)__builtin_ctz(ends) : (uint32_t)sizeof(vector);
+	} while (!ends && at < end);
 	return at < end ? at : end;
 }
 
 /* "lock incl (%rdi)": the words after a prefix are split again, unless they are a comment. */
-static const struct spelling *split_mnemonic(const struct function *function, struct row *row,
-					     const struct lexicon *lexicon)
+static void split_mnemonic(const struct function *function, struct row *row,
+			   const struct lexicon *lexicon)
 {
 	const struct buffer *text = &function->text;
 	const uint32_t end = row->text.start + row->text.length;
@@ -94,21 +99,21 @@ static const struct spelling *split_mnemonic(const struct function *function, st
 
 	do {
 		if (text->text[at] == '{')
-			at = buffer_span(text, skip_braced_prefixes(buffer_part(
-						       text, (struct span){ at, end - at })))
-				     .start;
+			at = end - (uint32_t)skip_braced_prefixes(
+					   buffer_part(text, (struct span){ at, end - at }))
+					   .length;
 		row->name = (struct span){ at, end_of_run(text, at, end, false) - at };
 		at = end_of_run(text, at + row->name.length, end, true);
 		row->operands = (struct span){ at, end - at };
 		spelling = lexicon_find(lexicon, text, row->name);
 	} while (spelling && (spelling->entry->flags & PREFIX) && at < end &&
 		 !starts_comment(function->machine.arch, buffer_part(text, row->operands)));
-	row->has_prefix = row->name.start != row->text.start;
-	return spelling;
+	if (row->name.start != row->text.start)
+		row->has_prefix = true;
+	row->in_table = spelling;
 }
 
-const struct spelling *classify_split(struct function *function, struct row *row,
-				      const struct lexicon *lexicon)
+static void split_row(struct function *function, struct row *row, const struct lexicon *lexicon)
 {
 	const struct arch *arch = function->machine.arch;
 	const struct slice text = function_text(function, row->text);
@@ -117,17 +122,17 @@ const struct spelling *classify_split(struct function *function, struct row *row
 		row->kind = KIND_DATA;
 		row->name = function_keep(function, slice_of("(data)"));
 		row->operands = row->bytes;
-		return NULL;
+		return;
 	}
 	/* "@ <UNDEFINED> instruction: 0xffffffff" */
 	if (!row->lacks_comment && starts_comment(arch, text)) {
 		row->kind = KIND_INVALID;
 		row->name = function_keep(function, slice_of("(bad)"));
 		row->comment_length = row->text.length;
-		return NULL;
+		return;
 	}
+	split_mnemonic(function, row, lexicon);
 
-	const struct spelling *spelling = split_mnemonic(function, row, lexicon);
 	struct slice operands = function_text(function, row->operands);
 
 	if (!row->lacks_comment) {
@@ -138,19 +143,33 @@ const struct spelling *classify_split(struct function *function, struct row *row
 	if (may_end_in_file_offset(operands))
 		operands = without_file_offset(operands);
 	row->operands.length = (uint32_t)operands.length;
-	return spelling;
 }
 
-void classify_kind(struct insn *insn, const struct spelling *spelling)
+void classify_split(struct function *function, const struct lexicon *lexicon)
 {
-	const struct arch *arch = insn->function->machine.arch;
+	const struct row *const end = function->rows + function->count;
+
+	for (struct row *row = function->rows; row < end; row++)
+		split_row(function, row, lexicon);
+}
+
+void classify_kind(struct insn *insn, const struct lexicon *lexicon)
+{
+	const struct function *function = insn->function;
+	const struct arch *arch = function->machine.arch;
 
 	if (insn->kind != KIND_OTHER) /* it has no mnemonic */
 		return;
+
+	const struct spelling *spelling =
+		insn->in_table ?
+			lexicon_find(lexicon, &function->text, function->rows[insn->index].name) :
+			NULL;
+
 	while (spelling && spelling->entry->when && !spelling->entry->when(insn))
 		spelling = spelling->next;
+	insn->in_table = spelling;
 	if (spelling) {
-		insn->in_table = true;
 		insn->kind = spelling->entry->kind;
 		insn->flags = spelling->entry->flags;
 		insn->conditional = insn->flags & CONDITIONAL;

@@ -5,14 +5,13 @@
 #include "core/analyze/lexicon.h"
 
 /*
- * Splits a raw row's text into its mnemonic, operands and comment. Returns the mnemonic's first
- * spelling in the lexicon, which is that of the function's architecture; or NULL.
+ * Splits each raw row's text into its mnemonic, operands and comment, and sets `in_table` if the
+ * lexicon, which is that of the function's architecture, has the mnemonic in any entry.
  */
-const struct spelling *classify_split(struct function *function, struct row *row,
-				      const struct lexicon *lexicon);
+void classify_split(struct function *function, const struct lexicon *lexicon);
 
-/* Decides the kind of a row that has been split. */
-void classify_kind(struct insn *insn, const struct spelling *spelling);
+/* Decides the kind of a row that has been split, and whether one of those entries is its own. */
+void classify_kind(struct insn *insn, const struct lexicon *lexicon);
 
 /* Sets the place of a classified row, as far as the table's flags tell where it is printed. */
 void classify_place(struct insn *insn);

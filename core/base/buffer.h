@@ -97,8 +97,8 @@ static inline void buffer_add_part(struct buffer *buffer, const struct buffer *f
 				   struct span span)
 {
 	buffer_reserve(buffer, span.length);
-	memcpy(buffer->text + buffer->length, from->text + span.start, BUFFER_PADDING);
-	if (span.length > BUFFER_PADDING)
+	memcpy(buffer->text + buffer->length, from->text + span.start, 32);
+	if (span.length > 32)
 		memcpy(buffer->text + buffer->length, from->text + span.start, span.length);
 	buffer->length += span.length;
 }

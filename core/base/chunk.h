@@ -31,12 +31,6 @@ static inline void chunk_store(char *to, uint64_t chunk)
 	memcpy(to, &chunk, sizeof(chunk));
 }
 
-/* The top bit of each byte that is above the blank. */
-static inline uint64_t chunk_visible(uint64_t chunk)
-{
-	return (((chunk & EACH_BYTE(0x7f)) + EACH_BYTE(0x7f - ' ')) | chunk) & EACH_BYTE(0x80);
-}
-
 /* The index of the first byte with a bit set, or 8. */
 static inline size_t chunk_first(uint64_t marks)
 {

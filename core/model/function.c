@@ -37,8 +37,10 @@ void function_free(struct function *function)
 
 #define COPY_TABLE(to, table)                                                                      \
 	((to)->table.capacity = (to)->table.count,                                                 \
-	 (to)->table.items =                                                                       \
-		 xbytesdup((to)->table.items, (to)->table.count * sizeof(*(to)->table.items)))
+	 (to)->table.items = (to)->table.count ?                                                   \
+				     xbytesdup((to)->table.items,                                  \
+					       (to)->table.count * sizeof(*(to)->table.items)) :   \
+				     NULL)
 
 void function_copy(struct function *to, const struct function *from)
 {

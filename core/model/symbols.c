@@ -59,8 +59,8 @@ bool symbol_is_marker(struct slice name)
 
 bool symbol_is_stub(struct slice name)
 {
-	return choices_match("@plt|@mips16plt|@micromipsplt", name, AT_END) ||
-	       slice_starts_with(name, "__glink") ||
+	return slice_ends_with(name, "@plt") || slice_ends_with(name, "@mips16plt") ||
+	       slice_ends_with(name, "@micromipsplt") || slice_starts_with(name, "__glink") ||
 	       (name.length && is_digit(name.text[0]) && slice_find(name, ".plt_"));
 }
 

@@ -58,12 +58,12 @@ static struct hex_groups take_groups(struct slice rest, unsigned int allowed)
 /* Whether `text` is the bytes again as characters, with each group forwards or backwards. */
 static bool spells_bytes(struct hex_groups groups, struct slice text, bool backwards)
 {
-	const size_t width = groups.width, group = width / 2;
+	const size_t group = groups.width / 2;
 	size_t matched = 0;
 
 	for (size_t i = 0; i < groups.byte_count; i++) {
-		const size_t within = backwards ? group - 1 - i % group : i % group;
-		const char *pair = groups.text.text + i / group * (width + 1) + within * 2;
+		const size_t at = backwards ? i ^ (group - 1) : i; /* `group` is a power of two */
+		const char *pair = groups.text.text + at * 2 + (at >> __builtin_ctzll(group));
 		const int byte = hex_value(pair[0]) * 16 + hex_value(pair[1]);
 
 		if (matched < text.length &&
@@ -77,7 +77,8 @@ static bool spells_bytes(struct hex_groups groups, struct slice text, bool backw
 
 bool text_spells_groups(struct hex_groups groups, struct slice text)
 {
-	return spells_bytes(groups, text, false) || spells_bytes(groups, text, true);
+	return spells_bytes(groups, text, false) ||
+	       (groups.width > 2 && spells_bytes(groups, text, true));
 }
 
 /* "c0008000", and not "fadd". */

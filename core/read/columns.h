@@ -37,7 +37,8 @@ static inline bool columns_are_dump(struct hex_groups groups, struct slice text)
 static inline bool last_group_is_mnemonic(struct hex_groups groups, struct slice text,
 					  const struct arch *arch)
 {
-	return arch && arch->shortest_insn > 1 && groups.width <= 4 &&
+	return arch && arch->shortest_insn > 1 &&
+	       (groups.width == 2 ? groups.byte_count % 2 : groups.width == 4) &&
 	       *(slice_end(groups.text) - groups.width) >= 'a' &&
 	       last_group_reads_as_mnemonic(groups, text, arch);
 }

@@ -1,41 +1,29 @@
 #include "core/read/shortcut.h"
 
+#include "core/base/vector.h"
 #include "core/model/arch.h"
 #include "core/read/columns.h"
-
-/* Sixteen bytes side by side. On a host without such registers, the compiler makes do. */
-typedef signed char vector __attribute__((vector_size(16)));
-typedef unsigned char unsigned_vector __attribute__((vector_size(16)));
-typedef uint64_t vector_halves __attribute__((vector_size(16)));
 
 _Static_assert(WIDEST_BYTES == 2 * sizeof(vector) && (int)WIDEST_BYTES <= BUFFER_PADDING,
 	       "a column of bytes is read as two vectors, which may reach into the padding");
 
-static inline vector vector_load(const char *text)
-{
-	vector loaded;
-
-	memcpy(&loaded, text, sizeof(loaded));
-	return loaded;
-}
-
-static inline uint64_t vector_chunk(vector bytes, int half)
-{
-	return chunk_order(((vector_halves)bytes)[half]);
-}
-
-/* Of a column of bytes, all ones in the first `count` places, which are at most WIDEST_BYTES. */
-static inline const char *leading_mask(size_t count)
-{
-	static const uint64_t masks[2 * WIDEST_BYTES / 8] = { UINT64_MAX, UINT64_MAX, UINT64_MAX,
-							      UINT64_MAX };
-
-	return (const char *)masks + WIDEST_BYTES - count;
-}
-
 static inline size_t bytes_column(const struct layout *layout)
 {
 	return layout->colon + strlen(":\t");
+}
+
+static void learn_groups(struct layout *layout, size_t width)
+{
+	uint32_t digits = 0;
+
+	layout->group_width = width;
+	for (size_t i = 0; i < WIDEST_BYTES; i++) {
+		const size_t within = i % (width + 1);
+
+		digits |= (uint32_t)(within < width) << i;
+		layout->groups[i].digits = within == width - 1 ? digits : 0;
+		layout->groups[i].byte_count = (uint32_t)((i / (width + 1) + 1) * width / 2);
+	}
 }
 
 void layout_learn(struct layout *layout, const struct line *line)
@@ -54,13 +42,12 @@ void layout_learn(struct layout *layout, const struct line *line)
 
 	const size_t width = slice_take_word(&groups).length;
 
-	for (size_t i = 0; width != layout->group_width && i < WIDEST_BYTES; i++)
-		layout->digit_mask[i] = (char)(i % (width + 1) == width ? 0 : -1);
+	if (width != layout->group_width)
+		learn_groups(layout, width);
 	memcpy(layout->separator, start + colon, 2);
 	layout->colon = colon;
 	layout->text = (size_t)(line->text.text - start);
-	layout->group_width = width;
-	layout->group_shift = (unsigned int)__builtin_ctzll(width);
+	layout->column = (uint32_t)((UINT64_C(1) << (line->text.text - line->bytes.text - 1)) - 1);
 	layout->head_mask = chunk_head(UINT64_MAX, colon - 8);
 	layout->head = chunk_load(start) & layout->head_mask;
 	layout->address_mask = ~chunk_head(UINT64_MAX, 8 - varying);
@@ -90,39 +77,28 @@ static inline bool fits(const char *line, const struct layout *layout, uint64_t 
 	       (uint8_t)(*text - 'a') < 26;
 }
 
-static inline vector hex_mask(vector text)
+/* Which of sixteen characters are hex digits, and above those bits, which are blanks. */
+static inline uint64_t digits_and_blanks(const char *text)
 {
-	/* Each sum moves its range to the lowest values, so that one comparison tests both ends. */
-	return ((vector)((unsigned_vector)text + (128 - '0')) < -128 + 10) |
-	       ((vector)((unsigned_vector)text + (128 - 'a')) < -128 + 6);
+	const vector block = vector_load(text);
+
+	return vector_bits(vector_in_range(block, '0', 10) | vector_in_range(block, 'a', 6)) |
+	       (uint64_t)vector_bits(block == ' ') << 32;
 }
 
 /* The column's whole groups. There are none if anything else but blanks stands in it. */
 static inline struct hex_groups read_groups(const char *column, const struct layout *layout)
 {
-	const char *const inside = leading_mask(layout->text - 1 - bytes_column(layout));
-	const vector first = vector_load(column), second = vector_load(column + 16);
-	const vector first_used = (first != ' ') & vector_load(inside);
-	const vector second_used = (second != ' ') & vector_load(inside + 16);
-	const vector counts = -(first_used + second_used);
-	const size_t digits =
-		(size_t)((vector_chunk(counts, 0) + vector_chunk(counts, 1)) * EACH_BYTE(1) >> 56);
-	const size_t length = digits + (digits >> layout->group_shift) - 1;
+	const uint64_t found = digits_and_blanks(column) |
+			       (layout->column >> 16 ? digits_and_blanks(column + 16) << 16 : 0);
+	const uint32_t digits = layout->column & ~(uint32_t)(found >> 32);
+	const unsigned int last = 31 ^ (unsigned int)__builtin_clz(digits | 1);
 
-	if (length > WIDEST_BYTES || digits & (layout->group_width - 1))
+	if (digits & ~found || digits != layout->groups[last].digits || !digits)
 		return (struct hex_groups){ 0 };
-
-	const char *const filled = leading_mask(length);
-	const vector misfits = (first_used & ~(vector_load(layout->digit_mask) &
-					       vector_load(filled) & hex_mask(first))) |
-			       (second_used & ~(vector_load(layout->digit_mask + 16) &
-						vector_load(filled + 16) & hex_mask(second)));
-
-	if (vector_chunk(misfits, 0) | vector_chunk(misfits, 1))
-		return (struct hex_groups){ 0 };
-	return (struct hex_groups){ { column, length },
+	return (struct hex_groups){ { column, last + 1 },
 				    layout->group_width,
-				    (uint32_t)(digits / 2) };
+				    layout->groups[last].byte_count };
 }
 
 /* The characters that may start a comment. */
@@ -152,13 +128,13 @@ static inline const char *find_newline(const char *text, const struct markers *m
 		const vector block = vector_load(text);
 		const vector found = (block == '\n') | (block == ':') | (block == markers->first) |
 				     (block == markers->second);
-		const uint64_t low = vector_chunk(found, 0), high = vector_chunk(found, 1);
+		const uint32_t bits = vector_bits(found);
 
-		if (!(low | high)) {
+		if (!bits) {
 			text += sizeof(vector);
 			continue;
 		}
-		text += low ? chunk_first(low) : 8 + chunk_first(high);
+		text += __builtin_ctz(bits);
 		if (*text == '\n')
 			return text;
 		if (*text++ != ':')
@@ -168,49 +144,47 @@ static inline const char *find_newline(const char *text, const struct markers *m
 	}
 }
 
-size_t shortcut_read_rows(struct function *function, const struct layout *given,
+size_t shortcut_read_rows(struct function *function, const struct layout *restrict layout,
 			  struct input *input, uint64_t last)
 {
 	const struct slice ahead = buffer_part(&input->window, input_ahead(input));
-	const char *const last_newline = given->colon ? slice_find_last(ahead, '\n') : NULL;
+	const char *const last_newline = layout->colon ? slice_find_last(ahead, '\n') : NULL;
 
 	if (!last_newline)
 		return 0;
 
-	/* Local copies stay in registers while rows are stored. */
-	const struct layout layout = *given;
 	const struct arch *const arch = function->machine.arch;
 	const struct markers markers = markers_of(arch);
 	struct row *const first = &function->rows[function->count];
 	struct row *const limit = &function->rows[function->capacity];
 	struct row *row = first;
 	uint64_t address = first[-1].address + first[-1].size;
-	uint64_t stem = address_stem(&layout, address);
+	uint64_t stem = address_stem(layout, address);
 	uint32_t input_line = (uint32_t)(input->line_number - function->input_line);
 	/* The lines are copied together at the end, and the spans point to where they will be. */
 	const uint32_t copy = (uint32_t)function->text.length;
 	const char *line = ahead.text;
 
-	if (last > layout.last_address)
-		last = layout.last_address;
+	if (last > layout->last_address)
+		last = layout->last_address;
 	for (; row < limit && address <= last && address > row[-1].address &&
-	       layout.text < (size_t)(last_newline + 1 - line);
+	       layout->text < (size_t)(last_newline + 1 - line);
 	     row++) {
-		const struct hex_groups groups = read_groups(line + bytes_column(&layout), &layout);
+		const struct hex_groups groups = read_groups(line + bytes_column(layout), layout);
 		const uint32_t start = copy + (uint32_t)(line - ahead.text);
 		bool lacks_comment = markers.are_all;
 
-		if (!groups.byte_count || !fits(line, &layout, address, stem))
+		if (!groups.byte_count || !fits(line, layout, address, stem))
 			break;
 
 		const char *const newline =
-			find_newline(line + layout.text, &markers, &lacks_comment);
+			find_newline(line + layout->text, &markers, &lacks_comment);
 
 		if (!newline)
 			break;
 
 		const struct slice text =
-			slice_trim_end(slice_between(line + layout.text, newline));
+			slice_trim_end(slice_between(line + layout->text, newline));
 
 		if (columns_are_dump(groups, text) || last_group_is_mnemonic(groups, text, arch))
 			break;
@@ -218,14 +192,14 @@ size_t shortcut_read_rows(struct function *function, const struct layout *given,
 			.address = address,
 			.size = groups.byte_count,
 			.input_line = ++input_line,
-			.bytes = { start + (uint32_t)bytes_column(&layout),
+			.bytes = { start + (uint32_t)bytes_column(layout),
 				   (uint32_t)groups.text.length },
-			.text = { start + (uint32_t)layout.text, (uint32_t)text.length },
+			.text = { start + (uint32_t)layout->text, (uint32_t)text.length },
 			.lacks_comment = lacks_comment,
 		};
 		address += groups.byte_count;
 		if ((address & 0xff) < groups.byte_count)
-			stem = address_stem(&layout, address);
+			stem = address_stem(layout, address);
 		line = newline + 1;
 	}
 

@@ -22,10 +22,13 @@ enum {
 struct layout {
 	size_t colon; /* 0 if the row has no layout that the shortcut can use */
 	size_t text;
-	char separator[2];	       /* the colon, and a tab or a blank */
-	size_t group_width;	       /* in digits */
-	unsigned int group_shift;      /* its logarithm */
-	char digit_mask[WIDEST_BYTES]; /* all ones where a full column of bytes has digits */
+	char separator[2];  /* the colon, and a tab or a blank */
+	size_t group_width; /* in digits */
+	uint32_t column;    /* a bit for each character of the column of bytes */
+	struct {
+		uint32_t digits; /* of those bits; 0 if no group ends there */
+		uint32_t byte_count;
+	} groups[WIDEST_BYTES]; /* by the place of the last digit */
 
 	/* The line's first eight characters, and the last eight before the colon. */
 	uint64_t head;
@@ -41,7 +44,7 @@ void layout_learn(struct layout *layout, const struct line *line);
  * Takes from the input the rows that are laid out like the function's last one, up to the address
  * `last`, and adds them to the function. Returns how many there were.
  */
-size_t shortcut_read_rows(struct function *function, const struct layout *given,
+size_t shortcut_read_rows(struct function *function, const struct layout *restrict layout,
 			  struct input *input, uint64_t last);
 
 #endif

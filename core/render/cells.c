@@ -117,8 +117,10 @@ static void add_raw_operands(struct buffer *out, const struct insn *insn)
 	}
 }
 
-void cell_add_rewritten_operands(struct buffer *out, const struct function *function,
-				 const struct row *row, enum form form)
+/* Flattened, so that only what is read of the row gets unpacked. */
+__attribute__((flatten)) void cell_add_rewritten_operands(struct buffer *out,
+							  const struct function *function,
+							  const struct row *row, enum form form)
 {
 	const struct insn insn = function_insn(function, (size_t)(row - function->rows));
 

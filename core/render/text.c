@@ -16,6 +16,7 @@ struct writer {
 	const struct heat *heat;
 	struct text_options options;
 	struct margins margins;
+	bool has_margin; /* add_margin() has anything to do */
 
 	/* The columns, from left to right. */
 	struct heat_columns heat_columns;
@@ -143,33 +144,34 @@ static void add_jump_count(const struct writer *writer, const struct row *row)
 	buffer_add_char(writer->out, ' ');
 }
 
-static void add_label(const struct writer *writer, const struct row *row)
+static void add_label(struct buffer *out, const struct writer *writer, const struct row *row)
 {
 	static const char separator[] = ": ";
 
 	if (cell_has_label(&writer->options, row->kind, row->labelled)) {
-		buffer_add_hex(writer->out, label_of(writer, row->address), writer->label_width);
-		buffer_add_string(writer->out, separator);
+		buffer_add_hex(out, label_of(writer, row->address), writer->label_width);
+		buffer_add_string(out, separator);
 	} else {
-		buffer_add_blanks(writer->out, writer->label_width + strlen(separator));
+		buffer_add_blanks(out, writer->label_width + strlen(separator));
 	}
 }
 
-static void add_arrow(const struct writer *writer, const struct row *row, size_t index)
+static void add_arrow(struct buffer *out, const struct writer *writer, const struct row *row,
+		      size_t index)
 {
-	if (writer->margins.arrows && row_fuses_with_next(writer->function, index))
-		buffer_add_string(writer->out, "╭");
-	else if (kind_is_branch(row->kind))
-		buffer_add(writer->out, cell_arrow(writer->function, row));
-	else
-		buffer_add_char(writer->out, ' ');
-	buffer_add_char(writer->out, ' ');
+	if (writer->margins.arrows && row_fuses_with_next(writer->function, index)) {
+		buffer_add_string(out, "╭ ");
+	} else if (kind_is_branch(row->kind)) {
+		buffer_add(out, cell_arrow(writer->function, row));
+		buffer_add_char(out, ' ');
+	} else {
+		buffer_add_string(out, "  ");
+	}
 }
 
-static void add_words(const struct writer *writer, const struct row *row)
+static void add_words(struct buffer *out, const struct writer *writer, const struct row *row)
 {
 	const enum form form = cell_form(&writer->options, row->kind);
-	struct buffer *out = writer->out;
 	const size_t start = out->length;
 
 	if (form == FORM_NOP)
@@ -241,12 +243,11 @@ static void add_position(const struct writer *writer, size_t index, size_t start
 	colour_end(writer->out, shade(writer, COLOUR_SOURCE));
 }
 
-/* Every row of text is written here. */
-static void add_row(struct writer *writer, size_t index)
+/* All that stands above a row and to the left of its label. */
+static void add_margin(struct writer *writer, size_t index)
 {
 	const struct function *function = writer->function;
 	const struct row *row = &function->rows[index];
-	const enum colour colour = shade(writer, colour_of_kind(row->kind));
 	struct buffer *out = writer->out;
 
 	if (writer->margins.source)
@@ -267,13 +268,25 @@ static void add_row(struct writer *writer, size_t index)
 									      "   ");
 	if (writer->jump_count_width)
 		add_jump_count(writer, row);
-	add_label(writer, row);
+}
+
+/* Every row of text is written here. */
+static void add_row(struct writer *writer, size_t index)
+{
+	const struct function *function = writer->function;
+	const struct row *row = &function->rows[index];
+	const enum colour colour = shade(writer, colour_of_kind(row->kind));
+	struct buffer *out = writer->out;
+
+	if (writer->has_margin)
+		add_margin(writer, index);
+	add_label(out, writer, row);
 	colour_start(out, colour);
 
 	const size_t start = out->length;
 
-	add_arrow(writer, row, index);
-	add_words(writer, row);
+	add_arrow(out, writer, row, index);
+	add_words(out, writer, row);
 	if (row->keeps_operands || (row->reference && function->notes.count) || row->patched ||
 	    row->marked)
 		add_note(writer, index);
@@ -312,6 +325,8 @@ void text_write_view(struct output *output, const struct function *function,
 	measure_columns(&writer);
 	if (margins->arrows)
 		gutter_start(&writer.gutter, function);
+	writer.has_margin = margins->source || margins->row_starts || heat || margins->arrows ||
+			    writer.has_mark || writer.jump_count_width;
 	add_title(&writer);
 	for (size_t row = 0; row < function->count;) {
 		if (!function->rows[row].hidden)
