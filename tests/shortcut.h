@@ -8,8 +8,9 @@
 
 static inline void add_raw_rows(struct buffer *out, const struct function *function)
 {
-	buffer_printf(out, "%.*s %" PRIx64 " %" PRIx64 "\n", SLICE_ARGS(function_name(function)),
-		      function->start, function->end);
+	buffer_printf(out, "%.*s %.*s %.*s %" PRIx64 " %" PRIx64 "\n",
+		      SLICE_ARGS(function_object(function)), SLICE_ARGS(function_section(function)),
+		      SLICE_ARGS(function_name(function)), function->start, function->end);
 	for (size_t row = 0; row < function->count; row++) {
 		const struct insn insn = function_insn(function, row);
 		const struct position position = function_position(function, row);
@@ -27,11 +28,9 @@ static inline void add_raw_rows(struct buffer *out, const struct function *funct
 	}
 }
 
-/* Adds all that the reader gives, and returns how many rows took the shortcut. */
-static inline uint64_t add_raw_listing(struct buffer *out, struct slice text,
-				       const struct listing_options *options)
+/* Adds all that the reader has left, closes it, and returns how many rows took the shortcut. */
+static inline uint64_t add_raw_rest(struct buffer *out, struct reader *reader)
 {
-	struct reader *reader = reader_open(stream_of_slice(&text), options);
 	struct error error = { 0 };
 
 	for (const struct function *function; (function = reader_next(reader, &error));)
@@ -43,6 +42,12 @@ static inline uint64_t add_raw_listing(struct buffer *out, struct slice text,
 
 	reader_close(reader);
 	return count;
+}
+
+static inline uint64_t add_raw_listing(struct buffer *out, struct slice text,
+				       const struct listing_options *options)
+{
+	return add_raw_rest(out, reader_open(stream_of_slice(&text), options));
 }
 
 /* Adds to `*shortcut_rows` how many rows were compared. */

@@ -21,8 +21,6 @@ void listing_close(struct listing *listing)
 {
 	if (!listing)
 		return;
-	if (!listing)
-		return;
 	reader_close(listing->reader);
 	analyzer_free(&listing->analyzer);
 	free(listing);

@@ -72,6 +72,7 @@ static bool refill(struct input *input, struct error *error)
 	struct buffer *window = &input->window;
 
 	if (input->start) {
+		input->window_offset += input->start;
 		window->length -= input->start;
 		input->searched -= input->start;
 		memmove(window->text, window->text + input->start, window->length);

@@ -22,7 +22,8 @@ struct input {
 	struct stream stream;
 	uint64_t line_number; /* of the line last returned */
 
-	struct buffer window; /* what has been read; `start` on is not yet returned */
+	struct buffer window;	/* what has been read; `start` on is not yet returned */
+	uint64_t window_offset; /* in the stream */
 	size_t start;
 	size_t searched; /* no line ends between `start` and this */
 	struct buffer cleaned;

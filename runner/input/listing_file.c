@@ -27,6 +27,7 @@ struct listing_file {
 	struct disassembly *disassembly; /* NULL for a listing */
 	struct listing_options options;
 	struct reader *reader; /* NULL once its reading has been reported on */
+	struct segments segments;
 	struct lazy_ways ways;
 	struct analyzer analyzer;
 	struct error error;
@@ -248,6 +249,16 @@ struct function *listing_file_next(struct listing_file *file)
 		       NULL;
 }
 
+struct segments *listing_file_segments(struct listing_file *file)
+{
+	/* Stdin need not start at its file's beginning. */
+	if (file->disassembly || listing_file_log(file) || file->request.row_scan ||
+	    file->input.fd == STDIN_FILENO || lseek(file->input.fd, 0, SEEK_CUR) < 0)
+		return NULL;
+	file->segments = (struct segments){ file->input.fd, .reader = &file->reader };
+	return &file->segments;
+}
+
 void listing_file_read_text(struct listing_file *file, struct buffer *text)
 {
 	stream_read_all(file->stream, text, &file->error);
@@ -331,6 +342,7 @@ bool listing_file_close(struct listing_file *file)
 	const bool fine = listing_file_report(file);
 
 	analyzer_free(&file->analyzer);
+	segments_free(&file->segments);
 	lazy_ways_free(&file->ways);
 	image_free(&file->image);
 	if (file->disassembly)

@@ -6,6 +6,7 @@
 #include "core/analyze/listing.h"
 #include "runner/input/log_listing.h"
 #include "runner/input/parts.h"
+#include "runner/input/segments.h"
 #include "runner/os/message.h"
 
 /* Returns NULL after printing why not. */
@@ -31,6 +32,9 @@ struct function *listing_file_next(struct listing_file *file);
 /* The same before analysis, for a caller that keeps errors apart and hands in the first, if any. */
 struct function *listing_file_read(struct listing_file *file, struct error *error);
 void listing_file_fail(struct listing_file *file, const struct error *error);
+
+/* For reading further ahead than that does. NULL unless it is a listing in a regular file. */
+struct segments *listing_file_segments(struct listing_file *file);
 
 /* In place of listing_file_next(): adds the listing's text, which for an ELF file is objdump's. */
 void listing_file_read_text(struct listing_file *file, struct buffer *text);

@@ -15,7 +15,8 @@ enum {
 };
 
 struct open_part {
-	void *held; /* or NULL */
+	struct segment *segment; /* or NULL */
+	void *held;		 /* or NULL */
 	struct error error;
 	bool is_done;
 };
@@ -27,7 +28,7 @@ struct pool {
 
 	pthread_mutex_t reading; /* guards the file, and what follows here */
 	size_t parts_read;
-	size_t functions_read;
+	size_t parts_to_last_segment;
 	size_t rows_read;
 	bool is_all_read;
 	struct progress progress;
@@ -35,6 +36,7 @@ struct pool {
 	pthread_mutex_t
 		joining; /* guards the rest, though the atomic ones may be read without it */
 	pthread_cond_t has_joined;
+	struct segments *segments; /* or NULL */
 	struct open_part parts[OPEN_PARTS];
 	atomic_size_t parts_joined;
 	atomic_bool has_failed;
@@ -48,7 +50,6 @@ struct worker {
 	struct analyzer analyzer;
 
 	size_t part;
-	size_t first_function;
 	ARRAY_OF(struct function) copies; /* all but the function that fills the part */
 	struct function *last;		  /* that one, or NULL */
 	struct function spare;		  /* traded for the reader's, to save copying a long one */
@@ -70,7 +71,6 @@ static void read_functions(struct worker *worker, struct error *error)
 	size_t rows = 0;
 
 	while ((worker->last = listing_file_read(pool->file, error))) {
-		pool->functions_read++;
 		if (work->see)
 			work->see(work->context, worker->last);
 		rows += worker->last->count;
@@ -80,6 +80,23 @@ static void read_functions(struct worker *worker, struct error *error)
 		function_copy(LIST_ADD(&worker->copies), worker->last);
 	}
 	pool->is_all_read = true;
+}
+
+/* Returns false if the part must come from the file's own reader, which is then free. */
+static bool cut_segment(struct pool *pool, struct open_part *part)
+{
+	if (!pool->segments)
+		return false;
+	pthread_mutex_lock(&pool->joining);
+	part->segment = segments_cut(pool->segments);
+	pthread_mutex_unlock(&pool->joining);
+	if (part->segment) {
+		pool->parts_to_last_segment = pool->parts_read;
+		return true;
+	}
+	wait_for_joined(pool, pool->parts_to_last_segment);
+	segments_restart(pool->segments);
+	return false;
 }
 
 /* Returns false if none is left. `has_more` tells whether another may follow. */
@@ -93,10 +110,14 @@ static bool read_part(struct worker *worker, bool *has_more)
 		return false;
 	}
 	worker->part = pool->parts_read++;
-	worker->first_function = pool->functions_read;
 	if (worker->part >= OPEN_PARTS)
 		wait_for_joined(pool, worker->part - OPEN_PARTS + 1);
-	read_functions(worker, &pool->parts[worker->part % OPEN_PARTS].error);
+
+	struct open_part *part = &pool->parts[worker->part % OPEN_PARTS];
+
+	worker->last = NULL;
+	if (!cut_segment(pool, part))
+		read_functions(worker, &part->error);
 	*has_more = !pool->is_all_read;
 	worker->is_reading = worker->last && (pool->jobs == 1 || worker->last->count >= HUGE_ROWS);
 	if (worker->is_reading) {
@@ -116,14 +137,17 @@ static bool read_part(struct worker *worker, bool *has_more)
 
 static void join_held(const struct pool *pool, struct open_part *part)
 {
+	const bool is_confirmed = !part->segment || segments_confirm(pool->segments, part->segment);
+
 	if (part->held)
-		pool->work->join(pool->work->context, part->held, !pool->has_failed);
+		pool->work->join(pool->work->context, part->held,
+				 is_confirmed && !pool->has_failed);
 	free(part->held);
 	part->held = NULL;
 }
 
 /* Returns false if the rest of the part is not wanted. */
-static bool visit_function(struct worker *worker, struct function *function, size_t number)
+static bool visit_function(struct worker *worker, struct function *function, bool is_first)
 {
 	const struct pool *pool = worker->pool;
 	const struct work *work = pool->work;
@@ -143,7 +167,7 @@ static bool visit_function(struct worker *worker, struct function *function, siz
 		return false;
 	/* A worker that runs alone goes by one number, so that only one's memory grows huge. */
 	work->visit(work->context,
-		    &(struct work_item){ function, image, number,
+		    &(struct work_item){ function, image, is_first,
 					 worker->is_reading ? 0 : worker->number, part->held });
 	return true;
 }
@@ -167,18 +191,32 @@ static void end_part(struct pool *pool, size_t number)
 	pthread_mutex_unlock(&pool->joining);
 }
 
+static void visit_segment(struct worker *worker, struct open_part *part)
+{
+	const struct work *work = worker->pool->work;
+	struct work_item item = { .image = listing_file_image(worker->pool->file),
+				  .worker = worker->number,
+				  .held = part->held = xcalloc(1, work->held_size) };
+
+	while ((item.function = segment_next(part->segment, &worker->analyzer, &worker->spare)))
+		work->visit(work->context, &item);
+}
+
 static void do_part(struct worker *worker)
 {
-	size_t number = worker->first_function;
+	struct open_part *part = &worker->pool->parts[worker->part % OPEN_PARTS];
 	bool is_wanted = true;
 
+	if (part->segment)
+		visit_segment(worker, part);
 	for (size_t i = 0; i < worker->copies.count; i++) {
-		is_wanted = is_wanted && visit_function(worker, &worker->copies.items[i], number++);
+		is_wanted = is_wanted &&
+			    visit_function(worker, &worker->copies.items[i], !worker->part && !i);
 		function_free(&worker->copies.items[i]);
 	}
-	worker->copies.count = 0;
 	if (is_wanted && worker->last)
-		visit_function(worker, worker->last, number);
+		visit_function(worker, worker->last, !worker->part && !worker->copies.count);
+	worker->copies.count = 0;
 	end_part(worker->pool, worker->part);
 	if (!worker->last || !worker->is_reading)
 		return;
@@ -213,6 +251,8 @@ void workers_run(struct listing_file *file, unsigned int jobs, const struct work
 	unsigned int count = 1;
 	bool has_more = false;
 
+	if (work->may_cut && pool.jobs > 1)
+		pool.segments = listing_file_segments(file);
 	/* A file of one part needs no thread. If one cannot be had, the others do its share. */
 	read_part(workers, &has_more);
 	child_block_signal();

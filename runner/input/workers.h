@@ -1,7 +1,8 @@
 /*
  * Shares a file's functions among threads. The workers take turns to read a part, which is a run of
- * whole functions. Each then analyses its own part and does the caller's work on it, and the parts'
- * results are joined in the listing's order. So no result depends on the number of workers.
+ * whole functions; or where the file allows, read its segments side by side. Each then analyses its
+ * own part and does the caller's work on it, and the parts' results are joined in the listing's
+ * order. So no result depends on the number of workers.
  */
 #ifndef RUNNER_INPUT_WORKERS_H
 #define RUNNER_INPUT_WORKERS_H
@@ -15,7 +16,7 @@ enum {
 struct work_item {
 	const struct function *function;
 	const struct image *image;
-	size_t number;	     /* of the function in the listing, from 0 */
+	bool is_first;	     /* in the listing */
 	unsigned int worker; /* below WORKER_LIMIT; no two visits at a time have the same */
 	void *held; /* keeps the part's results; NULL if all before are joined, so none need wait */
 };
@@ -31,6 +32,12 @@ struct work {
 	/* Frees what is held. With `is_wanted`, which an earlier error clears, passes it on first.
 	 */
 	void (*join)(void *context, void *held, bool is_wanted);
+
+	/*
+	 * Allows segments. Their functions, which have no source, bypass `see` and have wrong input
+	 * lines. A visit to one may be for nothing, if its results prove to be unwanted.
+	 */
+	bool may_cut;
 
 	const char *doing; /* names the work in the progress line; or NULL */
 };

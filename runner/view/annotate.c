@@ -55,9 +55,8 @@ static void start_page(const struct render *render, const struct function *funct
 	function_free(&titled);
 }
 
-/* `number` counts the functions that were written before this one. */
 static void render_function(struct render *render, const struct function *function,
-			    const struct heat *heat, size_t number, struct output *output)
+			    const struct heat *heat, bool is_first, struct output *output)
 {
 	const struct view *view = render->view;
 
@@ -65,9 +64,9 @@ static void render_function(struct render *render, const struct function *functi
 		if (function->rows[row].relocated &&
 		    !function_insn(function, row).place.symbol.length)
 			render->has_placeholder = true;
-	if (view_is_page(view) && !number)
+	if (view_is_page(view) && is_first)
 		start_page(render, function, heat);
-	if (number && !view->samples_path)
+	if (!is_first && !view->samples_path)
 		buffer_add_string(&output->buffer, separator_of(view));
 	if (view->summary)
 		summary_add(&render->summary, function, heat);
@@ -91,7 +90,7 @@ static void visit_function(void *context, const struct work_item *item)
 {
 	struct render *render = context;
 
-	render_function(render, item->function, NULL, item->number,
+	render_function(render, item->function, NULL, item->is_first,
 			item->held ? item->held : render->output);
 }
 
@@ -160,10 +159,10 @@ static void render_all(struct render *render, const struct catalog *catalog, uns
 	if (file)
 		workers_run(file, jobs,
 			    &(struct work){ render, sizeof(struct output), see_function,
-					    visit_function, .join = join_output });
+					    visit_function, join_output, .may_cut = true });
 	for (const struct entry *entry; (entry = selection_next(render->selection));) {
 		tell_of_reports(render, catalog, entry->function->report.number);
-		render_function(render, entry->function, entry->heat, render->count++,
+		render_function(render, entry->function, entry->heat, !render->count++,
 				render->spool ? spool_add(render->spool, entry) : render->output);
 	}
 	tell_of_reports(render, catalog, catalog->reports.count);

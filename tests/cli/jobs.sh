@@ -51,6 +51,29 @@ test_the_first_error_ends_the_output() {
 	has one.err 'longer than the limit'
 }
 
+# A worker starts in the middle of the file, and cannot know what came before.
+test_what_stands_far_above_counts() {
+	local stray='[0x401000] mov rax, rbx'
+	functions 440 >plain
+	sed '/<f2>:/i Disassembly of section .text:\n
+		/<f200>:/i Disassembly of section .plt:\n
+		s/<f3[0-9]*>:/<f@plt+0x10>:/; s/<f15[0-9]>:/<f@plt+0x10>:/' plain >listing
+	agree 0 annotate listing
+	[[ $(grep -c '^f@plt:' one) == $(sed -n '/section .plt/,$p' listing | grep -c 'plt+0x10>:') ]]
+
+	sed '/<f200>:/i drain.o:     file format elf32-i386\n' plain >listing
+	agree 0 annotate --format=json listing
+	has one '"object":"drain.o"'
+
+	sed "/<f399>:/{n;n;s/.*/$stray/}" plain >listing
+	agree 0 annotate listing
+	has one.err "listing:$(grep -nF "$stray" listing | cut -d: -f1): "
+
+	sed '/<f100>:/a pump.c:7' plain | sed '0~500a \\n0000000000000010 <source>:' >listing
+	agree 0 annotate --source --line-numbers listing
+	lacks <(grep -v '^;' one) 'source:'
+}
+
 test_verify_finds_every_fault_in_every_part() {
 	functions 400 $'c3\tnop' >listing
 	agree 1 verify listing
