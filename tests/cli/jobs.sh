@@ -71,7 +71,8 @@ test_what_stands_far_above_counts() {
 
 	sed '/<f100>:/a pump.c:7' plain | sed '0~500a \\n0000000000000010 <source>:' >listing
 	agree 0 annotate --source --line-numbers listing
-	lacks <(grep -v '^;' one) 'source:'
+	has one '<source>:'
+	seq -f 'f%g:' 440 | is <(grep '^[a-z].*:$' one)
 }
 
 test_verify_finds_every_fault_in_every_part() {
