@@ -76,6 +76,7 @@ struct image {
 	bool is_relocatable; /* an object file, a kernel module or an archive */
 	bool is_archive;
 	bool has_other_members;	 /* an archive's, which are no ELF files */
+	bool has_data_in_code;	 /* by its symbols, which objdump goes by too */
 	bool is_fixed;		 /* linked at the addresses that it runs at */
 	bool calls_clobber_all;	 /* as in Go, which saves no register for a caller */
 	uint64_t global_pointer; /* what the GOT or TOC is reached from, if it has just one; or 0 */

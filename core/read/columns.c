@@ -21,7 +21,7 @@ static struct slice skip_jump_art(struct slice rest)
 	return slice_skip(rest, at);
 }
 
-static bool reads_like_insn(struct slice text)
+bool columns_read_like_insn(struct slice text)
 {
 	if (!text.length || slice_ends_with(text, ";") || slice_ends_with(text, "{"))
 		return false;
@@ -99,12 +99,13 @@ bool last_group_reads_as_mnemonic(struct hex_groups groups, struct slice text,
 	    slice_starts_with(text, "Address "))
 		return false;
 	if (width == 2 && groups.byte_count == 3 &&
-	    (!reads_like_insn(text) || starts_with_address(text)))
+	    (!columns_read_like_insn(text) || starts_with_address(text)))
 		return true; /* "02 80 be 401044", under --insn-width=2 */
 	if (width == 2)	     /* a column of bytes is padded before its tab */
 		return groups.byte_count % arch->shortest_insn == 1 &&
-		       !(text.text[-1] == '\t' && text.text[-2] == ' ' && reads_like_insn(text));
-	if (groups.text.length == width && !reads_like_insn(text))
+		       !(text.text[-1] == '\t' && text.text[-2] == ' ' &&
+			 columns_read_like_insn(text));
+	if (groups.text.length == width && !columns_read_like_insn(text))
 		return true;
 	/* "add2 r0,r1,r2": where bytes come in pairs, no mnemonic holds a comma. */
 	return slice_find(slice_take_word(&text), ",");
@@ -216,5 +217,5 @@ void columns_parse(struct line *line, struct slice rest, const struct arch *arch
 	line->text = take_bytes(line, skip_jump_art(rest), arch);
 	if (line->text.length)
 		take_wide_relocation(line);
-	line->doubtful = !line->byte_count && !reads_like_insn(line->text);
+	line->doubtful = !line->byte_count && !columns_read_like_insn(line->text);
 }

@@ -8,6 +8,9 @@
 /* Makes the line a LINE_ROW. `rest` has no trailing blanks. */
 void columns_parse(struct line *line, struct slice rest, const struct arch *arch);
 
+/* Whether the text of a row without bytes could be an instruction's, and not only source code. */
+bool columns_read_like_insn(struct slice text);
+
 /* Reads the "R_X86_64_PLT32 drain-0x4" that follows a relocation's address. */
 bool relocation_parse(struct relocation *relocation, uint64_t address, struct slice rest);
 

@@ -234,7 +234,7 @@ static void take_shortcut(struct reader *reader)
 	reader->history.address = last->address;
 	reader->history.size = last->size;
 	if (count) {
-		reader->history.has_bytes = true;
+		reader->history.has_bytes = last->size;
 		reader->last_byte_count = last->size;
 		reader->shortcut_rows += count;
 	}

@@ -31,23 +31,25 @@ void layout_learn(struct layout *layout, const struct line *line)
 	const char *const start = line->whole.text;
 	const size_t varying = line->digits < 8 ? line->digits : 8;
 	const size_t colon = line->margin + line->digits;
+	const size_t text =
+		line->text.length && !line->is_respelt ? (size_t)(line->text.text - start) : 0;
 	struct slice groups = line->bytes;
 
 	layout->colon = 0;
-	if (!line->byte_count || !line->text.length || line->name.length || line->is_respelt ||
-	    colon < 8 || colon > 16 || line->digits < 2 || line->bytes.text != start + colon + 2 ||
-	    start[colon] != ':' || line->text.text[-1] != '\t' || start[line->margin + 1] == 'x' ||
-	    line->text.text - line->bytes.text - 1 > WIDEST_BYTES)
+	if (!text || line->name.length || colon < 8 || colon > 16 || line->digits < 2 ||
+	    (line->byte_count ? groups : line->text).text != start + colon + 2 ||
+	    start[colon] != ':' || start[text - 1] != '\t' || start[line->margin + 1] == 'x' ||
+	    text > colon + 3 + WIDEST_BYTES || (!line->byte_count && start[text] == '.'))
 		return;
 
 	const size_t width = slice_take_word(&groups).length;
 
-	if (width != layout->group_width)
+	if (width && width != layout->group_width)
 		learn_groups(layout, width);
 	memcpy(layout->separator, start + colon, 2);
 	layout->colon = colon;
-	layout->text = (size_t)(line->text.text - start);
-	layout->column = (uint32_t)((UINT64_C(1) << (line->text.text - line->bytes.text - 1)) - 1);
+	layout->text = text;
+	layout->column = (uint32_t)(((UINT64_C(1) << (text - bytes_column(layout))) - 1) >> 1);
 	layout->head_mask = chunk_head(UINT64_MAX, colon - 8);
 	layout->head = chunk_load(start) & layout->head_mask;
 	layout->address_mask = ~chunk_head(UINT64_MAX, 8 - varying);
@@ -101,6 +103,24 @@ static inline struct hex_groups read_groups(const char *column, const struct lay
 				    layout->groups[last].byte_count };
 }
 
+/* Without bytes, only the next address tells a row's size. Returns 0 if it cannot be one. */
+static inline uint32_t size_by_address(const char *colon, uint64_t before, const struct arch *arch)
+{
+	const uint8_t size =
+		(uint8_t)(hex_value(colon[-2]) * 16 + hex_value(colon[-1]) - (uint8_t)before);
+
+	return size <= arch->longest_insn && !(size & (arch->shortest_insn - 1)) ? size : 0;
+}
+
+/* Where the layout has no bytes: whether the text is words, and starts with no hex number. */
+static inline bool is_words(struct slice text)
+{
+	const size_t digits = (size_t)__builtin_ctz(~(uint32_t)digits_and_blanks(text.text));
+
+	return (digits % 2 || (digits < text.length && !is_blank(text.text[digits]))) &&
+	       digits < sizeof(vector) && columns_read_like_insn(text);
+}
+
 /* The characters that may start a comment. */
 struct markers {
 	vector first;
@@ -144,8 +164,10 @@ static inline const char *find_newline(const char *text, const struct markers *m
 	}
 }
 
-size_t shortcut_read_rows(struct function *function, const struct layout *restrict layout,
-			  struct input *input, uint64_t last)
+static inline __attribute__((always_inline)) size_t read_rows(struct function *function,
+							      const struct layout *restrict layout,
+							      struct input *input, uint64_t last,
+							      bool has_bytes)
 {
 	const struct slice ahead = buffer_part(&input->window, input_ahead(input));
 	const char *const last_newline = layout->colon ? slice_find_last(ahead, '\n') : NULL;
@@ -158,7 +180,7 @@ size_t shortcut_read_rows(struct function *function, const struct layout *restri
 	struct row *const first = &function->rows[function->count];
 	struct row *const limit = &function->rows[function->capacity];
 	struct row *row = first;
-	uint64_t address = first[-1].address + first[-1].size;
+	uint64_t address = first[-1].address;
 	uint64_t stem = address_stem(layout, address);
 	uint32_t input_line = (uint32_t)(input->line_number - function->input_line);
 	/* The lines are copied together at the end, and the spans point to where they will be. */
@@ -167,27 +189,37 @@ size_t shortcut_read_rows(struct function *function, const struct layout *restri
 
 	if (last > layout->last_address)
 		last = layout->last_address;
-	for (; row < limit && address <= last && address > row[-1].address &&
-	       layout->text < (size_t)(last_newline + 1 - line);
-	     row++) {
-		const struct hex_groups groups = read_groups(line + bytes_column(layout), layout);
-		const uint32_t start = copy + (uint32_t)(line - ahead.text);
-		bool lacks_comment = markers.are_all;
+	for (; row < limit && layout->text < (size_t)(last_newline + 1 - line); row++) {
+		const uint32_t step = has_bytes ?
+					      row[-1].size :
+					      size_by_address(line + layout->colon, address, arch);
 
-		if (!groups.byte_count || !fits(line, layout, address, stem))
+		address += step;
+		if ((address & 0xff) < step)
+			stem = address_stem(layout, address);
+		if (address > last || address <= row[-1].address ||
+		    !fits(line, layout, address, stem))
 			break;
 
+		const struct hex_groups groups =
+			has_bytes ? read_groups(line + bytes_column(layout), layout) :
+				    (struct hex_groups){ 0 };
+		const uint32_t start = copy + (uint32_t)(line - ahead.text);
+		bool lacks_comment = markers.are_all;
 		const char *const newline =
 			find_newline(line + layout->text, &markers, &lacks_comment);
 
-		if (!newline)
+		if (!newline || (has_bytes && !groups.byte_count))
 			break;
 
 		const struct slice text =
 			slice_trim_end(slice_between(line + layout->text, newline));
 
-		if (columns_are_dump(groups, text) || last_group_is_mnemonic(groups, text, arch))
+		if (has_bytes ? columns_are_dump(groups, text) ||
+					last_group_is_mnemonic(groups, text, arch) :
+				!is_words(text))
 			break;
+		row[-1].size = step;
 		*row = (struct row){
 			.address = address,
 			.size = groups.byte_count,
@@ -197,9 +229,6 @@ size_t shortcut_read_rows(struct function *function, const struct layout *restri
 			.text = { start + (uint32_t)layout->text, (uint32_t)text.length },
 			.lacks_comment = lacks_comment,
 		};
-		address += groups.byte_count;
-		if ((address & 0xff) < groups.byte_count)
-			stem = address_stem(layout, address);
 		line = newline + 1;
 	}
 
@@ -209,4 +238,12 @@ size_t shortcut_read_rows(struct function *function, const struct layout *restri
 	buffer_add(&function->text, slice_between(ahead.text, line));
 	input_skip(input, (size_t)(line - ahead.text), count);
 	return count;
+}
+
+size_t shortcut_read_rows(struct function *function, const struct layout *layout,
+			  struct input *input, uint64_t last)
+{
+	/* Each call is compiled for its own case. */
+	return layout->column ? read_rows(function, layout, input, last, true) :
+				read_rows(function, layout, input, last, false);
 }

@@ -24,7 +24,7 @@ struct layout {
 	size_t text;
 	char separator[2];  /* the colon, and a tab or a blank */
 	size_t group_width; /* in digits */
-	uint32_t column;    /* a bit for each character of the column of bytes */
+	uint32_t column;    /* a bit for each character of the column of bytes, if there is one */
 	struct {
 		uint32_t digits; /* of those bits; 0 if no group ends there */
 		uint32_t byte_count;
@@ -44,7 +44,7 @@ void layout_learn(struct layout *layout, const struct line *line);
  * Takes from the input the rows that are laid out like the function's last one, up to the address
  * `last`, and adds them to the function. Returns how many there were.
  */
-size_t shortcut_read_rows(struct function *function, const struct layout *restrict layout,
+size_t shortcut_read_rows(struct function *function, const struct layout *layout,
 			  struct input *input, uint64_t last);
 
 #endif

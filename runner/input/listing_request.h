@@ -33,6 +33,7 @@ struct listing_request {
 	bool inlines;
 	const char *source_path; /* where else to look for source files; or NULL */
 	bool keep_mangled;
+	bool may_lack_bytes;	  /* the caller does not look at the rows' bytes */
 	bool demangles_on_demand; /* then only one thread may read the image */
 	bool may_put_off_ways_in; /* the image may lack them until a function is read */
 	const char *home_path;	  /* where the file stood, if this is a copy; or NULL */

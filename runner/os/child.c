@@ -111,7 +111,7 @@ void child_start(struct child *child, const struct task *task, int out)
 }
 
 /* Leaves the child a zombie, so that its process group stays ours to kill. */
-static bool has_ended(const struct child *child)
+bool child_has_ended(const struct child *child)
 {
 	siginfo_t info = { 0 };
 
@@ -119,8 +119,7 @@ static bool has_ended(const struct child *child)
 	       info.si_pid != 0;
 }
 
-/* Returns early when any child ends. */
-static void sleep_until(int64_t deadline)
+void child_sleep_until(int64_t deadline)
 {
 	const int64_t left = deadline - clock_milliseconds();
 	const struct timespec span = { (time_t)(left / 1000), (long)(left % 1000 * 1000000) };
@@ -148,7 +147,7 @@ static void collect(int fd, struct buffer *contents)
 
 void child_stop(struct child *child, struct outcome *outcome)
 {
-	const bool ended = has_ended(child);
+	const bool ended = child_has_ended(child);
 	int status = 0;
 
 	kill(-child->pid, SIGKILL); /* and whatever it left running */
@@ -173,8 +172,8 @@ void child_finish(struct child *child, struct outcome *outcome)
 {
 	const int64_t deadline = clock_milliseconds() + (int64_t)child->seconds * 1000;
 
-	while (!has_ended(child) && clock_milliseconds() < deadline)
-		sleep_until(deadline);
+	while (!child_has_ended(child) && clock_milliseconds() < deadline)
+		child_sleep_until(deadline);
 	child_stop(child, outcome);
 }
 
@@ -228,7 +227,7 @@ void children_run(const struct task *tasks, struct outcome *outcomes, size_t cou
 			struct child *child = &slot->child;
 
 			if (child->pid &&
-			    (has_ended(child) || clock_milliseconds() >= child->deadline)) {
+			    (child_has_ended(child) || clock_milliseconds() >= child->deadline)) {
 				child_stop(child, &outcomes[slot->task]);
 				finished++;
 			}
@@ -241,7 +240,7 @@ void children_run(const struct task *tasks, struct outcome *outcomes, size_t cou
 		}
 		progress_show(&progress, finished);
 		if (finished == finished_before)
-			sleep_until(wake);
+			child_sleep_until(wake);
 	}
 	progress_end(&progress);
 	free(slots);

@@ -81,6 +81,11 @@ void child_start_piped(struct child *child, const struct task *task);
  */
 size_t child_read(struct child *child, char *into, size_t size, struct outcome *outcome);
 
+bool child_has_ended(const struct child *child);
+
+/* Returns early when any child ends. The deadline is by clock_milliseconds(). */
+void child_sleep_until(int64_t deadline);
+
 /* Waits at most the task's time limit, counted from this call. */
 void child_finish(struct child *child, struct outcome *outcome);
 

@@ -194,6 +194,9 @@ enum status annotate(struct view view, struct listing_request request, const cha
 {
 	struct catalog catalog = { 0 };
 	struct render render = { &view, request.path, .output = output };
+
+	request.may_lack_bytes = true;
+
 	bool fine = catalog_open(&catalog, &view, &request, perf);
 
 	view.margins.style.colour = view_has_colour(&view);

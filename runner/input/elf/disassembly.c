@@ -7,160 +7,14 @@
 #include "runner/input/elf/live_copy.h"
 #include "runner/input/elf/live_source.h"
 #include "runner/input/elf/objdump.h"
+#include "runner/input/elf/objdump_runs.h"
 #include "runner/input/elf/positions.h"
 #include "runner/input/elf/sparse_copy.h"
 #include "runner/os/file.h"
 #include "runner/os/message.h"
 #include "runner/os/stdin.h"
-#include "runner/os/text.h"
 
-#include <errno.h>
 #include <unistd.h>
-
-/* One run of objdump, on one part of the file. */
-struct run {
-	struct strvec argv;
-	struct child child;
-	int fd; /* of the file that it writes ahead into */
-};
-
-/*
- * The runs, whose listings are read as one. The first comes through a pipe. The later ones write
- * ahead into temporary files, because a pipe that nobody reads would stall them.
- */
-struct runs {
-	struct run *items;
-	size_t count;
-	size_t started;
-	size_t current;
-	struct outcome outcome;
-	bool has_other_members; /* an archive has non-ELF ones, at which GNU objdump fails last */
-};
-
-static void start_next(struct runs *runs)
-{
-	if (runs->started == runs->count)
-		return;
-
-	struct run *run = &runs->items[runs->started++];
-	const struct task task = objdump_task(&run->argv);
-
-	if (run == runs->items) {
-		child_start_piped(&run->child, &task);
-		return;
-	}
-	run->fd = temporary_file();
-	if (run->fd < 0)
-		die("%s: %s; set TMPDIR, or use -j1", temporary_folder(), strerror(errno));
-	child_start(&run->child, &task, run->fd);
-}
-
-/* `command` lacks only the file. At most `jobs` run at once. */
-static struct runs *runs_start(const struct strvec *command, const char *path,
-			       const struct image *image, const struct parts *parts,
-			       unsigned int jobs)
-{
-	struct runs *runs = xcalloc(1, sizeof(*runs));
-
-	runs->has_other_members = image->has_other_members;
-	runs->count = parts->count ? parts->count : 1;
-	runs->items = xcalloc(runs->count, sizeof(*runs->items));
-	for (size_t i = 0; i < runs->count; i++) {
-		strvec_add_all(&runs->items[i].argv, command);
-		if (parts->count)
-			part_add_options(&parts->items[i], image, &runs->items[i].argv);
-		objdump_add_file(&runs->items[i].argv, path);
-	}
-	do
-		start_next(runs);
-	while (runs->started < jobs && runs->started < runs->count);
-	return runs;
-}
-
-static bool failed_over_other_members(const struct runs *runs)
-{
-	struct slice rest = buffer_slice(&runs->outcome.err);
-	bool is_so =
-		runs->has_other_members && runs->outcome.ending == ENDING_EXITED && rest.length;
-
-	while (is_so && rest.length)
-		is_so = slice_ends_with(take_line(&rest), ": file format not recognized");
-	return is_so;
-}
-
-/* Takes the outcome of a run that has ended. */
-static bool go_on_after(struct runs *runs, const struct run *run, struct error *error)
-{
-	if (!outcome_succeeded(&runs->outcome) && !failed_over_other_members(runs)) {
-		objdump_explain(run->argv.items[0], &runs->outcome, error);
-		return false;
-	}
-	start_next(runs);
-	return true;
-}
-
-/* A second "file format" line would announce a second file, so reading starts after it. */
-static void rewind_spool(int fd)
-{
-	char head[8192];
-	const ssize_t count = pread(fd, head, sizeof(head), 0);
-	const struct slice text = { head, count > 0 ? (size_t)count : 0 };
-	const char *section = slice_find(text, "\nDisassembly of section ");
-
-	lseek(fd, 0, SEEK_END);
-	if (section)
-		lseek(fd, section - head, SEEK_SET);
-}
-
-static size_t read_runs(void *context, char *into, size_t size, struct error *error)
-{
-	struct runs *runs = context;
-
-	if (!runs->current) {
-		const size_t count = child_read(&runs->items->child, into, size, &runs->outcome);
-
-		if (count || !go_on_after(runs, runs->items, error))
-			return count;
-		runs->current++;
-	}
-	for (; runs->current < runs->count; runs->current++) {
-		struct run *run = &runs->items[runs->current];
-		const struct stream spool = stream_of_fd(&run->fd);
-
-		if (run->child.pid) {
-			outcome_free(&runs->outcome);
-			child_finish(&run->child, &runs->outcome);
-			if (!go_on_after(runs, run, error))
-				break;
-			rewind_spool(run->fd);
-		}
-
-		const size_t count = spool.read(spool.context, into, size, error);
-
-		if (count || error_is_set(error))
-			return count;
-		close(run->fd);
-	}
-	return 0;
-}
-
-static void runs_end(struct runs *runs)
-{
-	for (size_t i = 0; i < runs->count; i++) {
-		struct run *run = &runs->items[i];
-
-		if (run->child.pid) {
-			outcome_free(&runs->outcome);
-			child_stop(&run->child, &runs->outcome);
-		}
-		if (i && i >= runs->current && i < runs->started)
-			close(run->fd);
-		strvec_free(&run->argv);
-	}
-	outcome_free(&runs->outcome);
-	free(runs->items);
-	free(runs);
-}
 
 struct elf_disassembly {
 	struct disassembly public;
@@ -213,6 +67,21 @@ static void add_options(struct strvec *argv, const struct listing_request *reque
 		strvec_add(argv, "-S");
 	if (request->objdump_options)
 		strvec_add_all(argv, request->objdump_options);
+}
+
+/*
+ * objdump spends a third of its time on the bytes. Annotation needs them only for the size of a row
+ * before a gap, for data, and for an object's placeholders.
+ */
+static bool can_leave_out_bytes(const struct elf_disassembly *disassembly)
+{
+	const struct listing_request *request = &disassembly->request;
+	const struct image *image = disassembly->image;
+
+	return request->may_lack_bytes && !disassembly->wanted.count && !request->objdump &&
+	       !request->objdump_options && !request->debug_dir &&
+	       disassembly->arch->shortest_insn == disassembly->arch->longest_insn &&
+	       !image->has_data_in_code && !image->is_relocatable && !image->is_live;
 }
 
 /* Leaves no parts where one run is to read the whole file, or a sparse copy of it. */
@@ -273,8 +142,10 @@ static void start_objdump(struct elf_disassembly *disassembly)
 		path = sparse_copy_path(disassembly->sparse);
 	objdump_start_command(&command, &disassembly->objdump, disassembly->arch);
 	add_options(&command, request, disassembly->image);
+	if (can_leave_out_bytes(disassembly))
+		strvec_add(&command, "--no-show-raw-insn");
 	disassembly->runs = runs_start(&command, path, disassembly->image, &parts, request->jobs);
-	disassembly->text = (struct stream){ read_runs, disassembly->runs };
+	disassembly->text = runs_stream(disassembly->runs);
 	if (disassembly->sparse)
 		disassembly->text = sparse_copy_filter(disassembly->sparse, disassembly->text);
 	strvec_free(&command);
@@ -295,16 +166,16 @@ static size_t read_text(void *context, char *into, size_t size, struct error *er
 static void explain_empty(const struct disassembly *public, struct error *error)
 {
 	const struct elf_disassembly *disassembly = (const struct elf_disassembly *)public;
-	const struct runs *runs = disassembly->runs;
+	const struct outcome *outcome = disassembly->runs ? runs_outcome(disassembly->runs) : NULL;
 
-	if (!runs || runs->current < runs->count || error->line)
+	if (!outcome || error->line)
 		return;
 	*error = (struct error){ 0 };
 	if (disassembly->wanted.count)
 		error_set(error, 0, "%s found no instructions there; is it all zeros?",
 			  disassembly->objdump.program);
 	else
-		objdump_explain(disassembly->objdump.program, &runs->outcome, error);
+		objdump_explain(disassembly->objdump.program, outcome, error);
 }
 
 static struct elf_request elf_request_of(const struct listing_request *request, const char *path)

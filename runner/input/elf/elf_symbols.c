@@ -97,6 +97,8 @@ static void add_entry(const struct member *member, const struct symbol_entry *en
 		.is_ifunc = type == STT_GNU_IFUNC,
 	};
 
+	if (section->is_code && (type == STT_OBJECT || slice_starts_with(name, "$d")))
+		member->image->has_data_in_code = true;
 	if (type == STT_SECTION || type == STT_FILE || type == STT_TLS || !name.length ||
 	    symbol_is_label(member->arch, name))
 		return;
