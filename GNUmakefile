@@ -26,6 +26,11 @@ step = @printf '  %-5s %s\n' '$(1)' '$@';
 MAKEFLAGS += --no-print-directory
 endif
 
+# The tests use every core, so a plain 'make check' builds on them all too. A -j still decides.
+ifeq ($(MAKELEVEL) $(MAKECMDGOALS),0 check)
+MAKEFLAGS += $(shell case "$$MAKEFLAGS" in (*j*) ;; (*) echo "-j$$(nproc)" ;; esac)
+endif
+
 # Only static functions pass vectors, so how an ABI would pass them does not matter.
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wold-style-definition -Wwrite-strings \
@@ -133,7 +138,7 @@ distclean: clean ## remove the build folder, and the tools that scripts/setup fe
 
 # Checking
 
-check: tests hosts ## run the unit tests, command-line tests, goldens and foreign hosts
+check: $(XANNO) $(UNIT_TESTS) hosts ## run the unit tests, command-line tests, goldens and foreign hosts
 	@tests/run $(UNIT_TESTS) tests/cli/*.sh goldens hosts
 
 check-hosts: $(XANNO) hosts ## compare the foreign hosts with this one
@@ -257,6 +262,7 @@ FORCE:
 	check-sanitized check-real check-native check-kernel check-newest check-browser mutate fuzz bench lint \
 	$(REAL_CHECKS) check-perf-hosts mutate-source bless regen bisect corpus man install uninstall dist FORCE
 .DELETE_ON_ERROR:
+.SUFFIXES:
 .SECONDARY: $(EMBEDDED)
 
 -include $(wildcard $(foreach top,core arch runner tests,$(addprefix $(BUILD)/$(top)/,*.d */*.d */*/*.d)))

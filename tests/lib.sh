@@ -44,14 +44,25 @@ run() {
 	((status == wanted)) || fail "status $status, not $wanted, from: $*" "$(cat out err)"
 }
 
+# Starting processes is most of the tests' time, so the commonest helpers start none if they can.
+# contains FILE TEXT: bash itself looks for one line's text in a short file that has no NUL.
+contains() {
+	local text
+	if [[ -f $1 && $2 && $2 != *$'\n'* ]] && ! IFS= read -rd '' -n 16384 text <"$1"; then
+		[[ $text == *"$2"* ]]
+	else
+		grep -qaF -- "$2" "$1"
+	fi
+}
+
 # has FILE TEXT, lacks FILE TEXT
 has() {
-	grep -qaF -- "$2" "$1" || fail "$1 lacks: $2" "$(head -n 40 "$1")"
+	contains "$1" "$2" || fail "$1 lacks: $2" "$(head -n 40 "$1")"
 }
 
 lacks() {
 	[[ -f $1 ]] || fail "there is no $1"
-	! grep -qaF -- "$2" "$1" || fail "$1 has: $2" "$(head -n 40 "$1")"
+	! contains "$1" "$2" || fail "$1 has: $2" "$(head -n 40 "$1")"
 }
 
 # is FILE: it holds exactly what stdin does.
@@ -88,17 +99,16 @@ example() {
 # records KEYS ARGUMENT...: annotates, and prints a line for each row with those of these JSON keys
 # that it has. "records 'address kind symbol'" may print "0x401000 call drain".
 records() {
-	xanno annotate --format=json "${@:2}" |
-		jq -r --arg keys "$1" '[.[$keys | splits(" ")] | values | tostring] | join(" ")'
+	"$xanno" annotate --format=json "${@:2}" | awk -v keys="$1" -f "$top/tests/records.awk"
 }
 
 # refuses TEXT COMMAND...: status 2, and one message with that text in it.
 refuses() {
-	local text=$1
-	shift
-	run 2 "$@"
-	has err "$text"
-	[[ $(wc -l <err) == 1 && $(<err) == "xanno: "* ]] || fail "not one message:" "$(<err)"
+	local lines
+	run 2 "${@:2}"
+	has err "$1"
+	mapfile lines <err
+	[[ ${#lines[@]} == 1 && ${lines[0]} == "xanno: "*$'\n' ]] || fail "not one message:" "$(<err)"
 }
 
 # is_short: the failed check in ./out fits in 150 lines. Runs the command that it gives for seeing

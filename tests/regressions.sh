@@ -37,11 +37,11 @@ pump_corpus() {
 # BEFORE and whose output goes through AFTER. COMMAND runs first, with the listing as $file.
 subject() {
 	cat >"$1" <<-END
-		#!/usr/bin/env bash
+		#!$BASH
 		set -o pipefail
 		file=\${*: -1}
 		${4:-}
-		sed '${2:-}' "\$file" | '$xanno' "\${@:1:\$#-1}" - | sed '${3:-}'
+		<"\$file" ${2:+"sed '$2' |"} '$xanno' "\${@:1:\$#-1}" - ${3:+"| sed '$3'"}
 	END
 	chmod +x "$1"
 }
@@ -54,7 +54,7 @@ forgetful() {
 # patched_perf FILE SED-SCRIPT: the real perf, with its output edited.
 patched_perf() {
 	need perf perf
-	printf '%s\n' '#!/usr/bin/env bash' "perf \"\$@\" | sed '$2'" >"$1"
+	printf '%s\n' '#!/bin/sh' "perf \"\$@\" | sed '$2'" >"$1"
 	chmod +x "$1"
 }
 
@@ -63,7 +63,7 @@ start_history() {
 	need git build
 	pump_corpus
 	mkdir tmp
-	git init -q repo
+	git init -q --template= repo
 	subject repo/source
 	commit 'Start'
 	git -C repo tag good
@@ -71,7 +71,7 @@ start_history() {
 
 commit() {
 	git -C repo add -A
-	git -C repo commit -q --allow-empty -m "$1"
+	git -C repo -c maintenance.auto=false commit -q --allow-empty -m "$1"
 }
 
 bisect() {

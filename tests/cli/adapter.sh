@@ -16,6 +16,14 @@ parser() {
 	chmod +x "$1"
 }
 
+# sed_parser FILE SED-SCRIPT: the same for a parser that runs often, since jq is slow to start.
+sed_parser() {
+	parser "$1"
+	sed -i "\$s#\$#| sed -E '$2'#" "$1"
+}
+
+readonly forget_local='s/,"local":true//'
+
 test_a_right_parser_has_no_fault_in_any_key() {
 	copy_cases x86_64/relocations x86_64/archive arm64/excerpt-cbz-tbz alpha/bsr
 	parser right
@@ -29,19 +37,25 @@ test_a_right_parser_has_no_fault_in_any_key() {
 	has_unpadded out 'x86_64 2 7 5 100.0% 0'
 }
 
-# is_judged KEY FAULT JQ-FILTER FILE: the planted fault counts when the key does, and only then.
-is_judged() {
-	local others=",$all_keys,"
-	others=${others/,$1,/,}
-	# jq is slow to start, so the answer is worked out once.
-	xanno annotate --format=json "$4" | jq -c "$3" >answer
-	printf '#!/bin/sh\nexec cat answer\n' >wrong
-	chmod +x wrong
-	run 1 xanno verify --subject json:./wrong --keys "$1" "$4"
-	has out " $2: "
-	cp "$4" corpus/x86_64/pump/typed.objdump
-	run 1 xanno diff --keys "$1" json:./right json:./wrong
-	run 0 xanno verify --subject json:./wrong --keys "${others:1:-1}" "$4"
+# are_judged FILE <<<'KEY FAULT JQ-FILTER': each planted fault counts when its key does, and only then.
+are_judged() {
+	local plants key fault others i
+	mapfile -t plants
+	# jq is slow to start, so one run works out all the answers.
+	xanno annotate --format=json "$1" |
+		jq -r "[$(printf '(%s),' "${plants[@]#* * }") empty] | to_entries[] | \"\(.key)\t\(.value)\"" |
+		awk -F '\t' '{ print $2 >("answer-" $1) }'
+	cp "$1" "$listing"
+	for i in "${!plants[@]}"; do
+		read -r key fault _ <<<"${plants[i]}"
+		others=",$all_keys,"
+		others=${others/,$key,/,}
+		set -- "$1" "json:sh -c 'exec cat answer-$i'"
+		run 1 xanno verify --subject "$2" --keys "$key" "$1"
+		has out " $fault: "
+		run 1 xanno diff --keys "$key" json:./right "$2"
+		run 0 xanno verify --subject "$2" --keys "${others:1:-1}" "$1"
+	done
 }
 
 test_each_key_is_judged_with_and_without_bytes() {
@@ -52,28 +66,30 @@ test_each_key_is_judged_with_and_without_bytes() {
 	printf '  40100f:\t8b 05 00 10 00 00 \tmov 0x1000(%%rip),%%eax # 402015 <tally+0x4>\n' >>whole
 	sed 's/\t[0-9a-f ]*\t/\t/' whole >bare
 	for file in whole bare; do
-		is_judged kind wrong-kind 'if .kind == "ret" then del(.kind) else . end' $file
-		is_judged indirect wrong-directness '.indirect = (.kind == "call")' $file
-		is_judged conditional wrong-condition 'del(.conditional)' $file
-		is_judged target wrong-target '.target = null' $file
-		is_judged target wrong-target 'if .local then .target = "0x401005" else . end' $file
-		is_judged local wrong-locality 'del(.local)' $file
-		is_judged mnemonic lost-operand '.mnemonic |= sub("lock "; "")' $file
-		is_judged operands lost-operand 'del(.operands)' $file
-		is_judged symbol wrong-name 'del(.symbol)' $file
-		is_judged symbol wrong-name 'if .kind == "call" then .symbol = "leak" else . end' $file
-		is_judged symbol_offset wrong-name 'del(.symbol_offset)' $file
-		is_judged ref wrong-address 'del(.ref)' $file
-		is_judged ref wrong-address 'if .ref then .ref = "0x402016" else . end' $file
-		is_judged ref_symbol wrong-name 'del(.ref_symbol)' $file
-		is_judged ref_offset wrong-name 'del(.ref_offset)' $file
-		is_judged jump_sources wrong-jump-count 'del(.jump_sources)' $file
-		is_judged function wrong-function '.function = "pump"' $file
-		is_judged offset wrong-function '.offset += 1' $file
-		is_judged file wrong-position '.file = "pump.c"' $file
-		is_judged line wrong-position '.line = 7' $file
+		are_judged $file <<-'END'
+			kind wrong-kind if .kind == "ret" then del(.kind) else . end
+			indirect wrong-directness .indirect = (.kind == "call")
+			conditional wrong-condition del(.conditional)
+			target wrong-target .target = null
+			target wrong-target if .local then .target = "0x401005" else . end
+			local wrong-locality del(.local)
+			mnemonic lost-operand .mnemonic |= sub("lock "; "")
+			operands lost-operand del(.operands)
+			symbol wrong-name del(.symbol)
+			symbol wrong-name if .kind == "call" then .symbol = "leak" else . end
+			symbol_offset wrong-name del(.symbol_offset)
+			ref wrong-address del(.ref)
+			ref wrong-address if .ref then .ref = "0x402016" else . end
+			ref_symbol wrong-name del(.ref_symbol)
+			ref_offset wrong-name del(.ref_offset)
+			jump_sources wrong-jump-count del(.jump_sources)
+			function wrong-function .function = "pump"
+			offset wrong-function .offset += 1
+			file wrong-position .file = "pump.c"
+			line wrong-position .line = 7
+		END
 	done
-	is_judged target wrong-target 'if .kind == "call" then .target //= "0x5" else . end' "$object"
+	are_judged "$object" <<<'target wrong-target if .kind == "call" then .target //= "0x5" else . end'
 }
 
 test_only_kind_and_target_are_read_by_default() {
@@ -215,7 +231,7 @@ test_what_is_unknown_or_skipped_is_counted_and_kept() {
 
 test_a_baseline_keeps_its_terms() {
 	copy_cases x86_64/flow x86_64/prefixes
-	parser wrong 'del(.local)'
+	sed_parser wrong "$forget_local"
 	set -- --subject json:./wrong --baseline known
 	run 0 xanno bless "$@" --keys local,kind --kinds jump
 	run 0 xanno check "$@"
@@ -280,9 +296,9 @@ test_bisect_and_reduce_against() {
 	start_history
 	parser repo/source
 	commit 'Plain'
-	parser repo/source 'del(.local)'
+	sed_parser repo/source "$forget_local"
 	commit 'Forget what is local'
-	parser repo/source 'del(.local) | if .mnemonic == "jne" then del(.target) else . end'
+	sed_parser repo/source "$forget_local"'; /"jne"/s/,"target":"[^"]*"//'
 	commit 'Forget a target'
 	commit 'Later'
 	run 0 bisect --subject json:./program HEAD~3 HEAD

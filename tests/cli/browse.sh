@@ -54,8 +54,7 @@ enter() {
 eventually() {
 	local tries
 	for ((tries = 0; tries < 600; tries++)); do
-		tmux capture-pane -p >screen
-		tmux capture-pane -pe >coloured
+		tmux capture-pane -e \; save-buffer coloured \; capture-pane -p >screen
 		! ("$@") >/dev/null || return 0
 		sleep 0.05
 	done

@@ -91,7 +91,7 @@ test_tap_and_junit_report_a_failure() {
 
 test_many_failures_fit_in_150_lines() {
 	local count shown
-	copy_cases arm64 s390
+	copy_cases {arm64,s390}/{flow,dialects}
 	count=$(find golden -type f | wc -l)
 	sed -i '2s/^/ /' golden/*/*/*
 	echo 'not a listing' >corpus/s390/flow/zz.objdump
@@ -153,11 +153,9 @@ test_bless_writes_only_what_is_selected_and_then_nothing() {
 }
 
 test_bless_into_a_closed_pipe_finishes() {
-	local n
+	local case=corpus/arm64/excerpt-cbz-tbz
 	copy_cases arm64/excerpt-cbz-tbz
-	for n in {1..200}; do
-		cp corpus/arm64/excerpt-cbz-tbz/{gnu-2.40,copy-"$n"}.objdump
-	done
+	tee $case/copy-{1..200}.objdump <$case/gnu-2.40.objdump >/dev/null
 	mkfifo pipe
 	# shellcheck disable=SC2094
 	exec 3<>pipe 4>pipe 3<&-

@@ -12,7 +12,7 @@ fake_objdump() {
 }
 
 branches() {
-	xanno annotate --format=json "$@" | jq -c '[.address, .kind, .target, .symbol, .section]'
+	records 'address kind target symbol section' "$@"
 }
 
 test_an_elf_file_reads_as_its_listing_does() {
@@ -20,7 +20,7 @@ test_an_elf_file_reads_as_its_listing_does() {
 	for case in {x86_64,arm64,s390,alpha}/{cxx-names,relocations}; do
 		branches "$top/corpus/$case/gnu-2.40.objdump" >expected
 		branches "$top/corpus/$case/object" | is expected
-		has expected '"ret"'
+		has expected ' ret'
 	done
 }
 

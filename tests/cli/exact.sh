@@ -52,10 +52,14 @@ test_examples_are_perfs_own_rows() {
 }
 
 test_headings_and_source_lines_and_stdio_count_too() {
-	local script
+	local script scripts=('s/of event/of the event/' 's/^pump() /& /' 's/while (more)/ &/' '/: *401008:/s/$/ /')
 	pump_corpus
 	sed -i 's/^  401008:/\twhile (more)\n&/' "$listing"
-	for script in 's/of event/of the event/' 's/^pump() /& /' 's/while (more)/ &/' '/: *401008:/s/$/ /'; do
+	patched_perf restyled "$(printf '%s;' "${scripts[@]}")"
+	run 0 xanno diff perf:perf perf:./restyled
+	# Without a jump there are no extra views, each of which is a run of perf.
+	sed -i 's/\t7[45] .*/\t31 c0\txor %eax,%eax/' "$listing"
+	for script in "${scripts[@]}"; do
 		patched_perf restyled "$script"
 		run 0 xanno diff perf:perf perf:./restyled
 		has out 'though no fault does; --exact counts that'

@@ -34,7 +34,7 @@ test_one_byte_of_difference_is_caught_in_text_and_in_json() {
 }
 
 test_hosts_that_differ_everywhere_fit_in_150_lines() {
-	copy_cases arm64 s390
+	copy_cases arc csky
 	filtered 'tr a-z A-Z'
 	run 1 xanno hosts --host one=./host --host two=./host
 	is_short

@@ -115,13 +115,16 @@ anchors() {
 
 test_each_link_leads_somewhere() {
 	local file link target
+	local -A headings
 	grep -o '\]([^):]*)' "$top/README.md" "$top"/docs/*.md | sed 's/:\](/\t/; s/)$//' >links
 	has links '#kinds'
 	while IFS=$'\t' read -r file link; do
 		target=${file%/*}/${link%#*}
 		[[ $link != '#'* ]] || target=$file
 		[[ -f $target ]] || fail "$file: there is no $link"
-		[[ $link != *'#'* ]] || grep -qx -- "${link#*#}" <(anchors "$target") || fail "$file: no heading for $link"
+		[[ $link == *'#'* ]] || continue
+		: "${headings[$target]:=$(anchors "$target")}"
+		[[ $'\n'${headings[$target]}$'\n' == *$'\n'"${link#*#}"$'\n'* ]] || fail "$file: no heading for $link"
 	done <links
 }
 

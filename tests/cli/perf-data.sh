@@ -13,8 +13,8 @@ start() {
 # periods EXPECTED [ARGUMENT...]: the sampled rows of ./data, hottest function first: "f1+2=[10]".
 periods() {
 	local found
-	found=$(xanno annotate --format=json "${@:2}" data 2>err |
-		jq -j 'select(.period) | " \(.function)+\(.offset)=\(.period)"')
+	found=$(records 'function offset period' "${@:2}" data 2>err |
+		awk '/\]$/ { printf " %s+%s=%s", (NF > 2 ? $1 : "null"), $(NF - 1), $NF }')
 	[[ ${found# } == "$1" ]] || fail "not $1:" "$found" "$(cat err events)"
 }
 

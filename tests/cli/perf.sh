@@ -19,18 +19,23 @@ set_up() {
 		for word; do case $word in --input=*) data=${word#*=} ;; esac; done
 		for stub in $(grep -ao '/stub-[0-9]*' "$data"); do break; done
 		while read -r line; do config="$config $line"; done <"$PERF_CONFIG"
-		samples=4
-		for word in $(od -An -v -tx8 -w8 "$data" | grep -A 4 '^ 0028000200000009' | sort -u); do
+		samples=4 sampled= left=0
+		for word in $(od -An -v -tx8 "$data"); do
+			[ $((left -= 1)) -lt 0 ] || sampled="$sampled $word"
+			[ "$word" != 0028000200000009 ] || left=4
+		done
+		for word in 0000000000401000 0000000000401003 0000000000401004; do
+			case $sampled in *$word*) ;; *) continue ;; esac
 			case $word in
 			0000000000401000) name=pump rows='   80.56 : 401000: loop 401000 <pump>\n   19.44 : 401002' ;;
 			0000000000401003) name=drain rows='  100.00 : 401003' ;;
 			0000000000401004) name=spill rows='  100.00 : 401004' ;;
-			*) continue ;;
 			esac
 			./objdump replay -- --start-address="0x$word" ".$stub" >/dev/null
 			if [ "$2" = --stdio ]; then
 				echo " Percent | Source code & Disassembly of stub ($samples samples)"
-				printf -- '---\n%b: ret\n' "$rows" | . "${0%/*}/stdio.sh"
+				. "${0%/*}/stdio.sh"
+				printf -- '---\n%b: ret\n' "$rows"
 			else
 				printf 'Samples: 1\n%s() %s\n' "$name" "$stub"
 				. "${0%/*}/$name.sh" >"rows.$$"
@@ -51,7 +56,7 @@ set_up() {
 	END
 	chmod +x perf
 	: >start.sh
-	echo cat >stdio.sh
+	: >stdio.sh
 	echo "echo '80.56 loop 401000 <pump>'; echo '19.44 ← ret'" >pump.sh
 	echo "echo '100.00 ← ret'" | tee drain.sh >spill.sh
 }
@@ -97,14 +102,14 @@ test_a_new_fault_fails_and_so_does_a_fixed_one() {
 	has out 'bless --perf=./perf --baseline=mended'
 }
 
-# Each case costs many runs of perf, so faults that are gone make the report of a few cases long.
+# Each listing costs runs of perf, so faults that are gone make the report of a few listings long.
 test_many_new_faults_fit_in_150_lines() {
 	local i
 	set_up
 	echo 'format 1' >known
 	for i in {1..11}; do
-		cp -r "${listing%/*}" "corpus/x86_64/copy-$i"
-		echo "[x86_64/copy-$i/typed]"
+		head -n 5 "$listing" >"${listing%/*}/copy-$i.objdump"
+		echo "[x86_64/three/copy-$i]"
 		printf 'gone+0x%d\tno-arrow\n' {1..9}
 	done >>known
 	run 1 xanno check --perf ./perf --baseline known
@@ -170,7 +175,8 @@ test_a_row_that_trades_its_fault_is_not_fixed() {
 
 test_stdio_is_judged_too() {
 	set_up
-	echo 'sed s/401003/3/' >stdio.sh
+	# shellcheck disable=SC2016
+	echo '[ "$name" != drain ] || rows="  100.00 : 3"' >stdio.sh
 	run 1 xanno verify --perf ./perf "$listing"
 	has out 'perf:    100.00 : 3: ret (--stdio)'
 	has out 'right:   401003: ret'

@@ -32,7 +32,7 @@ test_each_architecture_finds_the_variables_the_string_and_the_slot() {
 test_a_switch_has_its_twelve_ways() {
 	local case
 	for case in {x86_64,arm64,s390,alpha,i386}/names x86_64/names-fixed {x86_64,arm64,s390}/names-clang-object; do
-		[[ $(found targets "$case" route | jq length) == 12 ]] || fail "$case"
+		[[ $(found targets "$case" route) =~ ^\[(\"0x[0-9a-f]+\"[],]){12}$ ]] || fail "$case"
 	done
 }
 
@@ -179,7 +179,7 @@ test_a_jump_from_far_away_is_seen_when_one_function_is_read() {
 
 # fields ARGUMENT...: the functions in which a field, 8 bytes into its variable, has a name.
 fields() {
-	xanno annotate --format=json "$@" | jq -r 'select(.ref_offset == 8) | .function' | uniq | xargs
+	records 'ref_offset function' "$@" | awk '$1 == 8 && $2 != last { printf "%s%s", last ? " " : "", $2; last = $2 }'
 }
 
 test_a_name_is_shown_only_where_no_other_way_leads() {

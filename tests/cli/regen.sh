@@ -266,7 +266,7 @@ test_the_object_tells_the_byte_order() {
 	command -v llvm-objdump-19 >/dev/null || skip "llvm-objdump-19 is not installed"
 	copy_cases mips/c-64le
 	rm -f corpus/mips/c-64le/{llvm*,case.ini}
-	run 0 xanno regen --dry-run --objdump llvm-objdump-19
+	run 0 xanno regen --dry-run --no-sweep --objdump llvm-objdump-19
 	has out '0 not judged, no disagreement'
 }
 

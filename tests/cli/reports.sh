@@ -6,10 +6,12 @@ readonly listing=corpus/x86_64/pump/typed.objdump
 
 # gives JQ-FILTER VALUE: ./out is one JSON object, whose keys the page lists, and it has that value.
 gives() {
-	local key
-	[[ $(jq -cs "select(length == 1)[0] | $1" out) == "$2" ]] || fail "$1 is not $2" "$(<out)"
-	for key in $(jq -r 'del(.. | .faults?[]?) | .arches |= [.[]?] | del(.arches | select(. == [])) |
-		[paths[] | strings] | unique[]' out); do
+	local key lines
+	jq -crs "select(length == 1)[0] | ($1 | tojson), (del(.. | .faults?[]?) | .arches |= [.[]?] |
+		del(.arches | select(. == [])) | [paths[] | strings] | unique[])" out >given
+	mapfile -t lines <given
+	[[ ${lines[0]-} == "$2" ]] || fail "$1 is not $2" "$(<out)"
+	for key in "${lines[@]:1}"; do
 		has "$top/docs/reports.md" "\`$key\`"
 	done
 }

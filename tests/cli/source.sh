@@ -66,9 +66,11 @@ test_code_that_the_linker_discarded_gives_no_lines() {
 		void unused(void) { TEN(TEN(TEN(never_called(3);))) }
 		int main(void) { for (int i = 0; i < 100; i++) v ^= i; return v; }
 	END
-	for flags in -gdwarf-5 -gdwarf-4 '-g -fuse-ld=gold' '-g -no-pie -Wl,-Ttext=0'; do
+	gcc -O2 -gdwarf-4 -ffunction-sections -c -o 4.o gc.c
+	gcc -O2 -gdwarf-5 -ffunction-sections -c -o 5.o gc.c
+	for flags in 5.o 4.o '5.o -fuse-ld=gold' '5.o -no-pie -Wl,-Ttext=0'; do
 		# shellcheck disable=SC2086 # several words
-		gcc -O2 $flags -ffunction-sections -nostdlib -e main -Wl,--gc-sections -o gc gc.c
+		gcc $flags -nostdlib -e main -Wl,--gc-sections -o gc
 		records 'line inlined' --inlines --function main gc | sort -u >found
 		is found <<<5
 	done

@@ -17,7 +17,7 @@ library() {
 
 # callee ARGUMENT...: the name of what pump calls, or "none".
 callee() {
-	xanno annotate --format=json --function pump "$@" | jq -r 'select(.kind == "call") | .symbol // "none"'
+	records 'kind symbol' --function pump "$@" | sed -n 's/^call$/none/p; s/^call //p'
 }
 
 test_the_frame_table_bounds_a_function_that_has_no_name() {
