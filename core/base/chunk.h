@@ -37,6 +37,14 @@ static inline size_t chunk_first(uint64_t marks)
 	return marks ? (unsigned int)__builtin_ctzll(marks) / 8 : 8;
 }
 
+/* slice_trim_start(), for where a column's padding is likely. */
+static inline struct slice slice_skip_padding(struct slice slice)
+{
+	if (slice.length >= 8)
+		slice = slice_skip(slice, chunk_first(chunk_load(slice.text) ^ EACH_BYTE(' ')));
+	return slice_trim_start(slice);
+}
+
 /* The chunk's first `count` bytes, with zeros after them. */
 static inline uint64_t chunk_head(uint64_t chunk, size_t count)
 {

@@ -7,6 +7,7 @@
 #define CORE_BASE_JSON_H
 
 #include "core/base/buffer.h"
+#include "core/base/vector.h"
 
 struct json {
 	struct buffer *out;
@@ -71,18 +72,16 @@ void json_escape(const struct json *json, size_t start);
 static inline void json_close_string(struct json *json, size_t start)
 {
 	const struct buffer *out = json->out;
-	uint64_t found = 0;
+	bool needs_escape = json->in_html;
 
-	/* This looks at eight bytes at a time, and may find what needs no escape after all. */
-	for (size_t at = start; at < out->length; at += 8) {
-		const uint64_t chunk = chunk_load(out->text + at);
-		const uint64_t below = (chunk - EACH_BYTE(' ')) |
-				       ((chunk ^ EACH_BYTE('"')) - EACH_BYTE(1)) |
-				       ((chunk ^ EACH_BYTE('\\')) - EACH_BYTE(1));
+	for (size_t at = start; at < out->length && !needs_escape; at += sizeof(vector)) {
+		const vector block = vector_load(out->text + at);
+		const uint32_t found = vector_bits(vector_in_range(block, 0, ' ') | (block == '"') |
+						   (block == '\\'));
 
-		found |= chunk_head(below, out->length - at);
+		needs_escape = found && at + (size_t)__builtin_ctz(found) < out->length;
 	}
-	if ((found & EACH_BYTE(0x80)) || json->in_html)
+	if (needs_escape)
 		json_escape(json, start);
 	buffer_add_char(json->out, '"');
 }

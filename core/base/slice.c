@@ -6,32 +6,13 @@ const uint8_t hex_digits[256] = {
 	['c'] = 13, ['d'] = 14, ['e'] = 15, ['f'] = 16,
 };
 
-bool slice_take_hex(struct slice *slice, uint64_t *value)
-{
-	uint64_t sum = 0;
-	size_t count = 0;
-
-	for (; count < slice->length; count++) {
-		const int digit = hex_value(slice->text[count]);
-
-		if (digit < 0)
-			break;
-		sum = sum << 4 | (uint64_t)digit;
-	}
-	if (count == 0 || count > 16)
-		return false;
-	*value = sum;
-	*slice = slice_skip(*slice, count);
-	return true;
-}
-
 bool slice_take_decimal(struct slice *slice, uint64_t *value)
 {
 	uint64_t sum = 0;
 	size_t count = 0;
 
 	for (; count < slice->length && is_digit(slice->text[count]); count++) {
-		const uint64_t digit = (uint64_t)hex_value(slice->text[count]);
+		const uint64_t digit = (uint64_t)slice->text[count] - '0';
 
 		if (count >= 19 && sum > (UINT64_MAX - digit) / 10)
 			return false;

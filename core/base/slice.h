@@ -175,7 +175,21 @@ static inline bool slice_drop(struct slice *slice, const char *suffix)
 }
 
 /* One to sixteen hex digits, without "0x". */
-bool slice_take_hex(struct slice *slice, uint64_t *value);
+static inline bool slice_take_hex(struct slice *slice, uint64_t *value)
+{
+	uint64_t sum = 0;
+	size_t count = 0;
+
+	for (uint8_t digit;
+	     count < slice->length && (digit = hex_digits[(uint8_t)slice->text[count]]); count++)
+		sum = sum * 16 + digit - 1;
+	if (count == 0 || count > 16)
+		return false;
+	*value = sum;
+	*slice = slice_skip(*slice, count);
+	return true;
+}
+
 bool slice_take_decimal(struct slice *slice, uint64_t *value);
 
 /* Decimal, or hex after "0x". */

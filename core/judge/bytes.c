@@ -1,18 +1,5 @@
 #include "core/judge/bytes.h"
 
-uint64_t encoding_number(const struct encoding *encoding, size_t offset, size_t size,
-			 enum byte_order order)
-{
-	uint64_t number = 0;
-
-	for (size_t i = 0; i < size; i++) {
-		const size_t at = offset + (order == ORDER_BIG ? i : size - 1 - i);
-
-		number = number << 8 | (at < encoding->length ? encoding->bytes[at] : 0U);
-	}
-	return number;
-}
-
 bool hex_column_read(struct slice column, enum byte_order order, struct encoding *encoding)
 {
 	const char *at = column.text, *const end = slice_end(column);
@@ -22,11 +9,14 @@ bool hex_column_read(struct slice column, enum byte_order order, struct encoding
 	while (at != end) {
 		const size_t first = length;
 
-		for (; end - at > 1 && (hex_value(at[0]) | hex_value(at[1])) >= 0; at += 2) {
+		for (; end - at > 1; at += 2) {
+			const int byte = hex_value(at[0]) * 16 | hex_value(at[1]);
+
+			if (byte < 0)
+				break;
 			if (length == sizeof(encoding->bytes))
 				return false;
-			encoding->bytes[length++] =
-				(uint8_t)(hex_value(at[0]) << 4 | hex_value(at[1]));
+			encoding->bytes[length++] = (uint8_t)byte;
 		}
 		if ((at != end && !is_blank(*at++)) ||
 		    (length > first + 1 && order == ORDER_UNKNOWN))

@@ -120,8 +120,19 @@ struct byte_reader {
 };
 
 /* The number that `size` bytes hold, at most 8, from `offset` on. */
-uint64_t encoding_number(const struct encoding *encoding, size_t offset, size_t size,
-			 enum byte_order order);
+static inline uint64_t encoding_number(const struct encoding *encoding, size_t offset, size_t size,
+				       enum byte_order order)
+{
+	uint64_t number = 0;
+
+#pragma GCC unroll 4
+	for (size_t i = 0; i < size; i++) {
+		const size_t at = offset + (order == ORDER_BIG ? i : size - 1 - i);
+
+		number = number << 8 | (at < encoding->length ? encoding->bytes[at] : 0U);
+	}
+	return number;
+}
 
 /*
  * Reads objdump's "48 89 e5", "d65f03c0" or "f000 f800". Each group is a number, which objdump read

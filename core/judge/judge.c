@@ -241,12 +241,14 @@ static enum fault find_fault(struct judgement *judging, const struct raw_row *ro
 static struct slice name_of(const struct raw_row *row, const struct record *record)
 {
 	struct slice rest = row->text, mnemonic = record->mnemonic;
-	const char *blank = slice_find_last(mnemonic, ' ');
+	const struct slice first = slice_take_word(&rest);
+	const char *blank = first.length < mnemonic.length ? slice_find_last(mnemonic, ' ') : NULL;
+
+	rest = row->text;
 
 	if (blank && take_words(&rest, mnemonic))
 		return slice_between(blank + 1, slice_end(mnemonic));
-	rest = row->text;
-	return rest.length ? slice_take_word(&rest) : slice_of("(data)");
+	return row->text.length ? first : slice_of("(data)");
 }
 
 static void decode_record(struct decoder *decoder, const struct raw_row *row, struct record *record)

@@ -1,17 +1,30 @@
 #include "core/judge/row_scan.h"
 
+#include "core/base/vector.h"
+
 #include <stdlib.h>
 
 enum {
 	KEPT_ROWS = 64 * 1024
 };
 
-/* What the column of bytes is made of: 1 for the blank, and 2 for a digit. */
-static const uint8_t column_bytes[256] = {
-	[' '] = 1, ['0'] = 2, ['1'] = 2, ['2'] = 2, ['3'] = 2, ['4'] = 2,
-	['5'] = 2, ['6'] = 2, ['7'] = 2, ['8'] = 2, ['9'] = 2, ['a'] = 2,
-	['b'] = 2, ['c'] = 2, ['d'] = 2, ['e'] = 2, ['f'] = 2,
-};
+/* Passes over hex digits and blanks, and counts the digits. */
+static struct slice skip_column(struct slice text, size_t *digits)
+{
+	for (size_t length = sizeof(vector); length == sizeof(vector);) {
+		char padded[sizeof(vector)] = { 0 };
+		const vector block = vector_load(text.length >= sizeof(vector) ?
+							 text.text :
+							 memcpy(padded, text.text, text.length));
+		const vector is_hex =
+			vector_in_range(block, '0', 10) | vector_in_range(block, 'a', 6);
+
+		length = (size_t)__builtin_ctz(~vector_bits(is_hex | (block == ' ')));
+		*digits += (size_t)__builtin_popcount(vector_bits(is_hex) & ((1U << length) - 1));
+		text = slice_skip(text, length);
+	}
+	return text;
+}
 
 static void add_row(struct row_scan *scan, uint64_t address)
 {
@@ -27,9 +40,9 @@ static void add_row(struct row_scan *scan, uint64_t address)
  */
 static void note_line(struct row_scan *scan, struct slice line)
 {
-	struct slice rest = slice_trim_start(line);
+	struct slice rest = slice_skip_padding(line);
 	uint64_t address = 0;
-	size_t digits = 0, length = 0;
+	size_t digits = 0;
 
 	scan->line++;
 	scan->head_length = 0;
@@ -46,9 +59,7 @@ static void note_line(struct row_scan *scan, struct slice line)
 	}
 	if (!(slice_take(&rest, ":\t") || slice_take(&rest, ": ")))
 		return;
-	for (; length < rest.length && column_bytes[(uint8_t)rest.text[length]]; length++)
-		digits += column_bytes[(uint8_t)rest.text[length]] - 1U;
-	rest = slice_skip(rest, length);
+	rest = skip_column(rest, &digits);
 	if (!digits || digits % 2 || (rest.length && rest.text[0] != '\t'))
 		return;
 

@@ -6,13 +6,10 @@
 
 bool take_words(struct slice *text, struct slice words)
 {
-	size_t same = 0;
-
 	/* Most often they stand there just as they are. */
-	while (same < words.length && same < text->length && words.text[same] == text->text[same])
-		same++;
-	if (same == words.length && (same == text->length || is_blank(text->text[same]))) {
-		*text = slice_trim_start(slice_skip(*text, same));
+	if (slice_has_prefix(*text, words) &&
+	    (words.length == text->length || is_blank(text->text[words.length]))) {
+		*text = slice_skip_padding(slice_skip(*text, words.length));
 		return true;
 	}
 	for (struct slice word; (word = slice_take_word(&words)).length;)
@@ -73,12 +70,15 @@ static enum fault judge_label(const struct raw_row *row, const struct record *re
 	return FAULT_JUMP_COUNT;
 }
 
-/* objdump's operands and comment, and then each relocation. */
+/* The mnemonic, objdump's operands and comment, and then each relocation. */
 static bool is_raw(const struct raw_row *row, const struct record *record, struct slice comment,
-		   struct slice text, struct buffer *right)
+		   struct buffer *right)
 {
+	struct slice text = text_row_instruction(&record->text_row);
 	struct relocation relocation;
 
+	if (!take_words(&text, record->mnemonic))
+		return false;
 	buffer_printf(right, "%.*s %.*s", SLICE_ARGS(record->operands), SLICE_ARGS(comment));
 	for (size_t i = 0; raw_row_relocation(row, i, &relocation); i++) {
 		buffer_printf(right, " %.*s ", SLICE_ARGS(relocation.type));
@@ -284,8 +284,6 @@ static enum fault judge_row(const struct raw_row *row, const struct record *reco
 			    struct slice comment, bool may_keep_operands, struct landing landing,
 			    const struct text_style *style, struct buffer *right)
 {
-
-	struct slice text = text_row_instruction(&record->text_row);
 	enum fault fault = record->text_row.text.length ?
 				   judge_title(row, &record->text_row, style, right) :
 				   FAULT_LOST_ROW;
@@ -296,10 +294,7 @@ static enum fault judge_row(const struct raw_row *row, const struct record *reco
 	if (record->text_row.arrow != record_arrow(record))
 		return FAULT_ARROW_OR_OFFSET;
 	if (style->raw)
-		fault = take_words(&text, record->mnemonic) &&
-					is_raw(row, record, comment, text, right) ?
-				FAULT_NONE :
-				FAULT_LOST_OPERAND;
+		fault = is_raw(row, record, comment, right) ? FAULT_NONE : FAULT_LOST_OPERAND;
 	else if (!may_keep_operands || judge_words(row, record, false, style, right))
 		fault = judge_words(row, record, true, style, right);
 	if (fault)
@@ -308,9 +303,10 @@ static enum fault judge_row(const struct raw_row *row, const struct record *reco
 	return judge_label(row, record, landing, style, right);
 }
 
-enum fault judge_text(const struct raw_row *row, const struct record *record, struct slice comment,
-		      bool may_keep_operands, struct landing landing,
-		      const struct text_style *style, struct buffer *right)
+__attribute__((flatten)) enum fault judge_text(const struct raw_row *row,
+					       const struct record *record, struct slice comment,
+					       bool may_keep_operands, struct landing landing,
+					       const struct text_style *style, struct buffer *right)
 {
 	if (!style->short_names)
 		return judge_row(row, record, comment, may_keep_operands, landing, style, right);

@@ -71,7 +71,8 @@ static uint64_t gap_of(struct slice line)
 		       0;
 }
 
-bool text_row_parse_view(struct slice line, const struct text_style *style, struct text_row *row)
+__attribute__((flatten)) bool text_row_parse_view(struct slice line, const struct text_style *style,
+						  struct text_row *row)
 {
 	uint64_t count = 0;
 
@@ -82,7 +83,7 @@ bool text_row_parse_view(struct slice line, const struct text_style *style, stru
 	row->gap = style->has_gaps ? gap_of(slice_trim_start(line)) : 0;
 	if (row->gap || (style->has_source && slice_starts_with(slice_trim_start(line), "; ")))
 		return false;
-	line = slice_trim_start(line);
+	line = slice_skip_padding(line);
 
 	const bool is_marked = slice_take(&line, "=> "), is_unsure = slice_take(&line, "? ");
 

@@ -4,7 +4,7 @@
  */
 #include "runner/judge/json_record.h"
 
-#include "core/base/chunk.h"
+#include "core/base/vector.h"
 #include "core/judge/notes.h"
 #include "runner/os/message.h"
 #include "runner/os/text.h"
@@ -93,27 +93,19 @@ static json_t *take_any(struct slice *rest)
 	return value;
 }
 
-/* Marks the first byte that is this character, and perhaps later ones that are not. */
-static inline uint64_t first_equal(uint64_t chunk, char c)
-{
-	const uint64_t differences = chunk ^ EACH_BYTE((uint8_t)c);
-
-	return (differences - EACH_BYTE(1)) & ~differences & EACH_BYTE(0x80);
-}
-
 /* Where the next quote, backslash or tab is; in clean text, nothing else can end a plain string. */
 static inline size_t plain_length(struct slice text)
 {
 	static const bool stops[256] = { ['"'] = true, ['\\'] = true, ['\t'] = true };
 	size_t length = 0;
 
-	for (; length + 8 <= text.length; length += 8) {
-		const uint64_t chunk = chunk_load(text.text + length);
-		const uint64_t marks = first_equal(chunk, '"') | first_equal(chunk, '\\') |
-				       first_equal(chunk, '\t');
+	for (; length + sizeof(vector) <= text.length; length += sizeof(vector)) {
+		const vector block = vector_load(text.text + length);
+		const uint32_t found =
+			vector_bits((block == '"') | (block == '\\') | (block == '\t'));
 
-		if (marks)
-			return length + chunk_first(marks);
+		if (found)
+			return length + (size_t)__builtin_ctz(found);
 	}
 	while (length < text.length && !stops[(uint8_t)text.text[length]])
 		length++;
@@ -172,7 +164,7 @@ static bool take_addresses(struct slice *rest, struct slice *inside)
 	return !slice_trim_start(left).length;
 }
 
-static bool take_number(struct slice *rest, uint64_t *number)
+static inline bool take_number(struct slice *rest, uint64_t *number)
 {
 	const bool is_negative = take_mark(rest, '-');
 
