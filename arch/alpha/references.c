@@ -96,12 +96,15 @@ static const struct effect_syntax syntax = {
 static uint64_t find_global_pointer(const struct image *image)
 {
 	const uint32_t text = image_find_section(image, 0, slice_of(".text"), 0);
-	uint64_t found = 0, pair = 0;
+	const struct section *section = text ? image_section(image, text) : NULL;
+	const uint8_t *code =
+		text ? image_bytes(image, text, section->address, section->size) : NULL;
+	uint64_t found = 0;
 
-	for (uint64_t at = text ? image_section(image, text)->address : 0;
-	     image_read(image, text, at, 8, &pair); at += 4) {
-		const uint64_t gp =
-			at + (sign_extend(pair, 16) << 16) + sign_extend(pair >> 32, 16);
+	for (uint64_t offset = 0; code && offset + 8 <= section->size; offset += 4) {
+		const uint64_t pair = chunk_load((const char *)code + offset);
+		const uint64_t gp = section->address + offset + (sign_extend(pair, 16) << 16) +
+				    sign_extend(pair >> 32, 16);
 
 		if ((pair & UINT64_C(0xffff0000ffff0000)) != UINT64_C(0x23bd000027bb0000))
 			continue;
