@@ -100,24 +100,24 @@ static void store(struct function *function, const struct insn *insn)
 	row->reference = (uint32_t)function->references.count;
 }
 
-static void link_jumps(struct function *function)
+/* Returns whether the row is a direct jump within the function. */
+static bool link_jump(struct function *function, struct row *jump)
 {
-	for (struct row *jump = function->rows; jump < function->rows + function->count; jump++) {
-		if (jump->kind != KIND_JUMP || jump->indirect || !jump->reference)
-			continue;
+	if (jump->kind != KIND_JUMP || jump->indirect || !jump->reference)
+		return false;
 
-		struct reference *target = &function->references.items[jump->reference - 1];
+	struct reference *target = &function->references.items[jump->reference - 1];
 
-		if (!target->has_address || !function_contains(function, target->address))
-			continue;
-		jump->local = true;
-		target->target_row = (uint32_t)function_row_at(function, target->address);
+	if (!target->has_address || !function_contains(function, target->address))
+		return false;
+	jump->local = true;
+	target->target_row = (uint32_t)function_row_at(function, target->address);
 
-		struct row *landing = &function->rows[target->target_row];
+	struct row *landing = &function->rows[target->target_row];
 
-		landing->labelled |= row_covers(landing, target->address);
-		landing->jump_sources += landing->address == target->address;
-	}
+	landing->labelled |= row_covers(landing, target->address);
+	landing->jump_sources += landing->address == target->address;
+	return true;
 }
 
 static void link_cases(struct function *function)
@@ -182,12 +182,13 @@ bool analyze(struct analyzer *analyzer, struct function *function, const struct 
 		if (place_is_known(&insn.place) || is_relocated)
 			resolve_place(&insn, image, symbols);
 		store(function, &insn);
+		if (!link_jump(function, &function->rows[row]))
+			notes_add_to_row(function, image, row);
 	}
 	for (struct row *row = function->rows;
 	     image->patch_sites.count && row < function->rows + function->count; row++)
 		row->patched =
 			image_patch_site(image, function->section_index, row->address, row->size);
-	link_jumps(function);
 	notes_add(function, image, &analyzer->effects);
 	link_cases(function);
 	return true;

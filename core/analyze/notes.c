@@ -224,17 +224,18 @@ static void note_from_image(struct function *function, const struct image *image
 	free(flow);
 }
 
+void notes_add_to_row(struct function *function, const struct image *image, size_t index)
+{
+	const struct row *row = &function->rows[index];
+
+	if (row->reference && !row->indirect && (row->kind == KIND_CALL || row->kind == KIND_JUMP))
+		note_direct_branch(function, image, index);
+	else if (row->kind == KIND_NOP && image->static_keys.count)
+		note_static_key(function, image, index);
+}
+
 void notes_add(struct function *function, const struct image *image, struct effect_cache *cache)
 {
-	for (size_t index = 0; index < function->count; index++) {
-		const struct row *row = &function->rows[index];
-
-		if (row->reference && !row->local && !row->indirect &&
-		    (row->kind == KIND_CALL || row->kind == KIND_JUMP))
-			note_direct_branch(function, image, index);
-		else if (row->kind == KIND_NOP && image->static_keys.count)
-			note_static_key(function, image, index);
-	}
 	for (size_t i = 0; i < function->relocations.count; i++)
 		note_relocation(function, &function->relocations.items[i]);
 	if (function->has_image)

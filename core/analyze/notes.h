@@ -4,7 +4,10 @@
 
 #include "core/analyze/effect_cache.h"
 
-/* The rows must have their places, and the direct jumps be linked. */
+/* Those that follow from a row alone, once it has its place. It is no local jump. */
+void notes_add_to_row(struct function *function, const struct image *image, size_t index);
+
+/* The others. All rows must have their places, and the direct jumps be linked. */
 void notes_add(struct function *function, const struct image *image, struct effect_cache *cache);
 
 #endif

@@ -109,8 +109,11 @@ bool function_check(const struct function *function, uint64_t input_line, struct
 
 size_t function_row_at(const struct function *function, uint64_t address)
 {
+	const uint64_t if_all_words = (address - function->start) / 4;
 	size_t low = 0;
 
+	if (if_all_words < function->count && function->rows[if_all_words].address == address)
+		return (size_t)if_all_words;
 	for (size_t count = function->count; count > 1;) {
 		const size_t half = count / 2;
 
