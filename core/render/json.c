@@ -8,26 +8,61 @@ void json_add_hundredths(struct json *json, const char *key, uint64_t hundredths
 	buffer_add_hundredths(json->out, hundredths, 0);
 }
 
-static void add_counts(struct json *json, const struct heat *heat, size_t row)
+/* `counts` has one for each event. */
+static void add_counts(struct json *json, const struct count *counts, size_t event_count)
 {
 	json_open(json, "samples", '[');
-	for (size_t event = 0; event < heat->event_count; event++)
-		json_number(json, NULL, heat_count(heat, row, event).hits);
+	for (size_t event = 0; event < event_count; event++)
+		json_number(json, NULL, counts[event].hits);
 	json_close(json, ']');
 	json_open(json, "period", '[');
-	for (size_t event = 0; event < heat->event_count; event++)
-		json_number(json, NULL, heat_count(heat, row, event).period);
+	for (size_t event = 0; event < event_count; event++)
+		json_number(json, NULL, counts[event].period);
 	json_close(json, ']');
+}
+
+static void add_samples(struct json *json, const struct heat *heat, size_t row)
+{
+	add_counts(json, &heat->counts[row * heat->event_count], heat->event_count);
 	json_open(json, "percent", '[');
 	for (size_t event = 0; event < heat->event_count; event++)
 		json_add_hundredths(json, NULL, heat_percent(heat, row, event));
 	json_close(json, ']');
 }
 
+void json_add_shares(struct json *json, const struct heat *heat)
+{
+	json_open(json, "shares", '[');
+	for (size_t event = 0; event < heat->event_count; event++)
+		json_add_hundredths(json, NULL, heat_share(heat, event));
+	json_close(json, ']');
+}
+
+void json_add_unread(struct json *json, struct slice name, const struct heat *heat,
+		     const char *reason)
+{
+	if (heat->dso.length)
+		json_string(json, "function", name);
+	json_string(json, "dso", heat->dso.length ? heat->dso : name);
+	json_string(json, "unread", slice_of(reason));
+	add_counts(json, heat->totals, heat->event_count);
+	json_add_shares(json, heat);
+}
+
+void json_write_unread(struct output *output, struct slice name, const struct heat *heat,
+		       const char *reason)
+{
+	struct json json = { .out = &output->buffer };
+
+	json_open(&json, NULL, '{');
+	json_add_unread(&json, name, heat, reason);
+	json_close_line(&json);
+}
+
 void json_add_heat(struct json *json, const struct heat *heat, size_t row)
 {
 	if (heat_row_is_sampled(heat, row))
-		add_counts(json, heat, row);
+		add_samples(json, heat, row);
 	if (heat->timings && heat->timings[row].ipc)
 		json_add_hundredths(json, "ipc", heat->timings[row].ipc);
 	if (heat->timings && heat->timings[row].cycles)

@@ -13,8 +13,17 @@ void json_write(struct output *output, const struct function *function, const st
 void json_write_rows(struct output *output, const struct function *function,
 		     const struct heat *heat, size_t first_row, size_t end);
 
+/* One line for code that has samples and cannot be read; and the members of that. */
+void json_write_unread(struct output *output, struct slice name, const struct heat *heat,
+		       const char *reason);
+void json_add_unread(struct json *json, struct slice name, const struct heat *heat,
+		     const char *reason);
+
 /* A row's keys from the profile; none for a row that it says nothing of. */
 void json_add_heat(struct json *json, const struct heat *heat, size_t row);
+
+/* A sampled function's percent of each event. */
+void json_add_shares(struct json *json, const struct heat *heat);
 
 /* A percent or an IPC, which are counted in hundredths. */
 void json_add_hundredths(struct json *json, const char *key, uint64_t hundredths);

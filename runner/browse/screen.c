@@ -91,6 +91,8 @@ static void add_name_and_facts(struct buffer *out, struct slice name, bool is_sh
 /* The file that a function is in, if there may be several; or else nothing. */
 static struct slice file_of(const struct entry *entry)
 {
+	if (entry->reason)
+		return entry->dso;
 	if (listing_file_is_indexed(entry->file->listing))
 		return catalog_file_dso(entry->file, entry->bounds.section);
 	return entry->function->addresses_repeat ? function_object(entry->function) : slice_of("");
@@ -126,11 +128,11 @@ static void add_entry(struct buffer *out, const struct browser *browser, const s
 	}
 	buffer_add_blanks(out, 2);
 	colour_start(&facts, COLOUR_FAINT);
+	if (file_of(entry).length)
+		buffer_printf(&facts, "  %.*s", SLICE_ARGS(path_base(file_of(entry))));
 	if (entry->reason)
 		buffer_printf(&facts, "  (%s)", entry->reason);
-	else if (file_of(entry).length)
-		buffer_printf(&facts, "  %.*s", SLICE_ARGS(path_base(file_of(entry))));
-	if (!entry->reason && has_namesake(&catalog->entries, entry))
+	else if (has_namesake(&catalog->entries, entry))
 		buffer_printf(&facts, "  0x%" PRIx64 "/0x%" PRIx64, entry->bounds.start,
 			      entry->bounds.end - entry->bounds.start);
 	add_name_and_facts(out, slice_of(entry->name), browser->view.short_names,

@@ -8,9 +8,9 @@
 #include "runner/input/arch_names.h"
 #include "runner/input/workers.h"
 #include "runner/os/file.h"
-#include "runner/view/missing_files.h"
 #include "runner/view/selection.h"
 #include "runner/view/spool.h"
+#include "runner/view/unread.h"
 
 #include <stdatomic.h>
 
@@ -104,26 +104,34 @@ static void join_output(void *context, void *held, bool is_wanted)
 	buffer_free(&output->buffer);
 }
 
-/* Such code does not count for --top, and is listed if it is as hot as the last that does. */
-static void list_unread(struct render *render, const struct catalog *catalog)
+static void write_unread(const struct view *view, const struct catalog *catalog,
+			 const struct entry *entry, struct output *output)
+{
+	const struct heat heat = unread_heat(entry, &catalog->profile.profile, view->percent_type);
+	const struct slice name = slice_of(entry->name);
+
+	if (view_is_page(view))
+		page_write_unread(output, name, &heat, entry->reason);
+	else if (view->format == FORMAT_JSON)
+		json_write_unread(output, name, &heat, entry->reason);
+	else
+		text_write_unread(output, name, &heat, entry->reason, &view->margins.style);
+}
+
+/* --top takes as many of these as of the functions, but none that is colder than all of those. */
+static void spool_unread(struct render *render, const struct catalog *catalog)
 {
 	const struct view *view = render->view;
 	const struct ranking by = catalog->ranking;
 	const struct entry *coldest = selection_coldest(render->selection);
 
-	if (view->format != FORMAT_TEXT || view->functions.count)
-		return;
-	for (size_t i = 0; i < catalog->unread.count; i++) {
+	for (size_t i = 0; i < catalog->unread.count && (!view->top || i < view->top); i++) {
 		const struct entry *entry = catalog->unread.items[i];
-		struct heat heat = { catalog->profile.profile.events, by.event_count,
-				     by.percent_type, .sampled = true };
 
-		memcpy(heat.totals, entry->totals, by.event_count * sizeof(*heat.totals));
 		if (!coldest || !coldest->totals ||
 		    counts_compare(entry->totals, coldest->totals, by.event_count,
 				   by.percent_type) <= 0)
-			text_write_unread(spool_add(render->spool, entry), slice_of(entry->name),
-					  &heat, entry->reason, &view->margins.style);
+			write_unread(view, catalog, entry, spool_add(render->spool, entry));
 	}
 }
 
@@ -166,8 +174,8 @@ static void render_all(struct render *render, const struct catalog *catalog, uns
 				render->spool ? spool_add(render->spool, entry) : render->output);
 	}
 	tell_of_reports(render, catalog, catalog->reports.count);
-	if (render->spool)
-		list_unread(render, catalog);
+	if (render->spool && !view->functions.count && !view_is_page(view))
+		spool_unread(render, catalog);
 	if (render->spool)
 		spool_copy(render->spool, render->output, separator_of(view));
 	else if (view->summary && view->format == FORMAT_JSON)
@@ -184,7 +192,8 @@ static void end_page(const struct render *render, const struct catalog *catalog)
 {
 	if (!render->count)
 		start_page(render, NULL, NULL);
-	missing_files_write(render->output, &catalog->profile);
+	for (size_t i = 0; i < catalog->unread.count; i++)
+		write_unread(render->view, catalog, catalog->unread.items[i], render->output);
 	page_write_end(render->output);
 	output_flush(render->output);
 }

@@ -23,7 +23,7 @@ struct catalog {
 	bool has_profile;
 	struct catalog_profile profile;
 	struct ranking ranking;
-	struct entries unread;	   /* of a recording: the code that was not found, with no `file` */
+	struct entries unread;	   /* of a recording (unread.h); they have no `file` */
 	bool has_patched_sample;   /* some function that was read has one on a patched row */
 	bool has_failed;	   /* since the last report */
 	bool has_warned_of_source; /* a report has told why some source or position is missing */

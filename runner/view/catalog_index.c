@@ -45,7 +45,7 @@ static struct entry *keep(struct catalog *catalog, const struct entry *read)
 				      &unindexed;
 
 	if (!*slot)
-		*slot = entries_add_copy(&catalog->entries, &(struct entry){ 0 }, 0);
+		*slot = entries_add_new(&catalog->entries);
 
 	struct entry *entry = *slot;
 

@@ -126,7 +126,7 @@ bool log_entries_add(struct entries *entries, struct catalog_file *const *files,
 
 	for (size_t i = 0; i < log->log.reports.count; i++) {
 		const struct log_report *report = &log->log.reports.items[i];
-		struct entry *entry = entries_add_copy(entries, &(struct entry){ 0 }, 0);
+		struct entry *entry = entries_add_new(entries);
 		struct function *excerpt =
 			error_is_set(&log->excerpts[i].lack) ? NULL : listing_file_next(text);
 

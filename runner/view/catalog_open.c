@@ -5,6 +5,7 @@
 #include "runner/input/samples_file.h"
 #include "runner/os/stdin.h"
 #include "runner/view/catalog_log.h"
+#include "runner/view/unread.h"
 
 static bool open_log(struct catalog *catalog, struct listing_request request)
 {
@@ -60,18 +61,6 @@ static bool open_one_file(struct catalog *catalog, const struct listing_request 
 	return true;
 }
 
-static void add_unread(struct catalog *catalog, const struct recorded_file *recorded,
-		       struct slice name)
-{
-	struct entry *entry = entries_add_copy(&catalog->unread, &(struct entry){ 0 }, 0);
-
-	entry->file_number = UINT32_MAX;
-	entry->order = catalog->unread.count;
-	entry->totals = xbytesdup(recorded->totals, sizeof(recorded->totals));
-	entry->reason = recorded->reason;
-	entry->name = xslicedup(name);
-}
-
 /* A --kcore folder has the code of the kernel, its modules and its BPF programs, in one file. */
 static bool open_live_kernel(struct catalog *catalog, struct listing_request request)
 {
@@ -95,11 +84,11 @@ static bool open_live_kernel(struct catalog *catalog, struct listing_request req
 
 static bool open_recording(struct catalog *catalog, struct listing_request request)
 {
-	const struct catalog_profile *profile = &catalog->profile;
+	struct catalog_profile *profile = &catalog->profile;
 	const char *dso = profile->view->dso;
 
 	catalog_announce(catalog, "Reading the samples of %s", catalog->name);
-	if (!catalog_profile_read_whole(&catalog->profile, &catalog->input))
+	if (!catalog_profile_read_whole(profile, &catalog->input))
 		return false;
 	request.input = NULL;
 	request.image_path = NULL;
@@ -113,7 +102,7 @@ static bool open_recording(struct catalog *catalog, struct listing_request reque
 		if (recorded->is_live || (dso && !dso_fit(slice_of(dso), name)))
 			continue;
 		if (!recorded->path) {
-			add_unread(catalog, recorded, name);
+			unread_add_file(&catalog->unread, &profile->profile, recorded);
 			continue;
 		}
 		request.debug_path = recorded->debug_path;
@@ -194,5 +183,6 @@ bool catalog_open(struct catalog *catalog, struct view *view, const struct listi
 
 	catalog->ranking =
 		(struct ranking){ 0, catalog->profile.profile.event_count, view->percent_type };
+	entries_sort(&catalog->unread, catalog->ranking);
 	return is_open;
 }

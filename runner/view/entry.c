@@ -20,13 +20,20 @@ void entries_add(struct entries *entries, struct entry *entry)
 	*LIST_ADD(entries) = entry; /* NOLINT(bugprone-sizeof-expression) */
 }
 
+struct entry *entries_add_new(struct entries *entries)
+{
+	struct entry *entry = xcalloc(1, sizeof(*entry));
+
+	entries_add(entries, entry);
+	return entry;
+}
+
 struct entry *entries_add_copy(struct entries *entries, const struct entry *entry,
 			       size_t event_count)
 {
-	struct entry *copy = xmalloc(sizeof(*copy));
+	struct entry *copy = entries_add_new(entries);
 
 	entry_copy(copy, entry, event_count);
-	entries_add(entries, copy);
 	return copy;
 }
 

@@ -16,7 +16,9 @@ struct entry {
 	struct function *function; /* NULL until it is loaded */
 	struct heat *heat;	   /* NULL until then, and without a profile */
 
-	const char *reason; /* why a recording's file cannot be read; then it is all of that file */
+	/* Only for code that cannot be read (unread.h). */
+	const char *reason;
+	struct slice dso; /* empty if the entry is not one function, and has the file's name */
 
 	/* Only for those that the catalog keeps. */
 	char *name;
@@ -35,7 +37,8 @@ void entry_copy(struct entry *to, const struct entry *from, size_t event_count);
 
 void entries_add(struct entries *entries, struct entry *entry);
 
-/* Adds a copy, for entries_cut() or entries_free() to free. */
+/* These add a zeroed entry or a copy, for entries_cut() or entries_free() to free. */
+struct entry *entries_add_new(struct entries *entries);
 struct entry *entries_add_copy(struct entries *entries, const struct entry *entry,
 			       size_t event_count);
 

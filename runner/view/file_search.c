@@ -142,11 +142,22 @@ char *file_search_debug_file(const struct file_search *search, const struct dso 
 	return first_file_of(&paths);
 }
 
-char *file_search_kallsyms(const struct file_search *search, const struct dso *dso)
+static bool ran_this_kernel(const struct profile *profile)
+{
+	struct utsname own;
+
+	return uname(&own) == 0 && slice_is(profile->os_release, own.release);
+}
+
+/* Nothing ties a JIT's map to its process, and another machine may have had the same number. */
+char *file_search_names(const struct file_search *search, const struct dso *dso)
 {
 	struct strvec paths = { 0 };
 
-	add_cached(&paths, search, dso->build_id, "/kallsyms");
+	if (dso->kind == DSO_JIT && (*search->root || ran_this_kernel(search->profile)))
+		strvec_adopt(&paths, file_search_home(search, dso));
+	if (dso->anchor.length)
+		add_cached(&paths, search, dso->build_id, "/kallsyms");
 	return first_file_of(&paths);
 }
 
@@ -215,13 +226,6 @@ static void add_own_vdso(struct strvec *paths)
 		paths->items[paths->count - 1],
 		(struct slice){ (const char *)header,
 				header->e_shoff + (size_t)header->e_shnum * header->e_shentsize });
-}
-
-static bool ran_this_kernel(const struct profile *profile)
-{
-	struct utsname own;
-
-	return uname(&own) == 0 && slice_is(profile->os_release, own.release);
 }
 
 /*

@@ -19,9 +19,9 @@ void file_search_close(struct file_search *search);
 /* Returns the path of an ELF file with the dso's code, or NULL. The caller frees it. */
 char *file_search_code(struct file_search *search, const struct dso *dso, bool *is_rebuilt);
 
-/* The same for its debug file by its build id, and for the kallsyms that perf's cache may have. */
+/* The same for its debug file, and for a JIT's map or the kallsyms in perf's cache. */
 char *file_search_debug_file(const struct file_search *search, const struct dso *dso);
-char *file_search_kallsyms(const struct file_search *search, const struct dso *dso);
+char *file_search_names(const struct file_search *search, const struct dso *dso);
 
 /* The same for where the dso's path leads on this machine, whether or not anything is there. */
 char *file_search_home(const struct file_search *search, const struct dso *dso);

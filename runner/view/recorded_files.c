@@ -1,8 +1,12 @@
 #include "runner/view/recorded_files.h"
 
+#include "arch/registry.h"
 #include "core/profile/code_map.h"
+#include "core/profile/jit_map.h"
 #include "core/profile/names.h"
+#include "core/read/symbol_text.h"
 #include "runner/input/listing_file.h"
+#include "runner/os/file.h"
 
 enum {
 	FILES_SHOWN = 12
@@ -61,9 +65,10 @@ static void find_file(struct recorded_file *file, const struct dso *dso, struct 
 		file->path = file_search_code(search, dso, &is_rebuilt);
 	if (file->path)
 		file->debug_path = file_search_debug_file(search, dso);
+	else
+		file->names_path = file_search_names(search, dso);
 	if (file->reason || file->path)
 		return;
-	file->kallsyms_path = file_search_kallsyms(search, dso);
 	file->reason = is_rebuilt	     ? "rebuilt since" :
 		       dso->was_deleted	     ? "deleted while it ran" :
 		       dso->shares_path	     ? "another file had its path; use --buildid-mmap" :
@@ -175,20 +180,29 @@ void recorded_files_free(struct recorded_files *files)
 		free(files->items[i].path);
 		free(files->items[i].home_path);
 		free(files->items[i].debug_path);
-		free(files->items[i].kallsyms_path);
+		free(files->items[i].names_path);
 	}
 	free(files->items);
 }
 
-static void name_by_kallsyms(struct profile *profile, const struct recorded_file *kernel)
+void recorded_file_name_sites(const struct recorded_file *file, struct profile *profile)
 {
+	struct buffer text = { 0 };
 	struct image image = { 0 };
 
-	if (symbols_file_read(&image.symbols, kernel->kallsyms_path)) {
+	if (file->names_path && file_read(file->names_path, &text)) {
+		struct slice rest = buffer_slice(&text);
+
+		if (profile_dso(profile, file->dso)->kind == DSO_JIT)
+			jit_map_read(&image.symbols, stream_of_slice(&rest));
+		else if (!symbols_read_text(&image.symbols, arch_registry, stream_of_slice(&rest),
+					    &(struct error){ 0 }))
+			image.symbols.count = 0;
 		image_index(&image);
-		profile_name_sites(profile, kernel->dso, &image);
+		profile_name_sites(profile, file->dso, &image);
 	}
 	image_free(&image);
+	buffer_free(&text);
 }
 
 /* A file that cannot be read leaves its samples without names, and the matcher tells of those. */
@@ -211,8 +225,8 @@ static void name_samples(struct profile *profile, const char *recording,
 		if (file) {
 			profile_name_sites(profile, files.items[i].dso, listing_file_image(file));
 			listing_file_close(file);
-		} else if (files.items[i].kallsyms_path) {
-			name_by_kallsyms(profile, &files.items[i]);
+		} else {
+			recorded_file_name_sites(&files.items[i], profile);
 		}
 	}
 	recorded_files_free(&files);

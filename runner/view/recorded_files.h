@@ -14,7 +14,7 @@ struct recorded_file {
 	bool is_live;	  /* the recording's kcore has its code, and then neither of those counts */
 	char *home_path;  /* where it stood when it ran */
 	char *debug_path; /* or NULL */
-	char *kallsyms_path; /* for a kernel that has no `path`; or NULL */
+	char *names_path; /* without a `path`: a kernel's kallsyms or a JIT's map; or NULL */
 };
 
 struct recorded_files {
@@ -31,6 +31,9 @@ bool recorded_files_find(struct recorded_files *files, const struct profile *pro
 void recorded_files_warn(const struct recorded_files *files, const struct profile *profile,
 			 const char *recording);
 void recorded_files_free(struct recorded_files *files);
+
+/* Names the sites of a file that has no `path`, as far as its `names_path` can. */
+void recorded_file_name_sites(const struct recorded_file *file, struct profile *profile);
 
 /* The one file that --samples is for. */
 struct sampled_file {

@@ -95,13 +95,13 @@ module.exports = {
 		].join('\n') }));
 
 		await page.open([data]);
-		assert.equal(await page.text('#missing summary'), 'Not found: 2 files, 50.00%');
-		await tab.click('#missing summary');
-		assert((await page.box('#missing li')).height > 0);
-		assert.deepEqual(await page.rows('#missing li'),
+		assert.equal(await page.text('#unread summary'), 'Not shown: 50.00%');
+		await tab.click('#unread summary');
+		assert((await page.box('#unread li')).height > 0);
+		assert.deepEqual(await page.rows('#unread li'),
 				 ['40.00% /gone/libhot.so (no such file)', '10.00% /gone/<b>.so (no such file)']);
 		await page.openProfile();
-		assert.equal((await page.box('#missing')).height, 0);
+		assert.equal((await page.box('#unread')).height, 0);
 	},
 
 	async inlined_calls_are_shown_listed_searched_and_copied(page, tab) {

@@ -52,7 +52,8 @@ boot() {
 }
 
 sampled() {
-	records 'period dso function mnemonic symbol patched' "$@" 2>err | grep '^\[[0-9]'
+	xanno annotate --format=json "$@" 2>err | jq -r 'select(.period and .address) |
+		[.period, .dso, .function, .mnemonic, .symbol, .patched | values | tostring] | join(" ")'
 }
 
 test_a_folder_has_the_code_that_ran() {
@@ -64,6 +65,8 @@ test_a_folder_has_the_code_that_ran() {
 		[20] bpf_prog_churn bpf_prog_churn ret
 	END
 	is err </dev/null
+	run 0 xanno annotate --format=html-data folder
+	lacks out unread
 	sampled --image built folder | is found
 	is err </dev/null
 	sampled --dso '[spin]' folder | is <(sed -n 2p found)

@@ -13,8 +13,8 @@ start() {
 # periods EXPECTED [ARGUMENT...]: the sampled rows of ./data, hottest function first: "f1+2=[10]".
 periods() {
 	local found
-	found=$(records 'function offset period' "${@:2}" data 2>err |
-		awk '/\]$/ { printf " %s+%s=%s", (NF > 2 ? $1 : "null"), $(NF - 1), $NF }')
+	found=$(records 'function offset period address' "${@:2}" data 2>err |
+		awk '/\] 0x/ { printf " %s+%s=%s", (NF > 3 ? $1 : "null"), $(NF - 2), $(NF - 1) }')
 	[[ ${found# } == "$1" ]] || fail "not $1:" "$found" "$(cat err events)"
 }
 

@@ -4,7 +4,7 @@
 . tests/recording.sh
 
 sampled() {
-	records 'period dso address' "$@" 2>err | sed -n "s|$PWD/||; /^\[[0-9]/p"
+	records 'period dso address' "$@" 2>err | sed -n "s|$PWD/||; /^\[[0-9].* 0x/p"
 }
 
 test_every_file_is_shown_hottest_function_first() {
@@ -128,6 +128,33 @@ test_code_that_cannot_be_read_keeps_its_place() {
 	has out '/gone/libgone.so: 2.50% of cycles; not shown: no such file'
 }
 
+test_a_jits_map_and_kallsyms_name_the_code_that_cannot_be_read() {
+	record
+	mkdir -p root/tmp "root/$PWD" root/.debug/.build-id/cc/03cafe0000
+	mv pump libspin.so "root/$PWD"
+	{ echo 'ffffffff85201000 T _text' && nm vmlinux | sed 's/^ffffffff810/ffffffff852/'; } \
+		>root/.debug/.build-id/cc/03cafe0000/kallsyms
+	rm vmlinux
+	printf '%s\n' '7f2000000000 20 JS:*churn a.js:3' '0x7f2000000100 0x20 old' '7f2000000110 20 new' \
+		'7f2000000200 8 twice' '7f2000000200 8 twice' 7f20 >root/tmp/perf-8.map
+	write 'map 8 7f2000000000 1000 0 //anon' 'sample 8 7f2000000010 30' 'sample 8 7f2000000018 30' \
+		'sample 8 7f2000000114 20' 'sample 8 7f2000000020 8' 'sample 8 7f2000000200 12'
+	xanno annotate --format=json --symfs root data 2>err | jq -c 'select(.address | not)' >found
+	is found <<-'END'
+		{"function":"JS:*churn a.js:3","dso":"/tmp/perf-8.map","unread":"made by a JIT","samples":[2],"period":[60],"shares":[30]}
+		{"dso":"/tmp/perf-8.map","unread":"made by a JIT","samples":[2],"period":[28],"shares":[14]}
+		{"function":"f5","dso":"[kernel.kallsyms]","unread":"no vmlinux; give --image, or record with --kcore","samples":[1],"period":[15],"shares":[7.5]}
+		{"function":"twice","dso":"/tmp/perf-8.map","unread":"made by a JIT","samples":[1],"period":[12],"shares":[6]}
+		{"dso":"/gone/libgone.so","unread":"no such file","samples":[1],"period":[5],"shares":[2.5]}
+	END
+	run 0 xanno annotate --symfs root --top 1 data
+	grep '% of' out | sed "s|$PWD/||" >titles
+	is titles <<-'END'
+		JS:*churn a.js:3: 30.00% of cycles in /tmp/perf-8.map; not shown: made by a JIT
+		f3: 20.00% of cycles in pump
+	END
+}
+
 test_files_are_found_under_symfs_and_in_a_configured_cache() {
 	record
 	mkdir -p "root/$PWD" root/boot 'a cache/.build-id/bb/02cafe'
@@ -139,7 +166,7 @@ test_files_are_found_under_symfs_and_in_a_configured_cache() {
 	sampled --symfs root data | is expected
 	link named bb02cafe -shared
 	objcopy --only-keep-debug named 'a cache/.build-id/bb/02cafe/debug'
-	records function --top 1 data 2>err | uniq | is <(echo f2)
+	records function --top 1 data 2>err | grep . | uniq | is <(echo f2)
 }
 
 test_image_gives_a_file_by_its_build_id_or_else_its_name() {

@@ -6,7 +6,7 @@
 # annotate ARCH NAME OPTION...: "FILE ADDRESS SAMPLES MNEMONIC" for each row, with an empty cache.
 annotate() {
 	HOME=$PWD PERF_BUILDID_DIR=$PWD xanno annotate --format=json "${@:3}" "$build/guest/$1/$2.data" 2>err |
-		jq -r '"\(.dso) \(.address[2:]) \(.samples[0] // 0) \(.mnemonic | split(" ")[0])"'
+		jq -r 'select(.address) | "\(.dso) \(.address[2:]) \(.samples[0] // 0) \(.mnemonic | split(" ")[0])"'
 }
 
 # The same from perf annotate --stdio -n, which names a module's file and no other. It goes on with
@@ -54,7 +54,7 @@ kcore_equals_perfs() {
 # processor, as here, x86 also makes each lock prefix a ds.
 kcore_has_the_files_unpatched_rows() {
 	local guest=$build/guest/$1
-	local row='select(.samples and (.dso | test("^[[]"))) | "\(.dso) \(.offset) \(.samples[0]) \(.mnemonic)"'
+	local row='select(.samples and .address and (.dso | test("^[[]"))) | "\(.dso) \(.offset) \(.samples[0]) \(.mnemonic)"'
 	xanno annotate --format=json --image "$guest/vmlinux" "$guest/kcore.data" 2>err |
 		jq -r "$row" | sed 's/ ds / lock /' | sort >live
 	xanno annotate --format=json --symfs "$guest/root" --debug-dir "$guest/debug" \

@@ -23,8 +23,7 @@ class Catalogue {
 	functions = [];
 	isComplete = false;
 	files = new Set();
-	missing = []; /* the files that have samples and were not found */
-	missingShares = [];
+	unread = []; /* the code that has samples and could not be read */
 	#byName = new Map();
 	#last = document.currentScript;
 
@@ -39,8 +38,8 @@ class Catalogue {
 				break;
 			else if (block.className === 'settings')
 				this.settings = { events: [], ...JSON.parse(block.textContent) };
-			else if (block.className === 'missing')
-				({ files: this.missing, shares: this.missingShares } = JSON.parse(block.textContent));
+			else if (block.className === 'unread')
+				this.unread.push(JSON.parse(block.textContent));
 			else if (block.className === 'rows')
 				this.#add(JSON.parse(this.#last.textContent), block);
 		}
@@ -138,4 +137,3 @@ class Catalogue {
 function literally(text) {
 	return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
-

@@ -78,12 +78,8 @@ void page_write_settings(struct output *output, const struct function *first,
 
 static void add_shares(struct json *json, const struct heat *heat)
 {
-	if (heat->sampled) {
-		json_open(json, "shares", '[');
-		for (size_t event = 0; event < heat->event_count; event++)
-			json_add_hundredths(json, NULL, heat_share(heat, event));
-		json_close(json, ']');
-	}
+	if (heat->sampled)
+		json_add_shares(json, heat);
 	if (heat->timings) {
 		json_add_hundredths(json, "ipc", heat->average_ipc);
 		json_add_hundredths(json, "coverage", (uint64_t)heat->coverage * 10);
@@ -349,27 +345,12 @@ void page_write_function(struct output *output, const struct function *function,
 	buffer_free(&writer.other_form);
 }
 
-void page_write_missing(struct output *output, const struct missing_file *files, size_t count,
-			const struct heat *heat)
+void page_write_unread(struct output *output, struct slice name, const struct heat *heat,
+		       const char *reason)
 {
-	struct json json = open_block(output, "missing", '{');
-	struct heat one = *heat, all = *heat;
+	struct json json = open_block(output, "unread", '{');
 
-	one.sampled = all.sampled = true;
-	json_open(&json, "files", '[');
-	for (const struct missing_file *file = files; file < files + count; file++) {
-		for (size_t event = 0; event < heat->event_count; event++) {
-			one.totals[event] = file->totals[event];
-			count_add(&all.totals[event], file->totals[event]);
-		}
-		json_open(&json, NULL, '{');
-		json_string(&json, "name", file->name);
-		json_string(&json, "reason", slice_of(file->reason));
-		add_shares(&json, &one);
-		json_close(&json, '}');
-	}
-	json_close(&json, ']');
-	add_shares(&json, &all);
+	json_add_unread(&json, name, heat, reason);
 	close_block(&json, '}');
 }
 

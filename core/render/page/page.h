@@ -23,16 +23,9 @@ void page_write_settings(struct output *output, const struct function *first,
 void page_write_function(struct output *output, const struct function *function,
 			 const struct heat *heat);
 
-/* Code that has samples and could not be read. */
-struct missing_file {
-	struct slice name;
-	const char *reason;
-	const struct count *totals; /* for each event */
-};
-
-/* Optional, before the end. Of `heat`, only the events and the percent type are read. */
-void page_write_missing(struct output *output, const struct missing_file *files, size_t count,
-			const struct heat *heat);
+/* Code that has samples and cannot be read. These come after the functions. */
+void page_write_unread(struct output *output, struct slice name, const struct heat *heat,
+		       const char *reason);
 void page_write_end(struct output *output);
 
 #endif

@@ -49,7 +49,7 @@ function listFunctions() {
 	index.draw();
 	byId('tally').textContent = (place.name ? `${listed.length.toLocaleString('en')} of ` : '') +
 		counted(functions.length, 'function') + (view.events.length ? ', hottest first' : '');
-	listMissing();
+	listUnread();
 }
 
 function openListed() {
@@ -62,17 +62,21 @@ function openListed() {
 }
 
 /* Samples in code that could not be read are in no function, so the list alone would mislead. */
-function listMissing() {
-	const { missing } = catalogue, { event } = view;
-	const files = missing.filter(file => file.shares[event]).sort((a, b) => b.shares[event] - a.shares[event]);
+function listUnread() {
+	const { event } = view, weight = view.byHits ? 'samples' : 'period';
+	const weightOf = code => code[weight][event];
+	const unread = catalogue.unread.filter(code => view.totals && weightOf(code)).sort((a, b) => weightOf(b) - weightOf(a));
 
-	byId('missing').hidden = !missing.length;
-	if (!missing.length)
+	byId('unread').hidden = !unread.length;
+	if (!unread.length)
 		return;
-	byId('missing-share').textContent =
-		`Not found: ${counted(files.length, 'file')}, ${catalogue.missingShares[event].toFixed(2)}%`;
-	byId('missing-files').replaceChildren(...files.map(({ name, reason, shares }) =>
-		element('li', '', span('share', `${shares[event].toFixed(2)}%`), span('', name, span('reason', ` (${reason})`)))));
+
+	const share = 100 * unread.reduce((sum, code) => sum + weightOf(code), 0) / view.totals[event][weight];
+
+	byId('unread-share').textContent = `Not shown: ${share.toFixed(2)}%`;
+	byId('unread-list').replaceChildren(...unread.map(code =>
+		element('li', '', span('share', `${code.shares[event].toFixed(2)}%`),
+			span('', code.function ? `${code.function} in ${code.dso}` : code.dso, span('reason', ` (${code.unread})`)))));
 }
 
 /* The first function is shown while the browser is still reading the others. */
