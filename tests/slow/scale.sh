@@ -36,7 +36,7 @@ test_lines_of_brackets() {
 	for pattern in '<' '< ' '<>' 'a: '; do
 		brackets=$(printf '%500000s' '' | sed "s/ /$pattern/g")
 		for row in {10..29}; do
-			echo "  $row:	call   0 $brackets"
+			echo "  $row:	call   0 $brackets>"
 		done | xanno annotate --arch x86_64 | wc -l >count
 		is count <<<21
 	done
