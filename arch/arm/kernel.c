@@ -12,8 +12,8 @@
  * Thumb code comes in halfwords.
  */
 const struct log_form arm_log = {
-	.counters = "PC is at |pc : [<",
-	.signs = "psr: ",
+	.pc_labels = "PC is at |pc : [<",
+	.own_words = "psr: ",
 	.registers = "r0 r1 r2 r3 r4 r5 r6 r7 r8 r9|sb r10|sl fp|r11 ip|r12 sp|r13 lr|r14",
 	.isas = { { "arm", 4, .elf_flags = EABI_5, .mapping_symbol = "$a" },
 		  { "arm", 2, .longest_insn = 4, .elf_flags = EABI_5, .mapping_symbol = "$t" } },

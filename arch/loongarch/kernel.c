@@ -8,8 +8,8 @@
  *	Code: 40000c80  03400000  <28c02084> 4c000020
  */
 const struct log_form loongarch_log = {
-	.counters = "ERA: |era   : ",
-	.signs = "ESTAT: |CSR estat: ",
+	.pc_labels = "ERA: |era   : ",
+	.own_words = "ESTAT: |CSR estat: ",
 	.registers =
 		"zero ra tp sp a0 a1 a2 a3 a4 a5 a6 a7 t0 t1 t2 t3 t4 t5 t6 t7 t8 u0|r21|x fp|s9 "
 		"s0 s1 s2 s3 s4 s5 s6 s7 s8",

@@ -15,8 +15,8 @@
  * The ABIs differ in their names for registers 8 to 15, so those have none here.
  */
 const struct log_form mips_log = {
-	.counters = "epc   : ",
-	.signs = "PrId |BadVA |(ExcCode ",
+	.pc_labels = "epc   : ",
+	.own_words = "PrId |BadVA |(ExcCode ",
 	.registers = "zero at v0 v1 a0 a1 a2 a3 r8 r9 r10 r11 r12 r13 r14 r15 "
 		     "s0 s1 s2 s3 s4 s5 s6 s7 t8 t9 k0 k1 gp sp s8|fp ra",
 	.register_rows = "$",

@@ -13,8 +13,8 @@
  * Before Linux 6.2 the code stood on two lines, under a title of its own.
  */
 const struct log_form powerpc_log = {
-	.counters = "NIP [|NIP: ",
-	.segfault_counter = "nip ",
+	.pc_labels = "NIP [|NIP: ",
+	.segfault_pc_label = "nip ",
 	.code_titles = "Instruction dump:|]: code:",
 	.registers = "r0 r1 r2 r3 r4 r5 r6 r7 r8 r9 r10 r11 r12 r13 r14 r15 "
 		     "r16 r17 r18 r19 r20 r21 r22 r23 r24 r25 r26 r27 r28 r29 r30 r31",

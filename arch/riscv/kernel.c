@@ -10,8 +10,8 @@
  *	Code: 15fd fdfd (6508) 8082
  */
 const struct log_form riscv_log = {
-	.counters = "epc : |epc: |sepc: ",
-	.signs = "badaddr: |sbadaddr: ",
+	.pc_labels = "epc : |epc: |sepc: ",
+	.own_words = "badaddr: |sbadaddr: ",
 	.registers = "zero ra sp gp tp t0 t1 t2 s0|fp s1 a0 a1 a2 a3 a4 a5 a6 a7 "
 		     "s2 s3 s4 s5 s6 s7 s8 s9 s10 s11 t3 t4 t5 t6",
 	.isas = { { "riscv64", COMPRESSED }, { "riscv32", COMPRESSED } },

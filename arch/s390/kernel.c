@@ -11,8 +11,8 @@
  * The kernel guesses where its first row starts, and may be wrong.
  */
 const struct log_form s390_log = {
-	.counters = "Krnl PSW :",
-	.user_counters = "User PSW :",
+	.pc_labels = "Krnl PSW :",
+	.user_pc_labels = "User PSW :",
 	.code_titles = "Krnl Code:|User Code:",
 	.registers = "r0 r1 r2 r3 r4 r5 r6 r7 r8 r9 r10 r11 r12 r13 r14 r15",
 	.register_rows = "GPRS:",

@@ -13,7 +13,7 @@
  * A 32-bit kernel prints "PC:", and its registers in rows.
  */
 const struct log_form sparc_log = {
-	.counters = "TPC: |PC: <",
+	.pc_labels = "TPC: |PC: <",
 	.code_titles = "Instruction DUMP:",
 	.registers = "g0 g1 g2 g3 g4 g5 g6 g7 o0 o1 o2 o3 o4 o5 sp|o6 o7|ret_pc "
 		     "l0 l1 l2 l3 l4 l5 l6 l7 i0 i1 i2 i3 i4 i5 fp|i6 i7",

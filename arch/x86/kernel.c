@@ -12,9 +12,9 @@
  * The selector tells the kernel's code from a task's, and 64-bit code from 32-bit.
  */
 const struct log_form x86_64_log = {
-	.counters = "RIP: |RIP [|RIP  [",
-	.user_counters = "RIP: 0033:|RIP: e033:",
-	.segfault_counter = "ip ",
+	.pc_labels = "RIP: |RIP [|RIP  [",
+	.user_pc_labels = "RIP: 0033:|RIP: e033:",
+	.segfault_pc_label = "ip ",
 	.registers = "rax|eax|ax|al|ah rcx|ecx|cx|cl|ch rdx|edx|dx|dl|dh rbx|ebx|bx|bl|bh "
 		     "rsp|esp|sp|spl rbp|ebp|bp|bpl rsi|esi|si|sil rdi|edi|di|dil "
 		     "r8|r08|r8d|r8w|r8b r9|r09|r9d|r9w|r9b r10|r10d|r10w|r10b r11|r11d|r11w|r11b "
@@ -26,8 +26,8 @@ const struct log_form x86_64_log = {
 };
 
 const struct log_form i386_log = {
-	.counters = "EIP: |EIP is at ",
-	.user_counters = "RIP: 0023:|EIP: 0073:",
+	.pc_labels = "EIP: |EIP is at ",
+	.user_pc_labels = "RIP: 0023:|EIP: 0073:",
 	.registers = "eax|rax|ax|al|ah ecx|rcx|cx|cl|ch edx|rdx|dx|dl|dh ebx|rbx|bx|bl|bh "
 		     "esp|rsp|sp ebp|rbp|bp esi|rsi|si edi|rdi|di",
 	.rewritten_rows = "0xc|-0x3|%fs:|lock",

@@ -20,15 +20,13 @@ struct log_isa {
 };
 
 struct log_form {
-	/* What stands before the program counter, in the kernel and in a task. The longest counts.
-	 */
-	const char *counters;
-	const char *user_counters;
+	/* What stands before the PC, in the kernel and in a task. The longest counts. */
+	const char *pc_labels;
+	const char *user_pc_labels;
 	/* The same in the one line of a task's fault: "demo[9]: segfault at 8 ip 401005 sp ..." */
-	const char *segfault_counter;
-	/* What only this kernel prints. It decides where architectures share their counters' words.
-	 */
-	const char *signs;
+	const char *segfault_pc_label;
+	/* What only this kernel prints. It decides between those that share a label. */
+	const char *own_words;
 	const char *code_titles; /* besides "Code:" */
 
 	/*
@@ -42,8 +40,7 @@ struct log_form {
 	 */
 	const char *register_rows;
 
-	/* What stands in a row that the kernel may rewrite, although no table of its file lists it.
-	 */
+	/* What stands in a row that the kernel may rewrite, although no table lists it. */
 	const char *rewritten_rows;
 
 	bool needs_address;	/* a branch holds an absolute address, or the code has them */

@@ -3,29 +3,27 @@
 #include "core/base/bits.h"
 #include "core/model/bounds.h"
 
-/* Returns false for an entry that points at no code. One of zeros is padding, and has no site. */
-static bool read_place(const struct image *image, const struct patch_table *table, uint32_t section,
-		       uint64_t entry, struct patch_site *site)
+bool image_read_code_place(const struct image *image, uint32_t section, uint64_t field,
+			   bool is_relative, struct code_place *place)
 {
-	const struct image_relocation *found = NULL;
-	uint64_t field = 0;
+	const struct image_relocation *relocation = NULL;
 
-	if (!image_read(image, section, entry, table->is_absolute ? image->machine.bits / 8U : 4,
-			&field))
-		return false;
 	if (image->is_relocatable) {
-		if (!image_relocations(image, section, entry, 1, &found))
+		if (!image_relocations(image, section, field, 1, &relocation))
 			return false;
-		site->section = found->target_section;
-		site->address = found->target;
-		return image_section(image, site->section)->is_code;
+		*place = (struct code_place){ relocation->target_section,
+					      image_relocation_target(image, relocation) };
+	} else if (image_read(image, section, field, is_relative ? 4 : image->machine.bits / 8U,
+			      &place->address)) {
+		if (is_relative)
+			place->address = field + sign_extend(place->address, 32);
+		if (image->machine.bits == 32)
+			place->address &= UINT32_MAX;
+		place->section = image_section_at(image, place->address);
+	} else {
+		return false;
 	}
-	site->size *= field != 0;
-	site->address = table->is_absolute ? field : entry + sign_extend(field, 32);
-	if (image->machine.bits == 32)
-		site->address &= UINT32_MAX;
-	section = image_section_at(image, site->address);
-	return !field || (section && image_section(image, section)->is_code);
+	return place->section && image_section(image, place->section)->is_code;
 }
 
 /* Adds all the entries, or none if one of them makes no sense in this layout. */
@@ -33,21 +31,28 @@ static bool read_entries(struct image *image, const struct patch_table *table,
 			 struct patch_layout layout, uint32_t section, uint64_t start, uint64_t end)
 {
 	const size_t before = image->patch_sites.count;
+	const size_t field_size = table->is_absolute ? image->machine.bits / 8U : 4;
 
 	for (uint64_t entry = start; entry < end; entry += layout.entry_size) {
-		struct patch_site site = { .size = 1, .is_alternative = table->is_alternative };
-		uint64_t length = layout.length ? layout.length : 1;
+		uint64_t field = 0, length = layout.length ? layout.length : 1;
+		const bool is_whole = end - entry >= layout.entry_size &&
+				      image_read(image, section, entry, field_size, &field);
+		struct code_place place;
 
-		if (end - entry < layout.entry_size ||
-		    !read_place(image, table, section, entry, &site)) {
+		if (is_whole && !field && !image->is_relocatable)
+			continue; /* padding */
+		if (!is_whole ||
+		    !image_read_code_place(image, section, entry, !table->is_absolute, &place)) {
 			image->patch_sites.count = before;
 			return false;
 		}
 		if (layout.length_at)
 			image_read(image, section, entry + layout.length_at, 1, &length);
-		site.size *= (uint32_t)length;
-		if (site.size)
-			*LIST_ADD(&image->patch_sites) = site;
+		if (length)
+			*LIST_ADD(&image->patch_sites) =
+				(struct patch_site){ image->is_relocatable ? place.section : 0,
+						     (uint32_t)length, place.address,
+						     table->is_alternative };
 	}
 	return true;
 }

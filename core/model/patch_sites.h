@@ -10,23 +10,34 @@
 /* Each entry starts with the place of its site. */
 struct patch_table {
 	const char *section; /* how the names of its sections start */
-	const char *start,
-		*stop;	     /* its symbols, where a vmlinux has merged it into another section */
+	const char *start;   /* its symbols, where a vmlinux has merged it into another section */
+	const char *stop;
 	bool is_absolute;    /* the place is an address, and not a 32-bit distance */
 	bool is_alternative; /* other code takes its place, which may write any register */
 
-	/* These have changed with the kernel's versions. With none, all between the symbols is one
-	 * site. */
+	/* These differ by the kernel's version. With none, the whole table is one site. */
 	struct patch_layout {
 		uint8_t entry_size;
 		uint8_t length_at; /* where a byte has the site's length; or 0 */
 		uint8_t length;	   /* where none has; 0 for one row */
 	} layouts[4];
 
-	/* If set, the entries are not read: each function that starts with these bytes has a site.
-	 */
+	/* In place of the entries: each function that starts with these bytes has a site. */
 	const char *entry_code;
 };
+
+/* A place in code, which a field of a table gives. */
+struct code_place {
+	uint32_t section;
+	uint64_t address;
+};
+
+/*
+ * Reads a field that is a 32-bit distance from itself, or else an address. Returns false unless it
+ * points at code.
+ */
+bool image_read_code_place(const struct image *image, uint32_t section, uint64_t field,
+			   bool is_relative, struct code_place *place);
 
 /* Fills the image's `patch_sites`. It must be indexed, and have its static keys. */
 void image_find_patch_sites(struct image *image);

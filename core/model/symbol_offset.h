@@ -1,5 +1,4 @@
-/* A place as the kernel, perf and objdump spell it: "pump+0x1c", or with a size "pump+0x1c/0x40".
- */
+/* A place as the kernel, perf and objdump spell it: "pump+0x1c", or "pump+0x1c/0x40". */
 #ifndef CORE_MODEL_SYMBOL_OFFSET_H
 #define CORE_MODEL_SYMBOL_OFFSET_H
 

@@ -5,8 +5,7 @@
 
 static bool is_in_c_name(char c)
 {
-	return is_digit(c) || ((c | ' ') >= 'a' && (c | ' ') <= 'z') || c == '_' || c == '.' ||
-	       c == '$';
+	return is_word_character(c) || c == '.' || c == '$';
 }
 
 /* What an oops prints before a name: "[ 1.5] RIP: 0010:", "pc : ", " ? " or s390's "(". */

@@ -45,7 +45,6 @@ static void finish_match(struct matcher *matcher, const struct candidate *candid
 	}
 	heat_fill(&matcher->heat, matcher->profile, candidate->function, matcher->owned.items,
 		  matcher->owned.count);
-	matcher->heat.percent_type = matcher->options.percent_type;
 	*match = (struct match){ candidate->function, &matcher->heat, candidate->order };
 }
 

@@ -16,7 +16,6 @@
 
 /* All that these point to must outlive the matcher. */
 struct match_options {
-	enum percent_type percent_type;
 	struct slice dso;	   /* overrules the listing's name for its file; or empty */
 	struct slice real_path;	   /* another name for that file; or empty */
 	uint32_t same_build;	   /* overrules both: the dso that is this very build; or 0 */

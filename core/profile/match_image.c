@@ -143,8 +143,7 @@ void matcher_place(struct matcher *matcher, struct slice object, hot_range_visit
 	}
 }
 
-/* "free@plt+0x4" is the stub's if its address, where it has one, fits the stub's place in a page.
- */
+/* "free@plt+0x4" is the stub's if any address that it has fits the stub's place in a page. */
 static void add_stub_sites(struct matcher *matcher, const struct candidate *candidate,
 			   const struct group *group)
 {

@@ -41,7 +41,8 @@ static struct slice key_of(struct matcher *matcher, struct slice name)
 static void add_entry(struct matcher *matcher, struct slice name, uint64_t address)
 {
 	*LIST_ADD(&matcher->entries) =
-		(struct entry){ name, table_find(&matcher->stems, key_of(matcher, name)), address };
+		(struct entry_point){ name, table_find(&matcher->stems, key_of(matcher, name)),
+				      address };
 	matcher->has_mangled_entry |= name_is_mangled(name);
 }
 
@@ -216,11 +217,7 @@ static size_t fit_of(const struct matcher *matcher, struct slice object, uint32_
 	/* An object file may have been linked into anything. */
 	if (!object.length || slice_ends_with(object, ".o"))
 		return 1;
-
-	const size_t named = dso_fit(object, dso);
-	const size_t real = options->real_path.length ? dso_fit(options->real_path, dso) : 0;
-
-	return named > real ? named : real;
+	return dso_fit_either(object, options->real_path, dso);
 }
 
 static void open_fitting_groups(struct matcher *matcher)

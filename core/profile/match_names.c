@@ -2,7 +2,7 @@
 #include "core/profile/matcher.h"
 #include "core/profile/names.h"
 
-static struct stem *stem_of(const struct matcher *matcher, const struct entry *entry)
+static struct stem *stem_of(const struct matcher *matcher, const struct entry_point *entry)
 {
 	return table_item(&matcher->stems, entry->stem);
 }
@@ -19,9 +19,8 @@ static uint32_t first_in(const struct table *lists, struct slice key)
 	return number ? *(const uint32_t *)table_item(lists, number) : 0;
 }
 
-/* The groups that may have the entry's name and place in a page. An inlined one has another stem.
- */
-static struct group *next_alike(const struct matcher *matcher, const struct entry *entry,
+/* The groups with the entry's name and place in a page; an inlined one has another name. */
+static struct group *next_alike(const struct matcher *matcher, const struct entry_point *entry,
 				const struct group *group)
 {
 	const uint64_t key[] = { entry->stem, entry->address % PAGE_BYTES };
@@ -34,7 +33,7 @@ static struct group *next_alike(const struct matcher *matcher, const struct entr
 		       matcher_group(matcher, first_in(&matcher->alike, NUMBERS_KEY(key)));
 }
 
-static bool names_agree(const struct matcher *matcher, const struct entry *entry,
+static bool names_agree(const struct matcher *matcher, const struct entry_point *entry,
 			const struct group *group)
 {
 	if (entry->stem != group->stem)
@@ -110,7 +109,7 @@ static bool is_twin_in_place(const struct matcher *matcher, const struct group *
 }
 
 static void take_sure_groups(struct matcher *matcher, struct candidate *candidate,
-			     const struct entry *entry)
+			     const struct entry_point *entry)
 {
 	for (const struct group *group = NULL; (group = next_alike(matcher, entry, group));)
 		if (group->start == entry->address && has_run_time_start(matcher, group) &&
@@ -209,7 +208,7 @@ static bool are_other_overloads(struct slice a, struct slice b)
 
 /* Whether the group, which has the entry's stem, could be the function's by name alone. */
 static bool may_own_by_name(const struct matcher *matcher, const struct candidate *candidate,
-			    const struct group *group, const struct entry *entry)
+			    const struct group *group, const struct entry_point *entry)
 {
 	return matcher->dsos[group->dso].fits && group->has_offsets && !group->owner &&
 	       !(group->has_start && candidate->is_sure) && names_agree(matcher, entry, group) &&
@@ -247,7 +246,7 @@ static bool may_be_alias(const struct matcher *matcher, const struct candidate *
  * Returns whether the function must wait for others.
  */
 static bool offer_by_name(struct matcher *matcher, struct candidate *candidate,
-			  const struct entry *entry, uint32_t *link)
+			  const struct entry_point *entry, uint32_t *link)
 {
 	bool must_wait = false;
 
@@ -313,7 +312,7 @@ static bool has_possible_alias(struct matcher *matcher, const struct candidate *
 
 /* Whether the groups that the function may own by name are of several functions. */
 static bool has_rival_groups(const struct matcher *matcher, const struct candidate *candidate,
-			     const struct entry *entry)
+			     const struct entry_point *entry)
 {
 	const struct group *seen = NULL;
 
@@ -341,7 +340,7 @@ static bool is_of_another_file(const struct matcher *matcher, const struct group
 }
 
 static void settle_by_name(struct matcher *matcher, struct candidate *candidate,
-			   const struct entry *entry)
+			   const struct entry_point *entry)
 {
 	const bool has_addresses = !candidate->is_relocatable;
 	const bool has_rivals = has_rival_groups(matcher, candidate, entry);
@@ -397,7 +396,7 @@ bool matcher_consider(struct matcher *matcher, struct candidate *candidate)
 	if (has_addresses)
 		take_by_address(matcher, candidate);
 	for (size_t i = 0; i < matcher->entries.count; i++) {
-		const struct entry *entry = &matcher->entries.items[i];
+		const struct entry_point *entry = &matcher->entries.items[i];
 
 		if (!entry->stem)
 			continue;

@@ -72,7 +72,7 @@ struct stem {
 };
 
 /* One name of the function at hand, and where it stands. */
-struct entry {
+struct entry_point {
 	struct slice name;
 	uint32_t stem; /* 0 if the profile has none like it */
 	uint64_t address;
@@ -126,7 +126,7 @@ struct matcher {
 	struct table stems;
 	struct table shifts; /* how far from the listing a dso surely ran, by the dso and that */
 	struct buffer key;
-	ARRAY_OF(struct entry) entries;
+	ARRAY_OF(struct entry_point) entries;
 	bool has_mangled_entry;
 	bool has_scoped_group; /* some name has "::" */
 	bool has_inlined_group;
@@ -134,10 +134,9 @@ struct matcher {
 		uint32_t first;
 		uint32_t count;
 	} pages[PAGE_BYTES];
-	struct table alike;  /* the first group, by its stem and place in a page */
-	struct table starts; /* the same by its start */
-	ARRAY_OF(uint32_t)
-	nearby; /* the groups that the function at hand may have under other names */
+	struct table alike;	   /* the first group, by its stem and place in a page */
+	struct table starts;	   /* the same by its start */
+	ARRAY_OF(uint32_t) nearby; /* the groups that may be aliases of the function at hand */
 
 	uint32_t offered;
 	bool has_sure_match;

@@ -119,6 +119,18 @@ static struct slice outside_cache(struct slice path)
 	return length - rest.length >= shortest_id && slice_drop(&rest, "/") ? rest : path;
 }
 
+void build_id_add(struct buffer *hex, struct slice bytes)
+{
+	for (size_t i = 0; i < bytes.length; i++)
+		buffer_printf(hex, "%02x", (uint8_t)bytes.text[i]);
+}
+
+char *build_id_path(const char *folder, struct slice hex, const char *tail)
+{
+	return xasprintf("%s/.build-id/%.2s/%.*s%s", folder, hex.text,
+			 SLICE_ARGS(slice_skip(hex, 2)), tail);
+}
+
 bool build_ids_agree(struct slice recorded, struct slice own)
 {
 	const size_t longest_recorded = 40;
@@ -184,6 +196,14 @@ size_t dso_fit(struct slice object, struct slice dso)
 		slice_drop(&dso, "/");
 	}
 	return shared ? 1 + shared : file_stems_equal(file_stem(object), file_stem(dso));
+}
+
+size_t dso_fit_either(struct slice object, struct slice real_path, struct slice dso)
+{
+	const size_t named = dso_fit(object, dso);
+	const size_t real = real_path.length ? dso_fit(real_path, dso) : 0;
+
+	return named > real ? named : real;
 }
 
 struct slice dso_path(struct slice dso)

@@ -12,6 +12,12 @@ void name_set_key(struct buffer *key, struct slice name);
 /* What DWARF may call a symbol's function: "churn" for "churn.constprop.0" and "__GI_churn". */
 struct slice name_in_source(struct slice name);
 
+/* Adds the bytes of a build id in hex. */
+void build_id_add(struct buffer *hex, struct slice bytes);
+
+/* "FOLDER/.build-id/ab/cdef" and the tail, for an id that is not empty. The caller frees it. */
+char *build_id_path(const char *folder, struct slice hex, const char *tail);
+
 /* An old perf pads a short build id with zeros. */
 bool build_ids_agree(struct slice recorded, struct slice own);
 
@@ -26,5 +32,8 @@ void module_add_name(struct buffer *name, struct slice path);
 
 /* How well a listing's file name fits one of perf's dsos: 0 not at all, and the more the better. */
 size_t dso_fit(struct slice object, struct slice dso);
+
+/* The better fit of a file's two names. `real_path` may be empty. */
+size_t dso_fit_either(struct slice object, struct slice real_path, struct slice dso);
 
 #endif

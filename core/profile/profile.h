@@ -104,8 +104,7 @@ bool profile_find_event(struct profile *profile, struct slice name, uint8_t *eve
 bool profile_add_sample(struct profile *profile, const struct site *site, uint64_t period,
 			struct error *error);
 
-/* The newest branch is first. If some kinds were filtered out, what lies between two is no block.
- */
+/* The newest branch is first. Without every kind, what lies between two is no block. */
 bool profile_add_branches(struct profile *profile, uint8_t event,
 			  const struct taken_branch *branches, size_t count, bool has_every_kind,
 			  struct error *error);

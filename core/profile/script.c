@@ -124,8 +124,7 @@ static struct slice without_branches(const struct branch_stack *stack)
 	const struct slice name = stack->items[0].from.symbol;
 	struct slice head = stack->head;
 
-	if (name.length <= head.length &&
-	    slice_equal(slice_skip(head, head.length - name.length), name))
+	if (slice_has_suffix(head, name))
 		head.length -= name.length;
 	return slice_trim_end(head);
 }

@@ -183,11 +183,7 @@ bool attrs_have_times(const struct attrs *attrs)
 
 static size_t count_bits(uint64_t bits)
 {
-	size_t count = 0;
-
-	for (; bits; bits &= bits - 1)
-		count++;
-	return count;
+	return (size_t)__builtin_popcountll(bits);
 }
 
 /* The word of a record that has so many words after it, or 0. */

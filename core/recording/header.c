@@ -73,8 +73,7 @@ static bool read_attrs(const struct header_reader *reader, struct file_section s
 {
 	struct buffer table = { 0 }, id_buffer = { 0 };
 	struct fields entries = load(reader, section, &table);
-	uint64_t room =
-		reader->file->size; /* so that no file can have the same ids read many times */
+	uint64_t room = reader->file->size; /* so that the same ids are not read many times */
 
 	if (entries.overran || entry_size < SHORTEST_ATTR + SECTION_SIZE)
 		refuse_cut_header(reader->error);

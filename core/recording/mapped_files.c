@@ -58,13 +58,8 @@ static struct mapped_file *file_at(const struct mapped_files *files, uint32_t nu
 /* An id of no bytes, or of zeros, stands for none. */
 static void add_build_id(struct buffer *hex, struct slice bytes, size_t size)
 {
-	bool is_zero = true;
-
-	for (size_t i = 0; i < size && i < bytes.length; i++) {
-		buffer_printf(hex, "%02x", (uint8_t)bytes.text[i]);
-		is_zero &= !bytes.text[i];
-	}
-	if (is_zero)
+	build_id_add(hex, slice_head(bytes, size < bytes.length ? size : bytes.length));
+	if (strspn(buffer_string(hex), "0") == hex->length)
 		hex->length = 0;
 }
 

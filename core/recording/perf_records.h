@@ -2,7 +2,7 @@
 #ifndef CORE_RECORDING_PERF_RECORDS_H
 #define CORE_RECORDING_PERF_RECORDS_H
 
-#include "core/recording/fields.h"
+#include "core/base/fields.h"
 #include "core/recording/source.h"
 
 /* Those that xanno reads. The kernel writes the types below 64, and perf the rest. */

@@ -18,7 +18,7 @@ static int compare_changes(const void *left, const void *right)
 	return moment_compare(a->moment, b->moment);
 }
 
-static struct address_space *space_at(const struct processes *processes, uint64_t process,
+struct address_space *processes_space(const struct processes *processes, uint64_t process,
 				      struct moment moment)
 {
 	const uint64_t key[] = { process };
@@ -43,9 +43,9 @@ static struct address_space *space_after(struct processes *processes, uint32_t n
 	if (change->kind == CHANGE_EXEC)
 		return NULL;
 	if (change->kind == CHANGE_FORK)
-		return space_at(processes, change->parent, change->moment);
+		return processes_space(processes, change->parent, change->moment);
 	return address_space_with(&processes->pool,
-				  space_at(processes, change->process, change->moment),
+				  processes_space(processes, change->process, change->moment),
 				  mapping->start, mapping->end, mapping->file ? number : 0);
 }
 
@@ -76,12 +76,6 @@ void processes_free(struct processes *processes)
 	table_free(&processes->histories);
 	space_pool_free(&processes->pool);
 	free(processes->changes.items);
-}
-
-const struct address_space *processes_space(const struct processes *processes, uint64_t process,
-					    struct moment moment)
-{
-	return space_at(processes, process, moment);
 }
 
 const struct mapping *processes_mapping(const struct processes *processes,

@@ -52,8 +52,8 @@ struct processes {
 void processes_replay(struct processes *processes, bool has_times);
 void processes_free(struct processes *processes);
 
-const struct address_space *processes_space(const struct processes *processes, uint64_t process,
-					    struct moment moment);
+struct address_space *processes_space(const struct processes *processes, uint64_t process,
+				      struct moment moment);
 
 /* The mapping that holds the address, or NULL. */
 const struct mapping *processes_mapping(const struct processes *processes,

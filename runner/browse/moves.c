@@ -8,13 +8,10 @@ void browser_say(struct browser *browser, const char *format, ...)
 {
 	va_list arguments;
 
+	browser->message.length = 0;
 	va_start(arguments, format);
-
-	char *text = xvasprintf(format, arguments);
-
+	buffer_vprintf(&browser->message, format, arguments);
 	va_end(arguments);
-	buffer_set(&browser->message, slice_of(text));
-	free(text);
 }
 
 static struct spot selected_spot(const struct browser *browser)

@@ -35,7 +35,7 @@ struct listing_file {
 	bool has_function;
 };
 
-bool symbols_file_read(struct symbols *symbols, const char *path)
+static bool symbols_file_read(struct symbols *symbols, const char *path)
 {
 	struct error error = { 0 };
 	int fd = open(path, O_RDONLY | O_CLOEXEC);

@@ -49,8 +49,7 @@ const struct log_listing *listing_file_log(const struct listing_file *file);
 /* What the listing of an ELF file calls it. */
 struct slice listing_file_object(const struct listing_file *file);
 
-/* Prints any new warnings of its DWARF and sources. Returns whether one told why some are missing.
- */
+/* Prints any new warnings of its DWARF and sources. Returns whether some are missing. */
 bool listing_file_warn_of_source(struct listing_file *file);
 
 /* Ends the reading. Prints any new error or warning, and returns false after an error. */
@@ -58,9 +57,6 @@ bool listing_file_report(struct listing_file *file);
 
 /* The same, and frees the file. */
 bool listing_file_close(struct listing_file *file);
-
-/* Adds those of a file of text (symbol_text.h). Returns false after printing an error. */
-bool symbols_file_read(struct symbols *symbols, const char *path);
 
 /* Adds the tables (image_tables.h) of the request's image. Dies if that cannot be read. */
 void listing_image_tables(const struct listing_request *request, struct buffer *tables);

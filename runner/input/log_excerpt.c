@@ -13,7 +13,8 @@ enum {
 	PAGE_MASK = 0xfff,
 };
 
-struct making {
+/* The state of disassembling one report's code. */
+struct excerpt_state {
 	const struct log_report *report;
 	const char *objdump;
 	struct buffer bytes;
@@ -29,39 +30,40 @@ struct making {
 };
 
 /* With this after it, an instruction that was cut short ends past the code, and is left out. */
-static void add_padded(struct buffer *out, const struct making *making, size_t start, size_t size)
+static void add_padded(struct buffer *out, const struct excerpt_state *state, size_t start,
+		       size_t size)
 {
 	const struct slice code =
-		slice_skip(slice_head(buffer_slice(&making->bytes), making->end), start);
+		slice_skip(slice_head(buffer_slice(&state->bytes), state->end), start);
 
 	buffer_add(out, code);
 	buffer_add_blanks(out, size - code.length);
 }
 
-static size_t padded_size(const struct making *making)
+static size_t padded_size(const struct excerpt_state *state)
 {
-	return (making->end + making->report->machine.arch->longest_insn + 15) & ~(size_t)15;
+	return (state->end + state->report->machine.arch->longest_insn + 15) & ~(size_t)15;
 }
 
 /* The caller closes the listing. Returns NULL with `error` set. */
-static struct listing *disassemble(struct making *making, struct bare_code code,
+static struct listing *disassemble(struct excerpt_state *state, struct bare_code code,
 				   struct error *error)
 {
-	code.machine = making->report->machine;
-	code.isa = making->report->isa;
-	making->text.length = 0;
-	if (!disassembly_of_bare_code(&code, making->objdump, &making->text, error))
+	code.machine = state->report->machine;
+	code.isa = state->report->isa;
+	state->text.length = 0;
+	if (!disassembly_of_bare_code(&code, state->objdump, &state->text, error))
 		return NULL;
-	making->unread = buffer_slice(&making->text);
-	return listing_open(stream_of_slice(&making->unread),
+	state->unread = buffer_slice(&state->text);
+	return listing_open(stream_of_slice(&state->unread),
 			    &(struct listing_options){ arch_registry, .machine = code.machine });
 }
 
 /* If the rows lead to the mark, all being instructions, counts a visit to where each starts. */
-static bool count_starts(const struct making *making, const struct function *function, size_t start,
-			 uint8_t *visits)
+static bool count_starts(const struct excerpt_state *state, const struct function *function,
+			 size_t start, uint8_t *visits)
 {
-	const uint64_t mark = function->origin + making->marked - start;
+	const uint64_t mark = function->origin + state->marked - start;
 	const size_t last = function_row_at(function, mark);
 
 	for (size_t row = 0; row < last; row++)
@@ -75,64 +77,63 @@ static bool count_starts(const struct making *making, const struct function *fun
 }
 
 /* The first bytes may be the end of an instruction, so one run decodes from each that may not. */
-static void find_start(struct making *making, struct error *error)
+static void find_start(struct excerpt_state *state, struct error *error)
 {
-	const struct log_isa *isa = making->report->isa;
-	const size_t stride = padded_size(making),
-		     step = making->report->machine.arch->shortest_insn;
+	const struct log_isa *isa = state->report->isa;
+	const size_t stride = padded_size(state), step = state->report->machine.arch->shortest_insn;
 	uint8_t visits[CODE_LIMIT + 1] = { 0 }, ways = 0;
 	struct buffer copies = { 0 };
 
-	for (size_t start = 0; start < isa->longest_insn && start <= making->marked; start += step)
-		add_padded(&copies, making, start, stride);
+	for (size_t start = 0; start < isa->longest_insn && start <= state->marked; start += step)
+		add_padded(&copies, state, start, stride);
 
 	struct listing *listing = disassemble(
-		making, (struct bare_code){ buffer_slice(&copies), .stride = stride }, error);
+		state, (struct bare_code){ buffer_slice(&copies), .stride = stride }, error);
 
-	making->start = making->sure = making->marked;
+	state->start = state->sure = state->marked;
 	for (const struct function *function;
 	     listing && (function = listing_next(listing, error));) {
 		const size_t start = (size_t)(function->origin / stride) * step;
 
-		if (count_starts(making, function, start, visits) && !ways++)
-			making->start = start;
+		if (count_starts(state, function, start, visits) && !ways++)
+			state->start = start;
 	}
-	for (size_t at = making->marked; ways && at-- > making->start;)
+	for (size_t at = state->marked; ways && at-- > state->start;)
 		if (visits[at] == ways)
-			making->sure = at;
+			state->sure = at;
 	listing_close(listing);
 	buffer_free(&copies);
 }
 
 /* The bytes before and after the function are another's, whose name and start are not known. */
-static void find_bounds(struct making *making, struct log_excerpt *excerpt, struct error *error)
+static void find_bounds(struct excerpt_state *state, struct log_excerpt *excerpt,
+			struct error *error)
 {
-	const struct log_report *report = making->report;
+	const struct log_report *report = state->report;
 	const bool has_place = log_report_has_place(report);
 	const uint64_t address = report->code.address ? report->code.address : report->address;
 
-	making->marked = log_report_add_bytes(&making->bytes, report);
-	making->end = making->bytes.length;
-	if (has_place && report->size - report->offset < making->end - making->marked)
-		making->end = making->marked + (size_t)(report->size - report->offset);
-	if (has_place && report->offset <= making->marked)
-		making->start = making->sure = making->marked - (size_t)report->offset;
+	state->marked = log_report_add_bytes(&state->bytes, report);
+	state->end = state->bytes.length;
+	if (has_place && report->size - report->offset < state->end - state->marked)
+		state->end = state->marked + (size_t)(report->size - report->offset);
+	if (has_place && report->offset <= state->marked)
+		state->start = state->sure = state->marked - (size_t)report->offset;
 	else if (report->isa->longest_insn)
-		find_start(making, error);
+		find_start(state, error);
 
-	excerpt->is_unplaced =
-		!report->machine.arch->log->needs_address || address < making->marked;
-	making->base = !excerpt->is_unplaced ? address - making->marked :
-		       has_place	     ? report->offset - making->marked :
-					       0;
-	making->origin = has_place ? making->base + making->marked - report->offset :
-				     making->base + making->start;
+	excerpt->is_unplaced = !report->machine.arch->log->needs_address || address < state->marked;
+	state->base = !excerpt->is_unplaced ? address - state->marked :
+		      has_place		    ? report->offset - state->marked :
+					      0;
+	state->origin = has_place ? state->base + state->marked - report->offset :
+				    state->base + state->start;
 }
 
 /* Static functions share names. The kernel takes a size to reach to the next symbol. */
-static bool fit_symbols(struct making *making, struct symbol_span symbols)
+static bool fit_symbols(struct excerpt_state *state, struct symbol_span symbols)
 {
-	const struct log_report *report = making->report;
+	const struct log_report *report = state->report;
 	size_t count = 0;
 
 	for (const struct symbol *symbol = symbols.items; symbol < symbols.items + symbols.count;
@@ -146,26 +147,25 @@ static bool fit_symbols(struct making *making, struct symbol_span symbols)
 
 		if (!ran_here && !(next && next->address - symbol->address == report->size))
 			continue;
-		making->slide = symbol->address - making->origin;
+		state->slide = symbol->address - state->origin;
 		count = ran_here ? 1 : count + 1;
 		if (ran_here)
 			break;
 	}
 	if (count == 1)
-		making->symbols = symbols;
+		state->symbols = symbols;
 	return count == 1;
 }
 
-/* " <drain>", if a function starts right there. Anywhere else, the symbols may be another boot's.
- */
-static void add_callee(struct buffer *out, const struct making *making, uint64_t target)
+/* " <drain>", if a function starts there. If none does, the symbols may be another boot's. */
+static void add_callee(struct buffer *out, const struct excerpt_state *state, uint64_t target)
 {
-	const uint64_t mask = UINT64_MAX >> (64 - making->report->machine.bits);
-	const uint64_t address = (target + making->slide) & mask;
-	const struct symbol *symbol = symbols_covering(making->symbols, address);
+	const uint64_t mask = UINT64_MAX >> (64 - state->report->machine.bits);
+	const uint64_t address = (target + state->slide) & mask;
+	const struct symbol *symbol = symbols_covering(state->symbols, address);
 
-	if (target == making->origin && log_report_has_place(making->report))
-		buffer_printf(out, " <%.*s>", SLICE_ARGS(making->report->function));
+	if (target == state->origin && log_report_has_place(state->report))
+		buffer_printf(out, " <%.*s>", SLICE_ARGS(state->report->function));
 	else if (symbol && symbol->address == address && !symbol->is_marker)
 		buffer_printf(out, " <%.*s>", SLICE_ARGS(symbol_shown(symbol)));
 }
@@ -200,20 +200,20 @@ static void add_without_address(struct buffer *out, const struct insn *insn)
 		     place.address - (insn->address & ~(uint64_t)(is_page ? PAGE_MASK : 0)));
 }
 
-static void add_row(struct buffer *out, const struct making *making, const struct insn *insn,
+static void add_row(struct buffer *out, const struct excerpt_state *state, const struct insn *insn,
 		    bool is_unplaced)
 {
 	const bool is_in_comment = insn_comment_address(insn, &(struct place){ 0 });
 
 	buffer_printf(out, "%8" PRIx64 ":%s\t%.*s \t", insn->address,
-		      insn->address == making->base + making->marked ? "*" : "",
+		      insn->address == state->base + state->marked ? "*" : "",
 		      SLICE_ARGS(insn->bytes));
 	if (insn_is_direct(insn) && insn->place.has_address) {
 		const char *end = slice_end(
 			is_in_comment || !insn->replaced.length ? insn->text : insn->replaced);
 
 		add_up_to_name(out, slice_between(insn->text.text, end));
-		add_callee(out, making, insn->place.address);
+		add_callee(out, state, insn->place.address);
 		buffer_add(out, slice_between(end, slice_end(insn->text)));
 	} else if (is_unplaced && (insn->replaced.length || is_in_comment)) {
 		add_without_address(out, insn);
@@ -225,26 +225,26 @@ static void add_row(struct buffer *out, const struct making *making, const struc
 }
 
 /* Returns whether the marked row is among them. */
-static bool add_rows(struct buffer *out, struct log_excerpt *excerpt, const struct making *making,
-		     const struct function *function)
+static bool add_rows(struct buffer *out, struct log_excerpt *excerpt,
+		     const struct excerpt_state *state, const struct function *function)
 {
-	const struct log_report *report = making->report;
-	const uint64_t first = making->base + making->start;
+	const struct log_report *report = state->report;
+	const uint64_t first = state->base + state->start;
 	bool has_mark = false;
 
 	buffer_printf(out, "oops:     file format %s\n\n", report->isa->machine);
 	if (log_report_has_place(report))
 		buffer_printf(out, "%016" PRIx64 " <%.*s+0x%" PRIx64 ">:\n", first,
-			      SLICE_ARGS(report->function), first - making->origin);
+			      SLICE_ARGS(report->function), first - state->origin);
 	for (size_t row = 0; row < function->count; row++) {
 		const struct insn insn = function_insn(function, row);
-		const uint64_t at = insn.address - making->base;
+		const uint64_t at = insn.address - state->base;
 
-		if (at + insn.size > making->end)
+		if (at + insn.size > state->end)
 			break;
-		has_mark |= at == making->marked;
-		excerpt->unsure_rows += at < making->sure;
-		add_row(out, making, &insn, excerpt->is_unplaced);
+		has_mark |= at == state->marked;
+		excerpt->unsure_rows += at < state->sure;
+		add_row(out, state, &insn, excerpt->is_unplaced);
 	}
 	return has_mark;
 }
@@ -255,7 +255,7 @@ void log_excerpt_add(struct buffer *listing, struct log_excerpt *excerpt,
 {
 	struct error *error = &excerpt->lack;
 	const char *lack = log_report_lack(report);
-	struct making making = { report, .objdump = objdump };
+	struct excerpt_state state = { report, .objdump = objdump };
 	struct buffer code = { 0 };
 	const size_t length = listing->length;
 
@@ -263,27 +263,27 @@ void log_excerpt_add(struct buffer *listing, struct log_excerpt *excerpt,
 		error_set(error, report->input_line, "%s", lack);
 		return;
 	}
-	find_bounds(&making, excerpt, error);
+	find_bounds(&state, excerpt, error);
 	if (symbols.count && log_report_has_place(report))
-		excerpt->misfits_symbols = !fit_symbols(&making, symbols);
-	add_padded(&code, &making, making.start, padded_size(&making));
+		excerpt->misfits_symbols = !fit_symbols(&state, symbols);
+	add_padded(&code, &state, state.start, padded_size(&state));
 
 	struct listing *rows =
 		error_is_set(error) ?
 			NULL :
-			disassemble(&making,
+			disassemble(&state,
 				    (struct bare_code){ buffer_slice(&code),
-							.address = making.base + making.start },
+							.address = state.base + state.start },
 				    error);
 	const struct function *function = rows ? listing_next(rows, error) : NULL;
 
-	if (function && !add_rows(listing, excerpt, &making, function)) {
+	if (function && !add_rows(listing, excerpt, &state, function)) {
 		listing->length = length;
 		error_set(error, 0, "its Code: line is cut short within the marked instruction");
 	}
 	error->line = report->input_line;
 	listing_close(rows);
 	buffer_free(&code);
-	buffer_free(&making.bytes);
-	buffer_free(&making.text);
+	buffer_free(&state.bytes);
+	buffer_free(&state.text);
 }

@@ -121,8 +121,7 @@ static bool read_recording(struct profile *profile, const char *path, struct inp
 	return recording.has_trace && !error_is_set(error);
 }
 
-/* perf writes a copy that has samples in the trace's place. If it cannot, the others still count.
- */
+/* perf writes a copy with samples in the trace's place. If it cannot, any others count. */
 static void decode_trace(struct profile *profile, const char *perf, const char *path,
 			 struct error *warning, struct error *error)
 {
@@ -160,19 +159,19 @@ static void decode_trace(struct profile *profile, const char *perf, const char *
 	free(decoded);
 }
 
-bool samples_file_read(struct profile *profile, const struct samples_request *request)
+bool samples_file_read(struct profile *profile, const char *path, struct input_file *input,
+		       const char *perf)
 {
-	const char *path = request->path;
 	struct error warning = { 0 };
 	struct error error = { 0 };
 	struct input_file own = { .fd = -1 };
-	struct input_file *input = request->input ? request->input : &own;
 
-	if (request->input || samples_file_open(input, path, &error)) {
+	profile_start(profile);
+	if (input || samples_file_open(input = &own, path, &error)) {
 		if (!input_file_is_recording(input))
 			profile_read_script(profile, input_file_stream(input), &warning, &error);
 		else if (read_recording(profile, path, input, &warning, &error))
-			decode_trace(profile, request->perf ? request->perf : "perf",
+			decode_trace(profile, perf ? perf : "perf",
 				     input->copy ? input->copy : path, &warning, &error);
 	}
 	input_file_close(&own);

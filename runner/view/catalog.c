@@ -139,8 +139,7 @@ void catalog_want_named(struct catalog *catalog, struct catalog_file *file, stru
 			  lookup_in_image(lookup, image, &file->parts);
 }
 
-/* Leaves those that may be among the hottest. Returns the coldest that counts, or NULL if all do.
- */
+/* Leaves those that may be among the hottest. Returns the coldest, or NULL if too few. */
 static const struct entry *keep_hottest(struct entries *entries, struct ranking ranking, size_t top)
 {
 	size_t functions = 0, kept = 0;
@@ -265,8 +264,7 @@ static struct entry *describe(struct catalog *catalog, struct catalog_file *file
 			catalog->has_patched_sample |= function->rows[row].patched &&
 						       heat_row_is_sampled(entry->heat, row);
 	}
-	/* A recording's files share their addresses, and a copy in the cache has no telling name.
-	 */
+	/* A recording's files share their addresses, and the cache names each copy "elf". */
 	if (file->recorded) {
 		function->object = function_keep(function, dso);
 		function->addresses_repeat = true;

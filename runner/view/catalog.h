@@ -87,8 +87,7 @@ static inline size_t catalog_shown_files(const struct catalog *catalog)
 void catalog_want_all(struct catalog *catalog);
 void catalog_want_named(struct catalog *catalog, struct catalog_file *file, struct lookup *lookup);
 
-/* The functions with samples; unless `top` is 0, only those that may be among the so many hottest.
- */
+/* The functions with samples; unless `top` is 0, those that may be among the `top` hottest. */
 void catalog_want_sampled(struct catalog *catalog, size_t top);
 
 /*

@@ -1,6 +1,7 @@
 #include "runner/view/catalog_log.h"
 
 #include "core/model/wanted.h"
+#include "core/profile/names.h"
 #include "core/read/log/build_check.h"
 
 #include <inttypes.h>
@@ -29,19 +30,14 @@ static void fill(struct entry *entry, struct catalog_file *file, struct function
 		   0);
 }
 
-/* The kernel spells a module's name with underscores, and its file may have dashes. */
+/* Whether the file is the vmlinux, or the module, that the log names. */
 static bool is_meant(const struct catalog_file *file, const struct log_report *report)
 {
 	const struct image *image = listing_file_image(file->listing);
-	const struct slice name = slice_before(path_base(slice_of(file->request.path)), ".ko");
-	bool is_same = name.length == report->module.length;
 
-	if (!report->module.length)
-		return !image->is_relocatable &&
-		       symbols_address_of(&image->symbols, "linux_banner");
-	for (size_t i = 0; is_same && i < name.length; i++)
-		is_same = (name.text[i] == '-' ? '_' : name.text[i]) == report->module.text[i];
-	return is_same;
+	if (report->module.length)
+		return dso_fit(slice_of(file->request.path), report->module);
+	return !image->is_relocatable && symbols_address_of(&image->symbols, "linux_banner");
 }
 
 /* Static functions share names, so the size and the code choose among them. */

@@ -1,5 +1,4 @@
-/* The faults of a kernel's log, each in its whole function if one of the catalog's files has that.
- */
+/* The faults of a kernel's log, each in its whole function if some file has that. */
 #ifndef RUNNER_VIEW_CATALOG_LOG_H
 #define RUNNER_VIEW_CATALOG_LOG_H
 

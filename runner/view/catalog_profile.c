@@ -7,11 +7,8 @@
 
 static bool read_profile(struct catalog_profile *profile, struct input_file *input)
 {
-	const struct samples_request request = { profile->view->samples_path, profile->perf,
-						 input };
-
-	profile_start(&profile->profile);
-	return samples_file_read(&profile->profile, &request);
+	return samples_file_read(&profile->profile, profile->view->samples_path, input,
+				 profile->perf);
 }
 
 bool catalog_profile_read_for(struct catalog_profile *profile, const struct listing_file *listing)
@@ -73,7 +70,6 @@ void file_samples_open(struct file_samples *samples, const struct catalog_profil
 		samples->real_path = realpath(listing_file_name(listing), NULL);
 
 	const struct match_options options = {
-		.percent_type = view->percent_type,
 		.dso = slice_of(view->dso ? view->dso : ""),
 		.real_path = slice_of(samples->real_path ? samples->real_path : ""),
 		.same_build = recorded ? recorded->dso : profile->same_build,

@@ -108,17 +108,11 @@ void file_search_close(struct file_search *search)
 	free(search);
 }
 
-static void add_by_id(struct strvec *paths, const char *folder, struct slice id, const char *tail)
-{
-	strvec_addf(paths, "%s/.build-id/%.2s/%.*s%s", folder, id.text,
-		    SLICE_ARGS(slice_skip(id, 2)), tail);
-}
-
 static void add_cached(struct strvec *paths, const struct file_search *search, struct slice id,
 		       const char *tail)
 {
 	for (size_t i = 0; id.length && i < search->caches.count; i++)
-		add_by_id(paths, search->caches.items[i], id, tail);
+		strvec_adopt(paths, build_id_path(search->caches.items[i], id, tail));
 }
 
 /* Frees the list. */
@@ -137,7 +131,8 @@ char *file_search_debug_file(const struct file_search *search, const struct dso 
 	struct strvec paths = { 0 };
 
 	for (size_t i = 0; dso->build_id.length && i < search->debug_dirs.count; i++)
-		add_by_id(&paths, search->debug_dirs.items[i], dso->build_id, ".debug");
+		strvec_adopt(&paths,
+			     build_id_path(search->debug_dirs.items[i], dso->build_id, ".debug"));
 	add_cached(&paths, search, dso->build_id, "/debug");
 	return first_file_of(&paths);
 }
@@ -207,7 +202,7 @@ static void add_debug_copies(struct strvec *paths, const struct file_search *sea
 	for (size_t i = 0; i < search->debug_dirs.count; i++) {
 		const char *folder = search->debug_dirs.items[i];
 
-		add_by_id(paths, folder, dso->build_id, ".debug");
+		strvec_adopt(paths, build_id_path(folder, dso->build_id, ".debug"));
 		strvec_addf(paths, "%s/%.*s", folder, SLICE_ARGS(path));
 		strvec_addf(paths, "%s/%.*s.debug", folder, SLICE_ARGS(path));
 	}

@@ -13,8 +13,7 @@ struct live_kernel {
 	struct recorded_file all; /* the sum of the files that it stands in for */
 };
 
-/* Returns whether there is a kcore and a sample in the kernel. The request is then for the kcore.
- */
+/* If there is a kcore and a sample in the kernel, returns true with a request for the kcore. */
 bool live_kernel_find(struct live_kernel *kernel, const char *recording,
 		      const struct profile *profile, const struct recorded_files *files,
 		      struct listing_request *request);

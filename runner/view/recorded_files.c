@@ -232,14 +232,6 @@ static void name_samples(struct profile *profile, const char *recording,
 	recorded_files_free(&files);
 }
 
-static size_t fit_of(const char *path, const char *real_path, struct slice dso)
-{
-	const size_t named = dso_fit(slice_of(path), dso);
-	const size_t real = real_path ? dso_fit(slice_of(real_path), dso) : 0;
-
-	return named > real ? named : real;
-}
-
 /* Returns the dso that has the file's build id, and sets `*named` to the one that has its name. */
 static uint32_t choose_dso(const struct profile *profile, const struct sampled_file *file,
 			   uint32_t *named)
@@ -252,8 +244,8 @@ static uint32_t choose_dso(const struct profile *profile, const struct sampled_f
 	list_sampled(&files, profile);
 	for (size_t i = 0; i < files.count; i++) {
 		const struct dso *dso = profile_dso(profile, files.items[i].dso);
-		const size_t fit =
-			fit_of(file->name ? file->name : file->path, real_path, dso->name);
+		const size_t fit = dso_fit_either(slice_of(file->name ? file->name : file->path),
+						  slice_of(real_path ? real_path : ""), dso->name);
 
 		if (build_ids_agree(dso->build_id, file->image->build_id) &&
 		    (fit > same_fit || (!same && !file->name))) {

@@ -8,8 +8,7 @@
 #include <unistd.h>
 
 struct piece {
-	struct entry
-		entry; /* without its function; it comes first, so that it points to the piece */
+	struct entry entry; /* without its function; first, so that it points to the piece */
 	uint64_t start;
 	uint64_t end;
 };

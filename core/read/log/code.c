@@ -27,8 +27,7 @@ static void mark(struct log_code *code)
 	code->marked = code->count;
 }
 
-/* "74 0f <e8> 0b", "f9400001 (b9400020)", "XXXXXXXX 60000000 <0fe00000>". Returns false at its end.
- */
+/* "74 0f <e8> 0b", "f9400001 (b9400020)", "XXXXXXXX <0fe00000>". Returns false at its end. */
 static bool take_numbers(struct log_code *code, struct slice text)
 {
 	for (struct slice word; (word = slice_take_word(&text)).length;) {

@@ -51,11 +51,10 @@ static struct slice task_in(struct slice text)
 	return end ? slice_between(end + 1, slice_end(head)) : head;
 }
 
-/* "demo[900]: segfault at 8 ip 0000000000401005 sp 00007ffc00001000 error 4 in demo[401000+1000]"
- */
+/* "demo[900]: segfault at 8 ip 0000000000401005 sp 00007ffc00001000 error 4 in ..." */
 static bool read_segfault(struct slice line, const struct arch *arch, struct log_report *facts)
 {
-	const struct log_words counter = log_find_words(line, arch->log->segfault_counter);
+	const struct log_words counter = log_find_words(line, arch->log->segfault_pc_label);
 	struct slice rest = counter.after, kind = counter.before;
 	uint64_t address = 0, stack = UINT64_MAX;
 
@@ -132,7 +131,7 @@ enum headline log_line_headline(struct slice line, const struct arch *const *reg
  * Of the numbers before the name, the last is the address. scripts/decode_stacktrace.sh puts a
  * position in place of the offset. syzbot adds lines for inlined calls, which have neither.
  */
-static bool read_counter(struct log_report *facts, struct slice text)
+static bool read_pc(struct log_report *facts, struct slice text)
 {
 	const size_t selector_digits = 4, shortest_address = 8;
 	struct slice word = take_bare_word(&text);
@@ -159,8 +158,7 @@ static bool read_counter(struct log_report *facts, struct slice text)
 	return facts->has_address || facts->function.length;
 }
 
-bool log_line_counter(struct slice line, const struct arch *const *registry,
-		      struct log_report *facts)
+bool log_line_pc(struct slice line, const struct arch *const *registry, struct log_report *facts)
 {
 	struct log_words best = { .before = line };
 
@@ -169,7 +167,7 @@ bool log_line_counter(struct slice line, const struct arch *const *registry,
 
 		for (int is_user = 0; form && is_user < 2; is_user++) {
 			const struct log_words words = log_find_words(
-				line, is_user ? form->user_counters : form->counters);
+				line, is_user ? form->user_pc_labels : form->pc_labels);
 
 			if (words.before.length > best.before.length ||
 			    (words.before.length == best.before.length &&
@@ -180,7 +178,7 @@ bool log_line_counter(struct slice line, const struct arch *const *registry,
 			facts->machine.arch = *registry;
 		}
 	}
-	return best.found.length && read_counter(facts, best.after);
+	return best.found.length && read_pc(facts, best.after);
 }
 
 bool log_line_code(struct slice line, const struct arch *const *registry, struct slice *code)
@@ -199,7 +197,7 @@ const struct arch *log_line_arch(struct slice line, const struct arch *const *re
 	for (; *registry; registry++) {
 		const struct log_form *form = (*registry)->log;
 
-		if (form && (log_find_words(line, form->signs).found.length ||
+		if (form && (log_find_words(line, form->own_words).found.length ||
 			     log_find_words(line, form->code_titles).found.length))
 			return *registry;
 	}

@@ -18,8 +18,7 @@ enum headline log_line_headline(struct slice line, const struct arch *const *reg
  * Whether the line gives the program counter. If so, sets that in `facts`, with the architecture
  * that words it so, and the width if the line shows it.
  */
-bool log_line_counter(struct slice line, const struct arch *const *registry,
-		      struct log_report *facts);
+bool log_line_pc(struct slice line, const struct arch *const *registry, struct log_report *facts);
 
 /* Whether the line has a title of code. If so, `*code` is what follows it. */
 bool log_line_code(struct slice line, const struct arch *const *registry, struct slice *code);

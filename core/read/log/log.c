@@ -11,8 +11,7 @@
 #include <inttypes.h>
 
 enum {
-	/* How far a report's first headline, or its registers, may stand above its program counter.
-	 */
+	/* How far a report's headline, or its registers, may stand above its PC. */
 	LINES_ABOVE = 50,
 	LINES_BELOW = 30,      /* and its registers below it */
 	FEWEST_BARE_UNITS = 3, /* "Error Code: 00000000" is no code */
@@ -34,11 +33,11 @@ struct scan {
 
 	/* The report that is being read. */
 	struct log_report report;
-	const struct arch *signed_arch; /* see log_line_arch() */
-	size_t first;			/* its first line */
-	size_t counter;			/* 1 more than the line of its program counter, or 0 */
-	size_t other_frame;		/* the same for the last frame that is left out */
-	size_t registers_end;		/* the line where those of its own frame end, or 0 */
+	const struct arch *identified_arch; /* see log_line_arch() */
+	size_t first;			    /* its first line */
+	size_t pc_line;			    /* 1 more than the line of its program counter, or 0 */
+	size_t other_frame;		    /* the same for the last frame that is left out */
+	size_t registers_end;		    /* the line where those of its own frame end, or 0 */
 	bool other_frame_is_user;
 	bool has_headline;
 	bool may_be_repeat;
@@ -106,8 +105,8 @@ static void choose_machine(struct scan *scan)
 	const struct log *log = scan->log;
 	struct machine *machine = &report->machine;
 
-	if (scan->signed_arch)
-		machine->arch = scan->signed_arch;
+	if (scan->identified_arch)
+		machine->arch = scan->identified_arch;
 	if (!machine->arch && log->reports.count)
 		*machine = log->reports.items[log->reports.count - 1].machine;
 	if (scan->forced.arch)
@@ -133,13 +132,13 @@ static void choose_machine(struct scan *scan)
 
 static void read_registers(struct scan *scan)
 {
-	const size_t below = scan->counter + LINES_BELOW;
+	const size_t below = scan->pc_line + LINES_BELOW;
 	const size_t end = scan->registers_end ? scan->registers_end : scan->at;
-	const size_t first = scan->counter > scan->first + LINES_ABOVE || scan->has_traced ?
-				     scan->counter - 1 :
+	const size_t first = scan->pc_line > scan->first + LINES_ABOVE || scan->has_traced ?
+				     scan->pc_line - 1 :
 				     scan->first;
 
-	if (scan->counter && scan->report.machine.arch && first < end)
+	if (scan->pc_line && scan->report.machine.arch && first < end)
 		log_registers_read(&scan->report, scan->lines.items + first,
 				   (end < below ? end : below) - first);
 }
@@ -149,7 +148,7 @@ static void start_report(struct scan *scan)
 {
 	struct log_report *report = &scan->report;
 
-	if ((scan->counter || report->function.length || report->code.has_title) &&
+	if ((scan->pc_line || report->function.length || report->code.has_title) &&
 	    scan->log->reports.count <= LOG_REPORT_LIMIT && !is_repeat(scan)) {
 		choose_machine(scan);
 		read_registers(scan);
@@ -158,8 +157,8 @@ static void start_report(struct scan *scan)
 	}
 	*report = (struct log_report){ .input_line = scan->at + 1 };
 	scan->first = scan->at;
-	scan->signed_arch = NULL;
-	scan->counter = scan->other_frame = scan->registers_end = 0;
+	scan->identified_arch = NULL;
+	scan->pc_line = scan->other_frame = scan->registers_end = 0;
 	scan->has_headline = scan->in_trace = scan->has_traced = scan->has_ended = false;
 	scan->may_be_repeat = true;
 }
@@ -184,7 +183,7 @@ static void note_time(struct scan *scan, struct slice line)
 static bool is_stale(const struct scan *scan)
 {
 	return scan->has_ended || scan->report.code.has_title ||
-	       (!scan->counter && !scan->in_trace && scan->at > scan->first + LINES_ABOVE);
+	       (!scan->pc_line && !scan->in_trace && scan->at > scan->first + LINES_ABOVE);
 }
 
 static bool read_headline(struct scan *scan, struct slice line)
@@ -194,24 +193,24 @@ static bool read_headline(struct scan *scan, struct slice line)
 
 	if (!headline)
 		return false;
-	if (headline == HEADLINE_OOPS && scan->has_headline && !scan->counter && !scan->in_trace &&
+	if (headline == HEADLINE_OOPS && scan->has_headline && !scan->pc_line && !scan->in_trace &&
 	    !scan->report.is_user && !is_stale(scan))
 		return true;
 	start_report(scan);
 	scan->report = facts;
 	scan->has_headline = true;
 	scan->may_be_repeat = false;
-	scan->counter = facts.has_address ? scan->at + 1 : 0;
+	scan->pc_line = facts.has_address ? scan->at + 1 : 0;
 	note_time(scan, line);
 	return true;
 }
 
 /* Many kernels give the address on one line, and the name on another. */
-static bool adds_to_counter(const struct scan *scan, const struct log_report *facts)
+static bool adds_to_pc(const struct scan *scan, const struct log_report *facts)
 {
 	const struct log_report *report = &scan->report;
 
-	return !scan->in_trace && !is_stale(scan) && scan->at < scan->counter + LINES_BELOW &&
+	return !scan->in_trace && !is_stale(scan) && scan->at < scan->pc_line + LINES_BELOW &&
 	       (!report->function.length || !facts->function.length ||
 		is_same_place(report, facts)) &&
 	       (!report->has_address || !facts->has_address || report->address == facts->address) &&
@@ -224,11 +223,11 @@ static bool is_other_frame(const struct scan *scan, const struct log_report *fac
 	const struct log_report *report = &scan->report;
 
 	if (facts->is_user && !report->is_user)
-		return scan->counter || scan->has_headline || scan->has_traced;
-	return scan->in_trace && (scan->counter || report->function.length);
+		return scan->pc_line || scan->has_headline || scan->has_traced;
+	return scan->in_trace && (scan->pc_line || report->function.length);
 }
 
-static void take_counter(struct scan *scan, const struct log_report *facts)
+static void take_pc(struct scan *scan, const struct log_report *facts)
 {
 	struct log_report *report = &scan->report;
 
@@ -249,11 +248,11 @@ static void take_counter(struct scan *scan, const struct log_report *facts)
 	report->is_user |= facts->is_user;
 }
 
-static bool read_counter(struct scan *scan, struct slice line)
+static bool read_pc(struct scan *scan, struct slice line)
 {
 	struct log_report facts = { 0 };
 
-	if (!log_line_counter(line, scan->registry, &facts))
+	if (!log_line_pc(line, scan->registry, &facts))
 		return false;
 	if (is_other_frame(scan, &facts)) {
 		scan->other_frame = scan->at + 1;
@@ -261,19 +260,19 @@ static bool read_counter(struct scan *scan, struct slice line)
 		scan->registers_end = scan->registers_end ? scan->registers_end : scan->at;
 		return true;
 	}
-	if (scan->counter ? !adds_to_counter(scan, &facts) : is_stale(scan) && scan->has_headline)
+	if (scan->pc_line ? !adds_to_pc(scan, &facts) : is_stale(scan) && scan->has_headline)
 		start_report(scan);
-	if (!scan->counter) {
+	if (!scan->pc_line) {
 		if (scan->report.code.has_title)
 			start_report(scan);
-		scan->counter = scan->at + 1;
+		scan->pc_line = scan->at + 1;
 		scan->may_be_repeat |= scan->in_trace;
 		scan->has_traced = scan->in_trace;
 		scan->has_ended = false;
 		if (!scan->has_headline)
 			scan->report.input_line = scan->at + 1;
 	}
-	take_counter(scan, &facts);
+	take_pc(scan, &facts);
 	note_time(scan, line);
 	return true;
 }
@@ -289,9 +288,8 @@ static bool read_code(struct scan *scan, struct slice line)
 
 	const size_t below = log_code_read(&code, text, scan->lines.items + title + 1,
 					   scan->lines.count - title - 1);
-	const bool is_bare = !scan->counter || scan->has_ended || scan->report.code.has_title;
-	/* Since Linux 4.17, x86 prints code right under each frame; before that, once at the end.
-	 */
+	const bool is_bare = !scan->pc_line || scan->has_ended || scan->report.code.has_title;
+	/* Since Linux 4.17, x86 prints code under each frame, and not once at the end. */
 	const bool is_of_other_frame = scan->other_frame && scan->other_frame == title &&
 				       (is_bare || scan->other_frame_is_user);
 
@@ -300,7 +298,7 @@ static bool read_code(struct scan *scan, struct slice line)
 
 		if (scan->has_ended || scan->report.code.has_title)
 			start_report(scan);
-		scan->signed_arch = arch ? arch : scan->signed_arch;
+		scan->identified_arch = arch ? arch : scan->identified_arch;
 		scan->report.code = code;
 		scan->report.input_line = title + 1;
 		note_time(scan, line);
@@ -316,14 +314,14 @@ static void read_other_line(struct scan *scan, struct slice line)
 		scan->in_trace = false;
 	} else if (log_find_words(line, TRACE_STARTS).found.length) {
 		scan->in_trace = true;
-		scan->has_traced |= !scan->counter;
-		if (scan->counter && !scan->registers_end)
+		scan->has_traced |= !scan->pc_line;
+		if (scan->pc_line && !scan->registers_end)
 			scan->registers_end = scan->at;
 	} else if (log_find_words(line, TRACE_ENDS).found.length) {
 		scan->in_trace = false;
 	} else if (choices_match(DISASSEMBLY_TITLES, input_unquote(line), AT_START)) {
 		scan->in_disassembly =
-			scan->counter && (scan->report.code.has_mark || scan->other_frame);
+			scan->pc_line && (scan->report.code.has_mark || scan->other_frame);
 	} else if (is_listing_line(&scan->dialects, line, scan->forced.arch)) {
 		*(scan->in_disassembly ? &scan->log->has_disassembly : &scan->log->has_listing) =
 			true;
@@ -337,13 +335,13 @@ static void read_line(struct scan *scan, struct slice line)
 {
 	if (read_headline(scan, line) || read_code(scan, line))
 		return;
-	if (!read_counter(scan, line))
+	if (!read_pc(scan, line))
 		read_other_line(scan, line);
 
 	const struct arch *arch = scan->has_ended ? NULL : log_line_arch(line, scan->registry);
 
 	if (arch)
-		scan->signed_arch = arch;
+		scan->identified_arch = arch;
 }
 
 bool log_read(struct log *log, struct stream stream, const struct arch *const *registry,

@@ -1,6 +1,6 @@
 #include "runner/input/elf/debug_file.h"
 
-#include "core/base/memory.h"
+#include "core/profile/names.h"
 #include "runner/input/elf/elf_symbols.h"
 #include "runner/os/file.h"
 #include "runner/os/message.h"
@@ -18,27 +18,15 @@ struct slice build_id_of(Elf *elf)
 	return (struct slice){ id, length > 0 ? (size_t)length : 0 };
 }
 
-static void add_hex(struct buffer *hex, struct slice id)
-{
-	for (size_t i = 0; i < id.length; i++)
-		buffer_printf(hex, "%02x", (uint8_t)id.text[i]);
-}
-
-void build_id_add(struct buffer *hex, Elf *elf)
-{
-	add_hex(hex, build_id_of(elf));
-}
-
 char *debug_path_by_id(const char *debug_dir, struct slice id)
 {
-	struct buffer rest = { 0 };
+	struct buffer hex = { 0 };
 
-	add_hex(&rest, slice_skip(id, 1));
+	build_id_add(&hex, id);
 
-	char *path = xasprintf("%s/.build-id/%02x/%s.debug", debug_dir, (uint8_t)id.text[0],
-			       buffer_string(&rest));
+	char *path = build_id_path(debug_dir, buffer_slice(&hex), ".debug");
 
-	buffer_free(&rest);
+	buffer_free(&hex);
 	return path;
 }
 
@@ -66,13 +54,29 @@ static bool belongs_to(Elf *debug, Elf *elf)
 	       checksum == crc32_z(0, (const unsigned char *)bytes, size);
 }
 
+/* Returns NULL if it cannot be read. The descriptor is closed, since the file is mapped. */
+static Elf *open_descriptor(int fd)
+{
+	Elf *elf = fd >= 0 ? dwelf_elf_begin(fd) : NULL;
+
+	die_if_out_of_memory();
+	if (fd >= 0)
+		close(fd);
+	return elf;
+}
+
+static Elf *open_elf(const char *path)
+{
+	return open_descriptor(file_is_regular(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1);
+}
+
 /* Closes the file. Returns whether its symbols were read. */
-static bool read_file(const struct member *member, int fd, const char *name, bool is_separate)
+static bool read_file(const struct member *member, Elf *elf, const char *name, bool is_separate)
 {
 	struct member debug = *member;
 	const char *fault = NULL;
 
-	debug.elf = dwelf_elf_begin(fd);
+	debug.elf = elf;
 	debug.is_debug_file = true;
 	if (!has_symbol_table(debug.elf))
 		fault = "is corrupt or has no symbols";
@@ -84,8 +88,7 @@ static bool read_file(const struct member *member, int fd, const char *name, boo
 	if (fault)
 		error_set(member->request->warning, 0, "warning: %s %s, and is not used", name,
 			  fault);
-	elf_end(debug.elf);
-	close(fd);
+	elf_end(elf);
 	return !fault;
 }
 
@@ -119,30 +122,7 @@ static void list_candidates(Elf *elf, const struct elf_request *request, struct 
 
 static bool has_line_table(Elf *elf)
 {
-	size_t names = 0;
-	GElf_Shdr header;
-
-	elf_getshdrstrndx(elf, &names);
-	FOR_EACH_SECTION (elf, section, &header) {
-		const char *name = elf_strptr(elf, names, header.sh_name);
-
-		if (name && header.sh_type != SHT_NOBITS &&
-		    slice_ends_with(slice_of(name), "debug_line"))
-			return true;
-	}
-	return false;
-}
-
-/* Returns NULL if it cannot be read. The descriptor is not needed once the file is mapped. */
-static Elf *open_elf(const char *path)
-{
-	const int fd = file_is_regular(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-	Elf *elf = fd >= 0 ? dwelf_elf_begin(fd) : NULL;
-
-	die_if_out_of_memory();
-	if (fd >= 0)
-		close(fd);
-	return elf;
+	return section_bytes(elf, "debug_line").length != 0;
 }
 
 char *dwarf_file_find(const char *path, const struct elf_request *request)
@@ -171,38 +151,22 @@ static bool read_separate_file(const struct member *member)
 	bool found = false;
 
 	list_candidates(member->elf, member->request, &paths);
-	for (size_t i = 0; !found && i < paths.count; i++) {
-		const int fd = file_exists(paths.items[i]) ?
-				       open(paths.items[i], O_RDONLY | O_CLOEXEC) :
-				       -1;
-
-		found = fd >= 0 && read_file(member, fd, paths.items[i], true);
-	}
+	for (size_t i = 0; !found && i < paths.count; i++)
+		found = file_is_regular(paths.items[i]) &&
+			read_file(member, open_elf(paths.items[i]), paths.items[i], true);
 	strvec_free(&paths);
 	return found;
 }
 
-/* ".gnu_debugdata" is a small ELF file, compressed with xz. */
-static void read_mini_debug_info(const struct member *member)
-{
-	size_t names = 0;
-	GElf_Shdr header;
-
-	elf_getshdrstrndx(member->elf, &names);
-	FOR_EACH_SECTION (member->elf, section, &header) {
-		const char *name = elf_strptr(member->elf, names, header.sh_name);
-		const Elf_Data *data = name && strcmp(name, ".gnu_debugdata") == 0 ?
-					       elf_rawdata(section, NULL) :
-					       NULL;
-
-		if (data && data->d_buf)
-			read_file(member, memory_file((struct slice){ data->d_buf, data->d_size }),
-				  name, false);
-	}
-}
-
 void member_read_debug_symbols(const struct member *member)
 {
-	if (!has_symbol_table(member->elf) && !read_separate_file(member))
-		read_mini_debug_info(member);
+	const char *mini_name = ".gnu_debugdata"; /* a small ELF file, compressed with xz */
+
+	if (has_symbol_table(member->elf) || read_separate_file(member))
+		return;
+
+	const struct slice mini = section_bytes(member->elf, mini_name);
+
+	if (mini.length)
+		read_file(member, open_descriptor(memory_file(mini)), mini_name, false);
 }

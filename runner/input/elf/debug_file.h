@@ -6,7 +6,6 @@
 
 /* Its bytes, or none. */
 struct slice build_id_of(Elf *elf);
-void build_id_add(struct buffer *hex, Elf *elf);
 
 /* Where a debug file with a build id of these bytes stands. The caller frees it. */
 char *debug_path_by_id(const char *debug_dir, struct slice id);

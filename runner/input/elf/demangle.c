@@ -16,8 +16,7 @@ char *demangle(struct slice name)
 		return NULL;
 
 	char *mangled = xslicedup(bare);
-	/* Rust's older names end in a hash of 17 characters, "h" first. Trying it on all is slow.
-	 */
+	/* Rust's older names end in a hash, "17h...". Trying its demangler on all is slow. */
 	char *plain = mangled[1] == 'R' || strstr(mangled, "17h") ?
 			      rust_demangle(mangled, DMGL_PARAMS | DMGL_ANSI) :
 			      NULL;

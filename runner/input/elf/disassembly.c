@@ -1,6 +1,7 @@
 #include "runner/input/disassembly.h"
 
 #include "core/base/memory.h"
+#include "core/profile/names.h"
 #include "runner/input/elf/debug_file.h"
 #include "runner/input/elf/elf_read.h"
 #include "runner/input/elf/kcore.h"
@@ -276,7 +277,7 @@ bool elf_identify(const char *path, struct buffer *build_id)
 		has_code |= header.sh_type != SHT_NOBITS && header.sh_flags & SHF_EXECINSTR;
 	die_if_out_of_memory();
 	if (has_code)
-		build_id_add(build_id, elf);
+		build_id_add(build_id, build_id_of(elf));
 	elf_end(elf);
 	input_file_close(&file);
 	return has_code;

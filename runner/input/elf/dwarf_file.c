@@ -3,7 +3,6 @@
 #include "core/base/memory.h"
 #include "runner/input/elf/debug_file.h"
 #include "runner/input/elf/dwarf_relocations.h"
-#include "runner/input/elf/elf_relocations.h"
 #include "runner/os/file.h"
 #include "runner/os/message.h"
 
@@ -15,17 +14,6 @@
 enum {
 	COMPRESSED_WITH_ZSTD = 2, /* ELFCOMPRESS_ZSTD, which glibc has only since 2.37 */
 };
-
-static struct slice name_of(Elf *elf, const GElf_Shdr *header)
-{
-	size_t names = 0;
-
-	elf_getshdrstrndx(elf, &names);
-
-	const char *name = elf_strptr(elf, names, header->sh_name);
-
-	return slice_of(name ? name : "");
-}
 
 /* libelf reads zstd only since 0.189, and only if it was built to. */
 static bool unpack_zstd(struct dwarf_file *file, Elf_Scn *section, GElf_Shdr *header, size_t size)
@@ -54,7 +42,7 @@ static bool unpack_sections(struct dwarf_file *file)
 	GElf_Chdr packing;
 
 	FOR_EACH_SECTION (file->elf, section, &header) {
-		if (slice_starts_with(name_of(file->elf, &header), ".zdebug"))
+		if (slice_starts_with(section_name(file->elf, &header), ".zdebug"))
 			elf_compress_gnu(section, 0, 0);
 		if (!(header.sh_flags & SHF_COMPRESSED) || header.sh_type == SHT_NOBITS)
 			continue;
@@ -132,8 +120,7 @@ static void list_shared_places(struct strvec *paths, const char *holder, struct 
 	free(real);
 }
 
-/* dwz moves what several files have in common, such as the names of inlined functions, to another.
- */
+/* dwz moves what several files share, such as the names of inlined functions, to another. */
 static void open_shared(struct dwarf_file *file, const char *holder,
 			const struct elf_request *request)
 {
@@ -194,20 +181,4 @@ void dwarf_file_close(struct dwarf_file *file)
 		free(file->addresses);
 		free(file);
 	}
-}
-
-struct slice dwarf_file_section(const struct dwarf_file *file, const char *name)
-{
-	GElf_Shdr header;
-
-	FOR_EACH_SECTION (file->elf, section, &header) {
-		const Elf_Data *data = slice_ends_with(name_of(file->elf, &header), name) &&
-						       !section_has_relocations(&header) ?
-					       elf_rawdata(section, NULL) :
-					       NULL;
-
-		if (data && data->d_buf)
-			return (struct slice){ data->d_buf, data->d_size };
-	}
-	return (struct slice){ 0 };
 }

@@ -1,5 +1,4 @@
-/* An ELF file's DWARF, made ready for libdw: found, unpacked, relocated and joined with dwz's part.
- */
+/* An ELF file's DWARF, ready for libdw: found, unpacked, relocated and joined with dwz's. */
 #ifndef RUNNER_INPUT_ELF_DWARF_FILE_H
 #define RUNNER_INPUT_ELF_DWARF_FILE_H
 
@@ -24,8 +23,5 @@ struct dwarf_file {
 struct dwarf_file *dwarf_file_open(const char *path, const struct image *image,
 				   const struct elf_request *request);
 void dwarf_file_close(struct dwarf_file *file);
-
-/* The bytes of the section that ends in this name, such as "debug_line"; or none. */
-struct slice dwarf_file_section(const struct dwarf_file *file, const char *name);
 
 #endif

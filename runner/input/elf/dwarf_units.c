@@ -2,6 +2,7 @@
 
 #include "core/base/memory.h"
 #include "runner/input/elf/dwarf_file.h"
+#include "runner/input/elf/member.h"
 #include "runner/os/message.h"
 
 #include <dwarf.h>
@@ -106,9 +107,9 @@ struct dwarf_units *dwarf_units_open(const char *path, const struct image *image
 
 	*units = (struct dwarf_units){ file, image, .warning = request->warning };
 	units->sections = (struct line_sections){
-		.lines = dwarf_file_section(file, "debug_line"),
-		.line_strings = dwarf_file_section(file, "debug_line_str"),
-		.strings = dwarf_file_section(file, "debug_str"),
+		.lines = section_bytes(file->elf, "debug_line"),
+		.line_strings = section_bytes(file->elf, "debug_line_str"),
+		.strings = section_bytes(file->elf, "debug_str"),
 		.is_big_endian = image->machine.order == ORDER_BIG,
 		.is_kept = is_kept,
 		.context = image,

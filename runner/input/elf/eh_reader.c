@@ -1,55 +1,38 @@
 #include "runner/input/elf/eh_reader.h"
 
-#include "core/base/bits.h"
-
 #include <dwarf.h>
 
-static uint64_t read_fixed(struct eh_reader *reader, unsigned int size)
+struct eh_reader eh_reader_at(const struct image *image, uint32_t section, uint64_t address)
 {
-	uint64_t number = 0;
+	const uint8_t *bytes = image_bytes(image, section, address, 0);
+	const struct section *holder = bytes ? image_section(image, section) : NULL;
+	const uint64_t end = holder ? holder->address + holder->size : address;
 
-	reader->has_failed |=
-		!image_read(reader->image, reader->section, reader->address, size, &number);
-	reader->address += size;
-	return number;
-}
-
-uint8_t eh_read_byte(struct eh_reader *reader)
-{
-	return (uint8_t)read_fixed(reader, 1);
-}
-
-/* Sets `*bits` to the number's width. */
-static uint64_t read_leb128(struct eh_reader *reader, unsigned int *bits)
-{
-	uint64_t number = 0;
-
-	for (uint8_t byte = 0x80; byte & 0x80 && *bits < 63; *bits += 7) {
-		byte = eh_read_byte(reader);
-		number |= (uint64_t)(byte & 0x7f) << *bits;
-	}
-	return number;
+	return (struct eh_reader){ { { (const char *)bytes, (size_t)(end - address) },
+				     .is_big_endian = image->machine.order == ORDER_BIG },
+				   end,
+				   image->machine.bits };
 }
 
 uint64_t eh_read(struct eh_reader *reader, uint8_t encoding)
 {
-	const uint64_t field = reader->address;
+	const uint64_t field = eh_address(reader);
 	const unsigned int format = encoding & 7, base = encoding & 0x70;
-	unsigned int bits = format == DW_EH_PE_uleb128 ? 0 :
-			    format		       ? 4U << format :
-							 reader->image->machine.bits;
+	const unsigned int bits = format ? 4U << format : reader->bits;
+	const bool is_leb128 = format == DW_EH_PE_uleb128, is_signed = encoding & DW_EH_PE_signed;
 
 	if (format > DW_EH_PE_udata8 || base > DW_EH_PE_pcrel) {
-		reader->has_failed = true;
+		reader->fields.overran = true;
 		return 0;
 	}
 
-	uint64_t number = bits ? read_fixed(reader, bits / 8) : read_leb128(reader, &bits);
+	uint64_t number = is_leb128 ? fields_leb128(&reader->fields, is_signed) :
+				      fields_number(&reader->fields, bits / 8);
 
-	if (encoding & DW_EH_PE_signed)
+	if (is_signed && !is_leb128)
 		number = sign_extend(number, bits);
 	/* A zero stands for no pointer. */
 	if (base == DW_EH_PE_pcrel && number)
 		number += field;
-	return reader->image->machine.bits == 32 ? number & UINT32_MAX : number;
+	return reader->bits == 32 ? number & UINT32_MAX : number;
 }

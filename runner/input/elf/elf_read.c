@@ -6,6 +6,7 @@
 #include "core/base/memory.h"
 #include "core/model/patch_sites.h"
 #include "core/model/references.h"
+#include "core/profile/names.h"
 #include "runner/input/demangle.h"
 #include "runner/input/elf/debug_file.h"
 #include "runner/input/elf/elf_relocations.h"
@@ -15,7 +16,7 @@
 #include "runner/input/elf/kernel_tables.h"
 #include "runner/input/elf/landing_pads.h"
 #include "runner/input/elf/objdump.h"
-#include "runner/input/elf/static_keys.h"
+#include "runner/input/input_file.h"
 #include "runner/os/message.h"
 #include "runner/os/text.h"
 
@@ -247,7 +248,7 @@ static void read_other_tables(const struct member *member)
 	if (!image->is_archive) {
 		struct buffer id = { 0 };
 
-		build_id_add(&id, member->elf);
+		build_id_add(&id, build_id_of(member->elf));
 		image->build_id = symbols_keep_name(&image->symbols, buffer_slice(&id));
 		buffer_free(&id);
 	}
@@ -297,5 +298,18 @@ bool elf_read_image(struct image *image, const struct elf_request *request, stru
 	if (!request->demangles_on_demand)
 		symbols_demangle_all(&image->symbols);
 	die_if_out_of_memory();
+	return !error_is_set(error);
+}
+
+bool elf_read_path(struct image *image, struct elf_request request, struct error *error)
+{
+	struct input_file input;
+
+	if (input_file_open(&input, request.path, error) && !input_file_is_elf(&input))
+		error_set(error, 0, "this is no ELF file");
+	request.fd = input.fd;
+	if (!error_is_set(error))
+		elf_read_image(image, &request, error);
+	input_file_close(&input);
 	return !error_is_set(error);
 }

@@ -7,11 +7,6 @@
 #include "runner/input/demangle.h"
 #include "runner/input/elf/elf_symbols.h"
 
-bool section_has_relocations(const GElf_Shdr *header)
-{
-	return header->sh_type == SHT_RELA || header->sh_type == SHT_REL;
-}
-
 struct relocations relocations_open(Elf_Scn *section, const GElf_Shdr *header)
 {
 	return (struct relocations){ elf_getdata(section, NULL),
@@ -220,8 +215,7 @@ static void read_relocated_fields(const struct member *member, Elf_Scn *section,
 	    image_section(image, code)->address >> 32)
 		return;
 
-	struct relocations all = { elf_getdata(section, NULL),
-				   .has_addends = header->sh_type == SHT_RELA };
+	struct relocations all = relocations_open(section, header);
 
 	while (relocations_next(&all))
 		*LIST_ADD(&image->relocated_fields) = all.entry.r_offset;

@@ -14,7 +14,6 @@ struct relocations {
 	uint32_t type;
 };
 
-bool section_has_relocations(const GElf_Shdr *header);
 struct relocations relocations_open(Elf_Scn *section, const GElf_Shdr *header);
 
 /* Sets the entry, symbol and type, or returns false after the last. */

@@ -28,9 +28,8 @@ static struct eh_reader reader_at(const struct frames *frames, const uint8_t *by
 	const struct image *image = frames->member->image;
 	const struct section *section = image_section(image, frames->section);
 
-	return (struct eh_reader){ image, frames->section,
-				   .address =
-					   section->address + (uint64_t)(bytes - section->bytes) };
+	return eh_reader_at(image, frames->section,
+			    section->address + (uint64_t)(bytes - section->bytes));
 }
 
 static int read_entry(struct frames *frames, Dwarf_Off *offset, Dwarf_CFI_Entry *entry)
@@ -60,7 +59,7 @@ static bool find_encodings(struct frames *frames, Dwarf_Off offset, struct encod
 			*(*letter == 'L' ? &encodings->area : &encodings->address) =
 				eh_read_byte(&data);
 	}
-	return !data.has_failed;
+	return !data.fields.overran;
 }
 
 /* A function starts with no frame, so a rule that holds from the first row is a later part's. */
@@ -94,11 +93,11 @@ static bool read_frame(struct frames *frames, const Dwarf_FDE *fde, struct symbo
 
 	if (area)
 		image_read_landing_pads(member->image, function->address, area);
-	rules.address += data_size;
-	if (rules.address < reader_at(frames, fde->end).address &&
+	fields_take(&rules.fields, data_size, 1);
+	if (rules.fields.rest.length && (const uint8_t *)rules.fields.rest.text < fde->end &&
 	    starts_in_frame(eh_read_byte(&rules)))
 		image_add_way_in(member->image, 0, function->address, WAY_COLD_PART);
-	return !reader.has_failed;
+	return !reader.fields.overran;
 }
 
 /* Whether the range is code in which no symbol starts, and that no symbol's size takes in. */

@@ -2,8 +2,7 @@
 
 #include "arch/registry.h"
 #include "runner/input/elf/elf_read.h"
-#include "runner/input/elf/static_keys.h"
-#include "runner/input/input_file.h"
+#include "runner/input/elf/kernel_tables.h"
 #include "runner/os/message.h"
 
 #include <gelf.h>
@@ -257,11 +256,8 @@ static void read_vmlinux(struct kcore *kcore, const char *path, uint64_t start)
 {
 	struct image *image = kcore->image;
 	struct error error = { 0 };
-	struct input_file input;
 
-	if (input_file_open(&input, path, &error) && input_file_is_elf(&input))
-		elf_read_image(image, &(struct elf_request){ input.fd, .path = path }, &error);
-	input_file_close(&input);
+	elf_read_path(image, (struct elf_request){ .path = path }, &error);
 
 	const uint64_t linked = symbols_address_of(&image->symbols, "_stext");
 

@@ -1,31 +1,7 @@
 #include "runner/input/elf/kernel_tables.h"
 
-#include "core/base/bits.h"
 #include "core/base/choices.h"
 #include "core/model/patch_sites.h"
-
-bool image_read_code_place(const struct image *image, uint32_t section, uint64_t field,
-			   bool is_relative, struct code_place *place)
-{
-	const struct image_relocation *relocation = NULL;
-
-	if (image->is_relocatable) {
-		if (!image_relocations(image, section, field, 1, &relocation))
-			return false;
-		*place = (struct code_place){ relocation->target_section,
-					      image_relocation_target(image, relocation) };
-	} else if (image_read(image, section, field, is_relative ? 4 : image->machine.bits / 8U,
-			      &place->address)) {
-		if (is_relative)
-			place->address = field + sign_extend(place->address, 32);
-		if (image->machine.bits == 32)
-			place->address &= UINT32_MAX;
-		place->section = image_section_at(image, place->address);
-	} else {
-		return false;
-	}
-	return place->section && image_section(image, place->section)->is_code;
-}
 
 /* An entry has a row and its fixup. Adds all the fixups, or none if one makes no sense. */
 static bool read_fixups(struct image *image, uint32_t table, uint64_t entry_size, bool is_relative)
@@ -89,4 +65,65 @@ bool image_read_kernel_tables(struct image *image)
 				!choices_match("_ftr_fixup|.alt.smp.init", section->name, AT_END);
 	}
 	return is_read;
+}
+
+/*
+ * An entry of __jump_table has a row, its other path and its key. The first two are 32-bit
+ * distances on most architectures, and on the rest, as before Linux 4.20, addresses.
+ * Adds all the entries, or none if one of them makes no sense in this layout.
+ */
+static bool read_linked_keys(struct image *image, uint64_t start, uint64_t end, bool is_relative)
+{
+	const uint64_t word = image->machine.bits / 8U, field = is_relative ? 4 : word;
+	const uint32_t table = image_section_at(image, start);
+
+	for (uint64_t entry = start; entry < end; entry += 2 * field + word) {
+		struct code_place row, target;
+
+		if (!image_read_code_place(image, table, entry, is_relative, &row) ||
+		    !image_read_code_place(image, table, entry + field, is_relative, &target)) {
+			image->static_keys.count = 0;
+			return false;
+		}
+		*LIST_ADD(&image->static_keys) =
+			(struct static_key){ 0, row.address, target.address };
+	}
+	return true;
+}
+
+/* In an object, an entry is two relocations to code and one, if it is defined here, to the key. */
+static void read_relocated_keys(struct image *image, uint32_t section)
+{
+	const struct image_relocation *field = NULL;
+	size_t left = image_relocations(image, section, 0, UINT64_MAX, &field);
+
+	for (; left > 1; left--, field++) {
+		if (!image_section(image, field[0].target_section)->is_code ||
+		    !image_section(image, field[1].target_section)->is_code)
+			continue;
+		/* Without addends in the relocations, both point at their section's start. */
+		if (field[0].target_section == field[1].target_section &&
+		    field[0].target != field[1].target)
+			*LIST_ADD(&image->static_keys) =
+				(struct static_key){ field[0].target_section, field[0].target,
+						     field[1].target };
+		left--;
+		field++;
+	}
+}
+
+void image_read_static_keys(struct image *image)
+{
+	if (image->is_relocatable) {
+		for (uint32_t section = 1; section <= image->sections.count; section++)
+			if (slice_is(image_section(image, section)->name, "__jump_table"))
+				read_relocated_keys(image, section);
+		return;
+	}
+
+	const uint64_t start = symbols_address_of(&image->symbols, "__start___jump_table");
+	const uint64_t end = symbols_address_of(&image->symbols, "__stop___jump_table");
+
+	if (!read_linked_keys(image, start, end, true))
+		read_linked_keys(image, start, end, false);
 }

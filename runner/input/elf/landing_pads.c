@@ -1,6 +1,5 @@
 #include "runner/input/elf/landing_pads.h"
 
-#include "core/base/bits.h"
 #include "runner/input/elf/eh_reader.h"
 
 #include <dwarf.h>
@@ -19,8 +18,8 @@ static void read_area(struct image *image, uint32_t section, uint64_t function,
 	const uint8_t encoding = eh_read_byte(&area);
 	const uint64_t size = eh_read(&area, DW_EH_PE_uleb128);
 
-	for (const uint64_t start = area.address;
-	     !area.has_failed && area.address - start < size;) {
+	for (const uint64_t start = eh_address(&area);
+	     !area.fields.overran && eh_address(&area) - start < size;) {
 		eh_read(&area, encoding);
 		eh_read(&area, encoding);
 
@@ -30,14 +29,13 @@ static void read_area(struct image *image, uint32_t section, uint64_t function,
 		if (pad)
 			image_add_way_in(image, section, base + pad, WAY_ROW);
 	}
-	if (area.has_failed || (base_encoding != DW_EH_PE_omit && image->is_relocatable))
+	if (area.fields.overran || (base_encoding != DW_EH_PE_omit && image->is_relocatable))
 		image_add_way_in(image, section, function, WAY_ANYWHERE);
 }
 
 void image_read_landing_pads(struct image *image, uint64_t function, uint64_t area)
 {
-	read_area(image, 0, function,
-		  (struct eh_reader){ image, image_section_at(image, area), .address = area });
+	read_area(image, 0, function, eh_reader_at(image, image_section_at(image, area), area));
 }
 
 /* A frame has one relocation for its function, and after it one for its area. */
@@ -54,9 +52,8 @@ static void read_object(struct image *image, uint32_t frames)
 		else if (function && slice_starts_with(target->name, ".gcc_except_table"))
 			read_area(image, function->target_section,
 				  image_relocation_target(image, function),
-				  (struct eh_reader){
-					  image, field->target_section,
-					  .address = image_relocation_target(image, field) });
+				  eh_reader_at(image, field->target_section,
+					       image_relocation_target(image, field)));
 	}
 }
 

@@ -1,16 +1,15 @@
 #include "runner/input/elf/line_table.h"
 
-#include "core/base/bits.h"
+#include "core/base/fields.h"
 #include "core/base/memory.h"
 
 #include <dwarf.h>
 
-/* The state of reading one table. Past the end, every number is 0 and every text NULL. */
-struct reading {
+/* The state of reading one table. */
+struct line_reader {
 	struct line_table *table;
 	const struct line_sections *sections;
-	struct slice rest;
-	bool is_corrupt;
+	struct fields fields;
 
 	size_t offset_size;
 	uint64_t address_unit;
@@ -18,42 +17,6 @@ struct reading {
 	unsigned int line_range;
 	struct slice operand_counts; /* of the standard opcodes, from 1 */
 };
-
-static struct slice take_bytes(struct reading *reading, uint64_t count)
-{
-	const struct slice bytes = reading->rest;
-
-	if (count > bytes.length) {
-		reading->is_corrupt = true;
-		reading->rest.length = 0;
-		return (struct slice){ 0 };
-	}
-	reading->rest = slice_skip(bytes, (size_t)count);
-	return slice_head(bytes, (size_t)count);
-}
-
-static uint64_t take_number(struct reading *reading, size_t size)
-{
-	const struct slice bytes = take_bytes(reading, size);
-	uint64_t number = 0;
-
-	for (size_t i = 0; i < bytes.length; i++)
-		number = number << 8 |
-			 (uint8_t)bytes.text[reading->sections->is_big_endian ? i : size - 1 - i];
-	return number;
-}
-
-static uint64_t take_leb128(struct reading *reading, bool is_signed)
-{
-	uint64_t number = 0, byte = 0x80;
-	unsigned int shift = 0;
-
-	for (; byte & 0x80; shift += shift < 64 ? 7 : 0) {
-		byte = take_number(reading, 1);
-		number |= shift < 64 ? (byte & 0x7f) << shift : 0;
-	}
-	return is_signed && shift < 64 ? sign_extend(number, shift) : number;
-}
 
 static const char *string_at(struct slice section, uint64_t offset)
 {
@@ -63,11 +26,11 @@ static const char *string_at(struct slice section, uint64_t offset)
 		       NULL;
 }
 
-static const char *take_string(struct reading *reading)
+static const char *take_string(struct fields *fields)
 {
-	const char *string = string_at(reading->rest, 0);
+	const char *string = string_at(fields->rest, 0);
 
-	take_bytes(reading, string ? strlen(string) + 1 : UINT64_MAX);
+	fields_take(fields, string ? strlen(string) + 1 : UINT64_MAX, 1);
 	return string;
 }
 
@@ -77,36 +40,37 @@ struct value {
 	const uint8_t *checksum;
 };
 
-static struct value take_value(struct reading *reading, uint64_t form)
+static struct value take_value(struct line_reader *reader, uint64_t form)
 {
-	const struct line_sections *sections = reading->sections;
+	struct fields *fields = &reader->fields;
+	const struct line_sections *sections = reader->sections;
 
 	switch (form) {
 	case DW_FORM_string:
-		return (struct value){ .string = take_string(reading) };
+		return (struct value){ .string = take_string(fields) };
 	case DW_FORM_line_strp:
 	case DW_FORM_strp:
 		return (struct value){ .string = string_at(
 					       form == DW_FORM_strp ? sections->strings :
 								      sections->line_strings,
-					       take_number(reading, reading->offset_size)) };
+					       fields_number(fields, reader->offset_size)) };
 	case DW_FORM_udata:
-		return (struct value){ .number = take_leb128(reading, false) };
+		return (struct value){ .number = fields_leb128(fields, false) };
 	case DW_FORM_data1:
 	case DW_FORM_data2:
-		return (struct value){ .number = take_number(reading,
-							     form == DW_FORM_data1 ? 1 : 2) };
+		return (struct value){ .number = fields_number(fields,
+							       form == DW_FORM_data1 ? 1 : 2) };
 	case DW_FORM_data4:
 	case DW_FORM_data8:
-		return (struct value){ .number = take_number(reading,
-							     form == DW_FORM_data4 ? 4 : 8) };
+		return (struct value){ .number = fields_number(fields,
+							       form == DW_FORM_data4 ? 4 : 8) };
 	case DW_FORM_data16:
 		return (struct value){
-			.checksum = (const uint8_t *)take_bytes(reading, CHECKSUM_SIZE).text
+			.checksum = (const uint8_t *)fields_take(fields, CHECKSUM_SIZE, 1).text
 		};
 	default:
-		take_bytes(reading,
-			   form == DW_FORM_block ? take_leb128(reading, false) : UINT64_MAX);
+		fields_take(fields,
+			    form == DW_FORM_block ? fields_leb128(fields, false) : UINT64_MAX, 1);
 		return (struct value){ 0 };
 	}
 }
@@ -117,22 +81,23 @@ static const char *folder_at(const struct line_table *folders, uint64_t index)
 }
 
 /* In DWARF 5, a list of folders or files starts with the contents and forms of each entry. */
-static void read_described(struct reading *reading, struct line_table *list,
+static void read_described(struct line_reader *reader, struct line_table *list,
 			   const struct line_table *folders)
 {
-	const uint64_t field_count = take_number(reading, 1);
+	struct fields *fields = &reader->fields;
+	const uint64_t field_count = fields_number(fields, 1);
 	uint64_t contents[UINT8_MAX], forms[UINT8_MAX];
 
 	for (uint64_t i = 0; i < field_count; i++) {
-		contents[i] = take_leb128(reading, false);
-		forms[i] = take_leb128(reading, false);
+		contents[i] = fields_leb128(fields, false);
+		forms[i] = fields_leb128(fields, false);
 	}
-	for (uint64_t left = take_leb128(reading, false);
-	     left && field_count && !reading->is_corrupt; left--) {
+	for (uint64_t left = fields_leb128(fields, false); left && field_count && !fields->overran;
+	     left--) {
 		struct line_file *file = LIST_ADD(&list->files);
 
 		for (uint64_t i = 0; i < field_count; i++) {
-			const struct value value = take_value(reading, forms[i]);
+			const struct value value = take_value(reader, forms[i]);
 
 			if (contents[i] == DW_LNCT_path)
 				file->name = value.string;
@@ -145,61 +110,65 @@ static void read_described(struct reading *reading, struct line_table *list,
 }
 
 /* Before DWARF 5, the lists end with an empty name, and their entries count from 1. */
-static void read_plain(struct reading *reading, struct line_table *folders, const char *own_folder)
+static void read_plain(struct line_reader *reader, struct line_table *folders,
+		       const char *own_folder)
 {
+	struct fields *fields = &reader->fields;
 	const char *name;
 
 	LIST_ADD(&folders->files)->name = own_folder;
-	while ((name = take_string(reading)) && *name)
+	while ((name = take_string(fields)) && *name)
 		LIST_ADD(&folders->files)->name = name;
-	LIST_ADD(&reading->table->files)->name = NULL;
-	while ((name = take_string(reading)) && *name) {
-		const char *folder = folder_at(folders, take_leb128(reading, false));
+	LIST_ADD(&reader->table->files)->name = NULL;
+	while ((name = take_string(fields)) && *name) {
+		const char *folder = folder_at(folders, fields_leb128(fields, false));
 
-		*LIST_ADD(&reading->table->files) = (struct line_file){ folder, .name = name };
-		take_leb128(reading, false); /* its time and size, which compilers leave at 0 */
-		take_leb128(reading, false);
+		*LIST_ADD(&reader->table->files) = (struct line_file){ folder, .name = name };
+		fields_leb128(fields, false); /* its time and size, which compilers leave at 0 */
+		fields_leb128(fields, false);
 	}
 }
 
-static void read_header(struct reading *reading, const char *own_folder)
+static void read_header(struct line_reader *reader, const char *own_folder)
 {
-	uint64_t length = take_number(reading, reading->offset_size = 4);
+	struct fields *fields = &reader->fields;
+	uint64_t length = fields_number(fields, reader->offset_size = 4);
 	struct line_table folders = { 0 };
 
 	if (length == UINT32_MAX)
-		length = take_number(reading, reading->offset_size = 8);
-	reading->rest = take_bytes(reading, length);
+		length = fields_number(fields, reader->offset_size = 8);
+	fields->rest = fields_take(fields, length, 1);
 
-	const uint64_t version = take_number(reading, 2);
+	const uint64_t version = fields_number(fields, 2);
 
-	take_bytes(reading, version >= 5 ? 2 : 0); /* the sizes of an address and a segment */
+	fields_take(fields, version >= 5 ? 2 : 0, 1); /* the sizes of an address and a segment */
 
-	const struct slice header = take_bytes(reading, take_number(reading, reading->offset_size));
-	const struct slice program = reading->rest;
+	const struct slice header =
+		fields_take(fields, fields_number(fields, reader->offset_size), 1);
+	const struct slice program = fields->rest;
 
-	reading->rest = header;
-	reading->address_unit = take_number(reading, 1);
-	take_bytes(reading, version >= 4 ? 2 : 1); /* VLIW's bundle, and the default of is_stmt */
-	reading->line_base = (int)(int64_t)sign_extend(take_number(reading, 1), 8);
-	reading->line_range = (unsigned int)take_number(reading, 1);
-	reading->operand_counts = take_bytes(reading, take_number(reading, 1) - 1);
+	fields->rest = header;
+	reader->address_unit = fields_number(fields, 1);
+	fields_take(fields, version >= 4 ? 2 : 1, 1); /* VLIW's bundle, and is_stmt's default */
+	reader->line_base = (int)(int64_t)sign_extend(fields_number(fields, 1), 8);
+	reader->line_range = (unsigned int)fields_number(fields, 1);
+	reader->operand_counts = fields_take(fields, fields_number(fields, 1) - 1, 1);
 	if (version >= 5) {
-		read_described(reading, &folders, &(struct line_table){ 0 });
-		read_described(reading, reading->table, &folders);
+		read_described(reader, &folders, &(struct line_table){ 0 });
+		read_described(reader, reader->table, &folders);
 	} else {
-		read_plain(reading, &folders, own_folder);
+		read_plain(reader, &folders, own_folder);
 	}
 	line_table_free(&folders);
-	reading->is_corrupt |= version < 2 || version > 5 || !reading->line_range;
-	reading->rest = program;
+	fields->overran |= version < 2 || version > 5 || !reader->line_range;
+	fields->rest = program;
 }
 
 /* Returns where the next sequence's rows start. */
-static size_t end_sequence(struct reading *reading, size_t first_row, uint64_t end)
+static size_t end_sequence(struct line_reader *reader, size_t first_row, uint64_t end)
 {
-	const struct line_sections *sections = reading->sections;
-	struct line_table *table = reading->table;
+	const struct line_sections *sections = reader->sections;
+	struct line_table *table = reader->table;
 	const uint64_t start =
 		first_row < table->rows.count ? table->rows.items[first_row].address : end;
 
@@ -213,38 +182,39 @@ static size_t end_sequence(struct reading *reading, size_t first_row, uint64_t e
 }
 
 /* Returns whether the sequence ends. */
-static bool run_extended(struct reading *reading, struct line_row *row)
+static bool run_extended(struct line_reader *reader, struct line_row *row)
 {
-	const struct slice bytes = take_bytes(reading, take_leb128(reading, false));
-	struct reading operation = { .sections = reading->sections, .rest = bytes };
-	const uint64_t opcode = take_number(&operation, 1);
+	struct fields *fields = &reader->fields;
+	struct fields operation = fields_part(fields, fields_leb128(fields, false));
+	const uint64_t opcode = fields_number(&operation, 1);
 
 	if (opcode == DW_LNE_set_address)
-		row->address = take_number(&operation, operation.rest.length);
+		row->address = fields_number(&operation, operation.rest.length);
 	return opcode == DW_LNE_end_sequence;
 }
 
 /* Returns whether the opcode adds a row. */
-static bool run_opcode(struct reading *reading, struct line_row *row, unsigned int opcode)
+static bool run_opcode(struct line_reader *reader, struct line_row *row, unsigned int opcode)
 {
-	const unsigned int first_special = (unsigned int)reading->operand_counts.length + 1;
+	struct fields *fields = &reader->fields;
+	const unsigned int first_special = (unsigned int)reader->operand_counts.length + 1;
 	const unsigned int special = (opcode >= first_special ? opcode : UINT8_MAX) - first_special;
 
 	if (opcode >= first_special || opcode == DW_LNS_const_add_pc)
-		row->address += special / reading->line_range * reading->address_unit;
+		row->address += special / reader->line_range * reader->address_unit;
 	if (opcode >= first_special)
-		row->line += (uint32_t)reading->line_base + special % reading->line_range;
+		row->line += (uint32_t)reader->line_base + special % reader->line_range;
 	else if (opcode == DW_LNS_advance_pc)
-		row->address += take_leb128(reading, false) * reading->address_unit;
+		row->address += fields_leb128(fields, false) * reader->address_unit;
 	else if (opcode == DW_LNS_fixed_advance_pc)
-		row->address += take_number(reading, 2);
+		row->address += fields_number(fields, 2);
 	else if (opcode == DW_LNS_advance_line)
-		row->line += (uint32_t)take_leb128(reading, true);
+		row->line += (uint32_t)fields_leb128(fields, true);
 	else if (opcode == DW_LNS_set_file)
-		row->file = (uint32_t)take_leb128(reading, false);
+		row->file = (uint32_t)fields_leb128(fields, false);
 	else
-		for (uint8_t left = (uint8_t)reading->operand_counts.text[opcode - 1]; left; left--)
-			take_leb128(reading, false);
+		for (uint8_t left = (uint8_t)reader->operand_counts.text[opcode - 1]; left; left--)
+			fields_leb128(fields, false);
 	return opcode >= first_special || opcode == DW_LNS_copy;
 }
 
@@ -261,26 +231,28 @@ bool line_table_read(struct line_table *table, const struct line_sections *secti
 		     uint64_t offset, const char *folder)
 {
 	static const struct line_row initial = { .file = 1, .line = 1 };
-	struct reading reading = { table, sections, .rest = sections->lines };
+	struct line_reader reader = {
+		table, sections, .fields = { sections->lines, sections->is_big_endian, false }
+	};
 	struct line_row row = initial;
 	size_t first_row = 0;
 
-	take_bytes(&reading, offset);
-	read_header(&reading, folder);
-	while (reading.rest.length && !reading.is_corrupt) {
-		const unsigned int opcode = (unsigned int)take_number(&reading, 1);
+	fields_take(&reader.fields, offset, 1);
+	read_header(&reader, folder);
+	while (reader.fields.rest.length && !reader.fields.overran) {
+		const unsigned int opcode = (unsigned int)fields_number(&reader.fields, 1);
 
-		if (opcode && run_opcode(&reading, &row, opcode)) {
+		if (opcode && run_opcode(&reader, &row, opcode)) {
 			*LIST_ADD(&table->rows) = row;
-		} else if (!opcode && run_extended(&reading, &row)) {
-			first_row = end_sequence(&reading, first_row, row.address);
+		} else if (!opcode && run_extended(&reader, &row)) {
+			first_row = end_sequence(&reader, first_row, row.address);
 			row = initial;
 		}
 	}
 	if (table->sequences.count)
 		qsort(table->sequences.items, table->sequences.count,
 		      sizeof(*table->sequences.items), compare_sequences);
-	return !reading.is_corrupt;
+	return !reader.fields.overran;
 }
 
 void line_table_free(struct line_table *table)

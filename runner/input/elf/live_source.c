@@ -3,7 +3,6 @@
 #include "core/model/bounds.h"
 #include "runner/input/elf/elf_read.h"
 #include "runner/input/elf/positions.h"
-#include "runner/input/input_file.h"
 
 /* The file that a section's code was loaded from. */
 struct live_origin {
@@ -28,19 +27,14 @@ static struct live_origin *origin_of(struct live_source *source, struct slice se
 			return origin;
 
 	struct live_origin *origin = xcalloc(1, sizeof(*origin));
-	struct elf_request file = { .path = path_of(source->request, section),
-				    .debug_dir = source->debug_dir };
-	struct input_file input = { .fd = -1 };
+	const struct elf_request file = { .path = path_of(source->request, section),
+					  .debug_dir = source->debug_dir };
 
 	*origin = (struct live_origin){ section, .next = source->origins };
 	source->origins = origin;
-	if (file.path && input_file_open(&input, file.path, &(struct error){ 0 })) {
-		file.fd = input.fd;
-		if (elf_read_image(&origin->image, &file, &(struct error){ 0 }))
-			origin->positions = positions_open(file.path, &origin->image, &file,
-							   source->request->source_path);
-	}
-	input_file_close(&input);
+	if (file.path && elf_read_path(&origin->image, file, &(struct error){ 0 }))
+		origin->positions = positions_open(file.path, &origin->image, &file,
+						   source->request->source_path);
 	return origin;
 }
 

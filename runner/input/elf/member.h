@@ -24,6 +24,17 @@ struct member {
 	for (Elf_Scn *section = NULL; gelf_getshdr((section) = elf_nextscn(elf, section), header);)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+static inline bool section_has_relocations(const GElf_Shdr *header)
+{
+	return header->sh_type == SHT_RELA || header->sh_type == SHT_REL;
+}
+
+/* It is empty if it cannot be read. */
+struct slice section_name(Elf *elf, const GElf_Shdr *header);
+
+/* The bytes of the first section that has any and ends in this name, but for its relocations. */
+struct slice section_bytes(Elf *elf, const char *ending);
+
 /* The image's index for one of the member's sections, or 0 unless that is part of the program. */
 uint32_t member_section(const struct member *member, size_t elf_index);
 

@@ -20,7 +20,7 @@ struct positions {
 };
 
 /* The state of filling one function. */
-struct filling {
+struct filler {
 	struct positions *positions;
 	struct function *function;
 	const struct listing_request *wanted;
@@ -90,20 +90,20 @@ static uint32_t number_of_file(struct positions *positions, const struct dwarf_u
 		       0;
 }
 
-static struct span keep_path(struct filling *filling, uint32_t file)
+static struct span keep_path(struct filler *filler, uint32_t file)
 {
-	struct span *path = item_for(&filling->paths, file);
+	struct span *path = item_for(&filler->paths, file);
 
 	if (!path->length)
-		*path = function_keep(filling->function,
-				      source_file_path(&filling->positions->files, file));
+		*path = function_keep(filler->function,
+				      source_file_path(&filler->positions->files, file));
 	return *path;
 }
 
-static struct span flush_text(const struct filling *filling)
+static struct span flush_text(const struct filler *filler)
 {
-	struct buffer *text = &filling->positions->text;
-	const struct span kept = function_keep(filling->function, buffer_slice(text));
+	struct buffer *text = &filler->positions->text;
+	const struct span kept = function_keep(filler->function, buffer_slice(text));
 
 	text->length = 0;
 	return kept;
@@ -126,46 +126,46 @@ static const char *text_of(Dwarf_Die *die, unsigned int name)
 }
 
 /* Only its mangled name has a C++ or Rust function's namespace and class. */
-static struct span keep_callee(const struct filling *filling, Dwarf_Die *die)
+static struct span keep_callee(const struct filler *filler, Dwarf_Die *die)
 {
 	const char *mangled = text_of(die, DW_AT_linkage_name);
 	char *plain = mangled ? demangle(slice_of(mangled)) : NULL;
-	const char *name = plain && filling->wanted->keep_mangled ? mangled : plain;
+	const char *name = plain && filler->wanted->keep_mangled ? mangled : plain;
 
 	if (!name)
 		name = text_of(die, DW_AT_name);
-	clean_add_name(&filling->positions->text, slice_of(name ? name : "?"));
+	clean_add_name(&filler->positions->text, slice_of(name ? name : "?"));
 	free(plain);
-	return flush_text(filling);
+	return flush_text(filler);
 }
 
-static void add_call(struct filling *filling, Dwarf_Die *die)
+static void add_call(struct filler *filler, Dwarf_Die *die)
 {
-	struct positions *positions = filling->positions;
-	struct inlined_call call = { keep_callee(filling, die),
+	struct positions *positions = filler->positions;
+	struct inlined_call call = { keep_callee(filler, die),
 				     .line = number_of(die, DW_AT_call_line) };
 	const uint32_t file =
-		number_of_file(positions, filling->unit, number_of(die, DW_AT_call_file));
+		number_of_file(positions, filler->unit, number_of(die, DW_AT_call_file));
 
-	call.file = keep_path(filling, file);
-	if (filling->wanted->source)
+	call.file = keep_path(filler, file);
+	if (filler->wanted->source)
 		source_file_add_line(&positions->text, &positions->files, file, call.line);
-	call.source = flush_text(filling);
-	*LIST_ADD(&filling->function->inlined_calls) = call;
+	call.source = flush_text(filler);
+	*LIST_ADD(&filler->function->inlined_calls) = call;
 }
 
 /* Takes 1 more than a call's index in the unit, or 0. Returns its number in the function. */
-static uint32_t keep_chain(struct filling *filling, size_t call)
+static uint32_t keep_chain(struct filler *filler, size_t call)
 {
-	struct function *function = filling->function;
+	struct function *function = filler->function;
 	uint32_t first = 0;
 
-	for (uint32_t inner = 0; call; call = filling->unit->calls.items[call - 1].outer) {
-		uint32_t *number = item_for(&filling->calls, call);
+	for (uint32_t inner = 0; call; call = filler->unit->calls.items[call - 1].outer) {
+		uint32_t *number = item_for(&filler->calls, call);
 		const bool is_kept = *number != 0;
 
 		if (!is_kept) {
-			add_call(filling, &filling->unit->calls.items[call - 1].die);
+			add_call(filler, &filler->unit->calls.items[call - 1].die);
 			*number = (uint32_t)function->inlined_calls.count;
 		}
 		*(inner ? &function->inlined_calls.items[inner - 1].outer : &first) = *number;
@@ -177,34 +177,33 @@ static uint32_t keep_chain(struct filling *filling, size_t call)
 }
 
 /* Sets each row's innermost call, as keep_chain() takes it. */
-static void find_calls(const struct filling *filling, size_t *calls)
+static void find_calls(const struct filler *filler, size_t *calls)
 {
-	const struct function *function = filling->function;
-	const struct dwarf_ranges *ranges = &filling->unit->call_ranges;
+	const struct function *function = filler->function;
+	const struct dwarf_ranges *ranges = &filler->unit->call_ranges;
 	size_t at = 0;
 
-	dwarf_unit_read_calls(filling->positions->units, filling->unit);
+	dwarf_unit_read_calls(filler->positions->units, filler->unit);
 	COUNT_LEADING(at, ranges->count, middle,
-		      ranges->items[middle].start < function->origin + filling->bias);
-	for (; at < ranges->count && ranges->items[at].start < function->end + filling->bias;
-	     at++) {
+		      ranges->items[middle].start < function->origin + filler->bias);
+	for (; at < ranges->count && ranges->items[at].start < function->end + filler->bias; at++) {
 		const struct dwarf_range *range = &ranges->items[at];
 
-		for (size_t row = function_row_at(function, range->start - filling->bias);
+		for (size_t row = function_row_at(function, range->start - filler->bias);
 		     row < function->count &&
-		     function->rows[row].address + filling->bias < range->end;
+		     function->rows[row].address + filler->bias < range->end;
 		     row++)
-			if (function->rows[row].address + filling->bias >= range->start &&
+			if (function->rows[row].address + filler->bias >= range->start &&
 			    calls[row] <= range->owner)
 				calls[row] = range->owner + 1;
 	}
 }
 
-static void add_position(struct filling *filling, uint32_t row, size_t call)
+static void add_position(struct filler *filler, uint32_t row, size_t call)
 {
-	struct positions *positions = filling->positions;
-	struct function *function = filling->function;
-	const uint64_t address = function->rows[row].address + filling->bias;
+	struct positions *positions = filler->positions;
+	struct function *function = filler->function;
+	const uint64_t address = function->rows[row].address + filler->bias;
 	struct dwarf_unit *unit = dwarf_unit_at(positions->units, address);
 	const struct line_row *entry = unit ? line_table_find(&unit->lines, address) : NULL;
 	const struct position before = function_position(function, row);
@@ -214,9 +213,9 @@ static void add_position(struct filling *filling, uint32_t row, size_t call)
 	if (entry && entry->line) {
 		file = number_of_file(positions, unit, entry->file);
 		position.line = entry->line;
-		position.file = keep_path(filling, file);
+		position.file = keep_path(filler, file);
 	}
-	position.inlined = keep_chain(filling, call);
+	position.inlined = keep_chain(filler, call);
 
 	const bool is_new_line =
 		position.line != before.line || position.file.start != before.file.start;
@@ -225,9 +224,9 @@ static void add_position(struct filling *filling, uint32_t row, size_t call)
 
 	positions->last_file = file;
 	positions->last_line = position.line;
-	if (is_new_line && !is_padding && filling->wanted->source) {
+	if (is_new_line && !is_padding && filler->wanted->source) {
 		source_file_add_passage(&positions->text, &positions->files, file, position.line);
-		position.source = flush_text(filling);
+		position.source = flush_text(filler);
 	}
 	if (is_new_line || position.inlined != before.inlined)
 		*LIST_ADD(&function->positions) = position;
@@ -245,7 +244,7 @@ void positions_add_moved(struct positions *positions, struct function *function,
 	if (!positions->units)
 		return;
 
-	struct filling filling = {
+	struct filler filler = {
 		positions,
 		function,
 		wanted,
@@ -255,13 +254,13 @@ void positions_add_moved(struct positions *positions, struct function *function,
 	};
 	size_t *calls = xcalloc(function->count, sizeof(*calls));
 
-	filling.unit = dwarf_unit_at(positions->units, function->start + filling.bias);
-	if (filling.unit && wanted->inlines)
-		find_calls(&filling, calls);
+	filler.unit = dwarf_unit_at(positions->units, function->start + filler.bias);
+	if (filler.unit && wanted->inlines)
+		find_calls(&filler, calls);
 	for (uint32_t row = 0; row < function->count; row++)
-		add_position(&filling, row, calls[row]);
+		add_position(&filler, row, calls[row]);
 	die_if_out_of_memory();
 	free(calls);
-	table_free(&filling.paths);
-	table_free(&filling.calls);
+	table_free(&filler.paths);
+	table_free(&filler.calls);
 }

@@ -1,7 +1,7 @@
 #include "runner/input/elf/sparse_copy.h"
 
 #include "core/base/clean.h"
-#include "core/base/memory.h"
+#include "core/model/branches.h"
 #include "runner/input/elf/member.h"
 #include "runner/os/file.h"
 #include "runner/os/message.h"
@@ -89,17 +89,15 @@ static bool is_needed(const GElf_Shdr *section, struct slice name)
 
 static bool is_near_part(const struct parts *parts, uint64_t address)
 {
-	size_t count = 0;
-
-	COUNT_LEADING(count, parts->count, at, parts->items[at].start <= address + MARGIN);
-	return count && address <= parts->items[count - 1].end + MARGIN;
+	return targets_overlap((struct targets){ parts->items, parts->count },
+			       address > MARGIN ? address - MARGIN - 1 : 0, address + MARGIN);
 }
 
 /*
  * objdump prints a heading for each symbol of .text, even over zeros. One that is made absolute
  * gets none, and still names what points at it. arm64 needs its symbols to tell code from data.
  */
-static void keep_symbols(struct writer *writer, Elf *elf, Elf_Scn *section, size_t names,
+static void keep_symbols(struct writer *writer, Elf *elf, Elf_Scn *section,
 			 const struct parts *parts)
 {
 	Elf_Data *symbols = elf_getdata(section, NULL);
@@ -111,12 +109,9 @@ static void keep_symbols(struct writer *writer, Elf *elf, Elf_Scn *section, size
 	GElf_Shdr header;
 	GElf_Sym symbol;
 
-	FOR_EACH_SECTION (elf, each, &header) {
-		const char *name = elf_strptr(elf, names, header.sh_name);
-
-		if (name && strcmp(name, ".text") == 0)
+	FOR_EACH_SECTION (elf, each, &header)
+		if (slice_is(section_name(elf, &header), ".text"))
 			text = elf_ndxscn(each);
-	}
 	if (!raw || !raw->d_buf || !gelf_getshdr(section, &header))
 		return;
 
@@ -135,10 +130,8 @@ static void keep_symbols(struct writer *writer, Elf *elf, Elf_Scn *section, size
 
 static bool holds_part(const GElf_Shdr *section, const struct parts *parts)
 {
-	for (size_t i = 0; i < parts->count; i++)
-		if (parts->items[i].start - section->sh_addr < section->sh_size)
-			return true;
-	return false;
+	return targets_overlap((struct targets){ parts->items, parts->count }, section->sh_addr,
+			       section->sh_addr + section->sh_size - 1);
 }
 
 static void keep_sections(struct writer *writer, Elf *elf, const struct parts *parts)
@@ -146,15 +139,13 @@ static void keep_sections(struct writer *writer, Elf *elf, const struct parts *p
 	static const char no_bits[4] = { SHT_NOBITS };
 	GElf_Ehdr file = { 0 };
 	GElf_Shdr header;
-	size_t names = 0, count = 0;
+	size_t count = 0;
 
-	writer->failed |= !gelf_getehdr(elf, &file) || elf_getshdrstrndx(elf, &names) != 0 ||
-			  elf_getshdrnum(elf, &count) != 0;
+	writer->failed |= !gelf_getehdr(elf, &file) || elf_getshdrnum(elf, &count) != 0;
 	keep(writer, 0, file.e_ehsize);
 	keep(writer, file.e_phoff, (uint64_t)file.e_phnum * file.e_phentsize);
 	keep(writer, file.e_shoff, count * file.e_shentsize);
 	FOR_EACH_SECTION (elf, section, &header) {
-		const char *name = elf_strptr(elf, names, header.sh_name);
 		const uint64_t entry = file.e_shoff + elf_ndxscn(section) * file.e_shentsize;
 
 		if (header.sh_type == SHT_NOBITS)
@@ -168,8 +159,8 @@ static void keep_sections(struct writer *writer, Elf *elf, const struct parts *p
 		}
 		if ((header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM) &&
 		    file.e_machine != EM_AARCH64)
-			keep_symbols(writer, elf, section, names, parts);
-		else if (is_needed(&header, slice_of(name ? name : "")))
+			keep_symbols(writer, elf, section, parts);
+		else if (is_needed(&header, section_name(elf, &header)))
 			keep(writer, header.sh_offset, header.sh_size);
 		else if (header.sh_flags & SHF_EXECINSTR)
 			keep_code(writer, &header, parts);

@@ -1,7 +1,8 @@
-/* Takes numbers and strings from a part of a perf.data file, in the byte order of its writer. */
-#ifndef CORE_RECORDING_FIELDS_H
-#define CORE_RECORDING_FIELDS_H
+/* Takes numbers and strings from a part of a binary file, in the byte order of its writer. */
+#ifndef CORE_BASE_FIELDS_H
+#define CORE_BASE_FIELDS_H
 
+#include "core/base/bits.h"
 #include "core/base/chunk.h"
 
 /* A field past the end reads as zero and sets `overran`, so a caller checks once, at the end. */
@@ -32,7 +33,7 @@ static inline struct fields fields_part(struct fields *fields, uint64_t size)
 
 static inline uint64_t fields_number(struct fields *fields, size_t size)
 {
-	const struct slice bytes = fields_take(fields, 1, size);
+	const struct slice bytes = fields_take(fields, size, 1);
 	uint64_t number = 0;
 
 	if (bytes.length == sizeof(number) && !fields->is_big_endian)
@@ -56,6 +57,19 @@ static inline uint32_t fields_u32(struct fields *fields)
 static inline uint16_t fields_u16(struct fields *fields)
 {
 	return (uint16_t)fields_number(fields, sizeof(uint16_t));
+}
+
+/* DWARF's number of any length, with seven bits in each byte. */
+static inline uint64_t fields_leb128(struct fields *fields, bool is_signed)
+{
+	uint64_t number = 0, byte = 0x80;
+	unsigned int shift = 0;
+
+	for (; byte & 0x80; shift += shift < 64 ? 7 : 0) {
+		byte = fields_number(fields, 1);
+		number |= shift < 64 ? (byte & 0x7f) << shift : 0;
+	}
+	return is_signed && shift < 64 ? sign_extend(number, shift) : number;
 }
 
 /*
