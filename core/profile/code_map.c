@@ -133,7 +133,7 @@ void profile_name_sites(struct profile *profile, uint32_t dso, const struct imag
 		struct site *site = table_item(&profile->sites, number);
 		struct placed_site place = { .address = site->file_offset + map.shift };
 
-		/* kallsyms and a JIT's map have symbols, and no sections. */
+		/* kallsyms has symbols, and no sections. */
 		if (image->sections.count && !code_map_find(&map, site, &place))
 			continue;
 

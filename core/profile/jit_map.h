@@ -3,9 +3,12 @@
 #define CORE_PROFILE_JIT_MAP_H
 
 #include "core/base/input.h"
-#include "core/model/symbols.h"
+#include "core/profile/profile.h"
 
-/* Fills an empty table, and sorts it. Code whose place another function has had gets no name. */
-void jit_map_read(struct symbols *symbols, struct stream stream);
+/*
+ * Names the dso's sites. A JIT uses its memory again, and the map does not say when, so a place
+ * that has held two functions is called "churn or pump".
+ */
+void jit_map_name_sites(struct profile *profile, uint32_t dso, struct stream map);
 
 #endif

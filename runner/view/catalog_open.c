@@ -118,7 +118,8 @@ static bool open_recording(struct catalog *catalog, struct listing_request reque
 		complain("%s: no file with samples was found%s; give the files with --image, or "
 			 "their machine's root with --symfs",
 			 catalog->name, dso ? " that fits --dso" : "");
-	return catalog->files.count != 0;
+	catalog->has_failed |= !catalog->files.count;
+	return true;
 }
 
 static void check_options(const struct view *view, bool is_whole)

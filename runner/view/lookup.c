@@ -18,7 +18,8 @@ struct search {
 	struct wanted wanted;
 	enum fit best;
 	bool is_inside_row;
-	struct strvec sizes; /* of the functions that have the name and do not fit */
+	const struct entry *unread; /* that has the name; or NULL */
+	struct strvec sizes;	    /* of the functions that have the name and do not fit */
 	struct near_name {
 		char *name;
 		size_t distance;
@@ -209,11 +210,21 @@ bool lookup_in_function(struct lookup *lookup, struct function *function, const 
 	return is_wanted;
 }
 
+void lookup_in_unread(struct lookup *lookup, const struct entry *entry)
+{
+	for (size_t i = 0; entry->dso.length && i < lookup->count; i++)
+		if (slice_is(lookup->searches[i].wanted.name, entry->name))
+			lookup->searches[i].unread = entry;
+}
+
 static void describe_miss(struct buffer *out, const struct search *search)
 {
 	const struct wanted *wanted = &search->wanted;
 
-	if (search->best != FIT_NONE) {
+	if (search->unread) {
+		buffer_printf(out, "'%s' is in %.*s, and cannot be shown: %s", search->unread->name,
+			      SLICE_ARGS(search->unread->dso), search->unread->reason);
+	} else if (search->best != FIT_NONE) {
 		buffer_printf(out, "no function named '%.*s' has ", SLICE_ARGS(wanted->name));
 		if (search->best == FIT_OTHER_SIZE)
 			buffer_printf(out, "the size 0x%" PRIx64, wanted->size);

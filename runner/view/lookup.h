@@ -3,6 +3,7 @@
 #define RUNNER_VIEW_LOOKUP_H
 
 #include "runner/input/parts.h"
+#include "runner/view/entry.h"
 
 /* The texts must outlive the lookup. */
 struct lookup *lookup_open(const struct strvec *texts);
@@ -17,6 +18,9 @@ bool lookup_in_image(struct lookup *lookup, const struct image *image, struct pa
 /* Marks the rows that were asked for. Returns whether the function was. */
 bool lookup_in_function(struct lookup *lookup, struct function *function,
 			const struct image *image);
+
+/* Notes code that cannot be read (unread.h), as the reason why its name was not found. */
+void lookup_in_unread(struct lookup *lookup, const struct entry *entry);
 
 /* Prints any warnings. Returns false after saying what was not found. */
 bool lookup_report(const struct lookup *lookup, const char *file_name);

@@ -190,14 +190,16 @@ void recorded_file_name_sites(const struct recorded_file *file, struct profile *
 	struct buffer text = { 0 };
 	struct image image = { 0 };
 
-	if (file->names_path && file_read(file->names_path, &text)) {
-		struct slice rest = buffer_slice(&text);
+	if (!file->names_path)
+		return;
+	file_read(file->names_path, &text);
 
-		if (profile_dso(profile, file->dso)->kind == DSO_JIT)
-			jit_map_read(&image.symbols, stream_of_slice(&rest));
-		else if (!symbols_read_text(&image.symbols, arch_registry, stream_of_slice(&rest),
-					    &(struct error){ 0 }))
-			image.symbols.count = 0;
+	struct slice rest = buffer_slice(&text);
+
+	if (profile_dso(profile, file->dso)->kind == DSO_JIT) {
+		jit_map_name_sites(profile, file->dso, stream_of_slice(&rest));
+	} else if (symbols_read_text(&image.symbols, arch_registry, stream_of_slice(&rest),
+				     &(struct error){ 0 })) {
 		image_index(&image);
 		profile_name_sites(profile, file->dso, &image);
 	}

@@ -73,11 +73,13 @@ const struct entry *selection_coldest(const struct selection *selection)
 struct listing_file *selection_take_file(struct selection *selection)
 {
 	const struct view *view = selection->view;
-	struct catalog_file *file = selection->catalog->files.items[0];
 
 	if (view->samples_path || view->functions.count || view->short_names ||
 	    selection->catalog->reports.count)
 		return NULL;
+
+	struct catalog_file *file = selection->catalog->files.items[0];
+
 	file->is_wanted = false;
 	return file->listing;
 }
@@ -124,6 +126,10 @@ static void warn_of_missing_source(const struct selection *selection)
 bool selection_close(struct selection *selection)
 {
 	struct catalog *catalog = selection->catalog;
+
+	for (size_t i = 0; i < catalog->unread.count; i++)
+		lookup_in_unread(selection->lookup, catalog->unread.items[i]);
+
 	bool fine = catalog_report(catalog) && lookup_report(selection->lookup, catalog->name);
 
 	if (fine && selection->has_function && !catalog->has_warned_of_source)

@@ -142,9 +142,10 @@ test_a_jits_map_and_kallsyms_name_the_code_that_cannot_be_read() {
 	xanno annotate --format=json --symfs root data 2>err | jq -c 'select(.address | not)' >found
 	is found <<-'END'
 		{"function":"JS:*churn a.js:3","dso":"/tmp/perf-8.map","unread":"made by a JIT","samples":[2],"period":[60],"shares":[30]}
-		{"dso":"/tmp/perf-8.map","unread":"made by a JIT","samples":[2],"period":[28],"shares":[14]}
+		{"function":"old or new","dso":"/tmp/perf-8.map","unread":"made by a JIT","samples":[1],"period":[20],"shares":[10]}
 		{"function":"f5","dso":"[kernel.kallsyms]","unread":"no vmlinux; give --image, or record with --kcore","samples":[1],"period":[15],"shares":[7.5]}
 		{"function":"twice","dso":"/tmp/perf-8.map","unread":"made by a JIT","samples":[1],"period":[12],"shares":[6]}
+		{"dso":"/tmp/perf-8.map","unread":"made by a JIT","samples":[1],"period":[8],"shares":[4]}
 		{"dso":"/gone/libgone.so","unread":"no such file","samples":[1],"period":[5],"shares":[2.5]}
 	END
 	run 0 xanno annotate --symfs root --top 1 data
@@ -153,6 +154,10 @@ test_a_jits_map_and_kallsyms_name_the_code_that_cannot_be_read() {
 		JS:*churn a.js:3: 30.00% of cycles in /tmp/perf-8.map; not shown: made by a JIT
 		f3: 20.00% of cycles in pump
 	END
+	run 2 xanno annotate --symfs root --dso vmlinux data
+	has out 'f5: 7.50% of cycles in [kernel.kallsyms]; not shown'
+	run 2 xanno annotate --symfs root --function twice data
+	has err "'twice' is in /tmp/perf-8.map, and cannot be shown: made by a JIT"
 }
 
 test_files_are_found_under_symfs_and_in_a_configured_cache() {
