@@ -61,6 +61,8 @@ struct stream log_listing_open(struct log_listing *listing, struct stream source
 	if (log->has_listing || (log->has_disassembly && request->path &&
 				 slice_ends_with(slice_of(request->path), ".objdump")))
 		log->reports.count = 0;
+	if (log->lacks_faults && listing->has_ended)
+		error_set(error, 0, "this kernel's log has no fault with a place or a Code: line");
 	if (log->reports.count && !listing->has_ended)
 		error_set(error, 0, "this log passes the limit of %d MiB; cut it down",
 			  LOG_LIMIT >> 20);

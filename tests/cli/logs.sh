@@ -156,6 +156,22 @@ test_each_fault_is_one_piece_whatever_the_prefix() {
 	END
 }
 
+test_empty_and_foreign_lines_change_nothing() {
+	local edit
+	two_faults | xanno annotate >expected
+	for edit in 's/$/\r\r/' 's/^/> /; a>' '/^RIP/a usb 1-1: new device' 's/.*/{"MESSAGE":"&","PRIORITY":"4"}/'; do
+		two_faults | sed "$edit" | xanno annotate | grep -c '^[a-z0]' | is <(grep -c '^[a-z0]' expected)
+	done
+	printf '%s\n\n' 'Krnl PSW : 0704e00180000000 0000000000123456 (sweep+0x6/0x20)' \
+		'Krnl Code: 0000000000123450: c0e5fffffe0c brasl' '>0000000000123456: 07fe bcr' >log
+	records 'mnemonic marked' log | xargs | is <(echo brasl br true)
+}
+
+test_a_log_without_a_fault_says_so() {
+	printf '%s\n' '[    0.000000] Linux version 6.1.0' '[    0.100000] pci 0000:00:01.0: add device' >log
+	refuses "log: this kernel's log has no fault" xanno annotate log
+}
+
 test_json_numbers_the_reports_and_tells_of_one_without_code() {
 	two_faults >log
 	records 'report mnemonic registers' log 2>err | sed -n '1p;6p' >out

@@ -144,7 +144,7 @@ test_old_llvm_prints_distances_on_riscv() {
 
 test_a_refusal_names_the_true_cause() {
 	printf '  1.20 │      test   %%rdi,%%rdi\n       │    ↓ je     d\n' | refused 'use perf annotate --stdio'
-	echo '[    6.000001] PGD 1a2b067 P4D 1a2b067 PUD 1a2c067 PMD 0' | refused 'no instructions here'
+	echo '[    6.000001] PGD 1a2b067 P4D 1a2b067 PUD 1a2c067 PMD 0' | refused 'log has no fault'
 }
 
 run_tests "$@"

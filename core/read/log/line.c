@@ -13,7 +13,7 @@
 /* The next word, without any brackets and colons around it. */
 static struct slice take_bare_word(struct slice *text)
 {
-	static const char separators[] = " \t:[]<>(),";
+	static const char separators[] = " \t:[]<>(),\"";
 	struct slice word;
 
 	while (text->length && strchr(separators, text->text[0]))
@@ -79,7 +79,8 @@ static bool read_segfault(struct slice line, const struct arch *arch, struct log
 /* The kind ends at a place, as in "WARNING: CPU: 0 PID: 7 at pump.c:12 pump+0x1c/0x40". */
 static void read_kind(struct log_report *facts, struct slice text)
 {
-	struct slice rest = facts->kind = slice_trim_end(text);
+	/* journalctl's JSON has more fields after the message. */
+	struct slice rest = facts->kind = slice_trim_end(slice_before(text, "\",\""));
 
 	for (struct slice word; (word = take_bare_word(&rest)).length;) {
 		if (!read_place(facts, word, rest))

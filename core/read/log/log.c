@@ -14,6 +14,7 @@ enum {
 	/* How far a report's headline, or its registers, may stand above its PC. */
 	LINES_ABOVE = 50,
 	LINES_BELOW = 30,      /* and its registers below it */
+	LINES_BETWEEN = 3,     /* that other processors may print between a PC and its code */
 	FEWEST_BARE_UNITS = 3, /* "Error Code: 00000000" is no code */
 };
 
@@ -26,7 +27,8 @@ struct scan {
 	struct log *log;
 	const struct arch *const *registry;
 	struct machine forced;
-	ARRAY_OF(struct slice) lines;
+	ARRAY_OF(struct slice) lines; /* but for the empty ones, which a serial console adds */
+	ARRAY_OF(uint64_t) line_numbers;
 	size_t at;
 	struct dialects dialects;
 	bool in_disassembly;
@@ -71,6 +73,11 @@ bool text_is_listing(struct stream stream, const struct arch *const *registry,
 	input_free(&input);
 	dialects_free(&dialects);
 	return is_listing;
+}
+
+static uint64_t line_number(const struct scan *scan)
+{
+	return scan->at < scan->lines.count ? scan->line_numbers.items[scan->at] : 0;
 }
 
 static bool is_same_place(const struct log_report *a, const struct log_report *b)
@@ -155,7 +162,7 @@ static void start_report(struct scan *scan)
 		report->number = (uint32_t)scan->log->reports.count + 1;
 		*LIST_ADD(&scan->log->reports) = *report;
 	}
-	*report = (struct log_report){ .input_line = scan->at + 1 };
+	*report = (struct log_report){ .input_line = line_number(scan) };
 	scan->first = scan->at;
 	scan->identified_arch = NULL;
 	scan->pc_line = scan->other_frame = scan->registers_end = 0;
@@ -188,7 +195,7 @@ static bool is_stale(const struct scan *scan)
 
 static bool read_headline(struct scan *scan, struct slice line)
 {
-	struct log_report facts = { .input_line = scan->at + 1 };
+	struct log_report facts = { .input_line = line_number(scan) };
 	const enum headline headline = log_line_headline(line, scan->registry, &facts);
 
 	if (!headline)
@@ -270,7 +277,7 @@ static bool read_pc(struct scan *scan, struct slice line)
 		scan->has_traced = scan->in_trace;
 		scan->has_ended = false;
 		if (!scan->has_headline)
-			scan->report.input_line = scan->at + 1;
+			scan->report.input_line = line_number(scan);
 	}
 	take_pc(scan, &facts);
 	note_time(scan, line);
@@ -290,8 +297,10 @@ static bool read_code(struct scan *scan, struct slice line)
 					   scan->lines.count - title - 1);
 	const bool is_bare = !scan->pc_line || scan->has_ended || scan->report.code.has_title;
 	/* Since Linux 4.17, x86 prints code under each frame, and not once at the end. */
-	const bool is_of_other_frame = scan->other_frame && scan->other_frame == title &&
-				       (is_bare || scan->other_frame_is_user);
+	const bool is_of_other_frame =
+		scan->other_frame &&
+		(is_bare ? title - scan->other_frame <= LINES_BETWEEN :
+			   title == scan->other_frame && scan->other_frame_is_user);
 
 	if (!is_of_other_frame && (!is_bare || code.has_mark || code.count >= FEWEST_BARE_UNITS)) {
 		const struct arch *arch = log_line_arch(line, scan->registry);
@@ -300,7 +309,7 @@ static bool read_code(struct scan *scan, struct slice line)
 			start_report(scan);
 		scan->identified_arch = arch ? arch : scan->identified_arch;
 		scan->report.code = code;
-		scan->report.input_line = title + 1;
+		scan->report.input_line = line_number(scan);
 		note_time(scan, line);
 	}
 	scan->at += below;
@@ -344,6 +353,18 @@ static void read_line(struct scan *scan, struct slice line)
 		scan->identified_arch = arch;
 }
 
+/* Whether nearly every line has a kernel's prefix, and something other than a row after it. */
+static bool is_kernels_text(struct scan *scan)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < scan->lines.count; i++)
+		count += log_has_kernel_prefix(scan->lines.items[i]) &&
+			 !is_listing_line(&scan->dialects, log_without_prefix(scan->lines.items[i]),
+					  scan->forced.arch);
+	return 10 * count > 9 * scan->lines.count;
+}
+
 bool log_read(struct log *log, struct stream stream, const struct arch *const *registry,
 	      struct machine machine, struct error *error)
 {
@@ -351,12 +372,17 @@ bool log_read(struct log *log, struct stream stream, const struct arch *const *r
 	struct input input = { .stream = stream };
 	struct buffer plain = { 0 };
 
-	for (struct slice line; input_next(&input, &line, error);)
-		*LIST_ADD(&scan.lines) = arena_copy(
-			&log->text, input.has_markup ? markup_remove(&plain, line) : line);
+	for (struct slice line; input_next(&input, &line, error);) {
+		line = input.has_markup ? markup_remove(&plain, line) : line;
+		if (!input_unquote(line).length)
+			continue;
+		*LIST_ADD(&scan.lines) = arena_copy(&log->text, line);
+		*LIST_ADD(&scan.line_numbers) = input.line_number;
+	}
 	for (start_report(&scan); scan.at < scan.lines.count; scan.at++)
 		read_line(&scan, scan.lines.items[scan.at]);
 	start_report(&scan);
+	log->lacks_faults = !log->reports.count && !log->has_listing && is_kernels_text(&scan);
 	if (log->reports.count > LOG_REPORT_LIMIT && !log->has_listing)
 		error_set(error, log->reports.items[LOG_REPORT_LIMIT].input_line,
 			  "this log passes the limit of %d faults; cut it down", LOG_REPORT_LIMIT);
@@ -364,6 +390,7 @@ bool log_read(struct log *log, struct stream stream, const struct arch *const *r
 	buffer_free(&plain);
 	dialects_free(&scan.dialects);
 	free(scan.lines.items);
+	free(scan.line_numbers.items);
 	return !error_is_set(error);
 }
 

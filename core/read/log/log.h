@@ -15,6 +15,7 @@ struct log {
 	ARRAY_OF(struct log_report) reports;
 	bool has_listing;     /* there is disassembly in it that belongs to no report */
 	bool has_disassembly; /* a report has its code disassembled, as decodecode does */
+	bool lacks_faults;    /* it is a kernel's log all the same */
 	struct arena text;
 };
 

@@ -136,3 +136,9 @@ bool log_kmsg_time(struct slice prefix, uint64_t *microseconds)
 			return false;
 	return true;
 }
+
+bool log_has_kernel_prefix(struct slice line)
+{
+	return find_uptime(line).length || log_kmsg_time(line, &(uint64_t){ 0 }) ||
+	       slice_find(line, " kernel: ");
+}

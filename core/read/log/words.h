@@ -29,4 +29,7 @@ struct slice log_time_of(struct slice prefix);
 /* The microseconds of /dev/kmsg's "4,700,52000100,-;". Returns false for another prefix. */
 bool log_kmsg_time(struct slice prefix, uint64_t *microseconds);
 
+/* Whether the line has dmesg's time, /dev/kmsg's numbers or syslog's "kernel:". */
+bool log_has_kernel_prefix(struct slice line);
+
 #endif
