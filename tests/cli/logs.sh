@@ -382,6 +382,18 @@ test_an_image_gives_the_whole_function_of_a_patched_and_moved_kernel() {
 	run 0 xanno verify vmlinux
 }
 
+test_a_segfault_is_found_and_named_in_its_program() {
+	need x86_64-linux-gnu-as corpus
+	echo 'sweep: xor %eax, %eax; mov 8(%rdi), %rax; add %rdx, %rax; nop; ret; .size sweep, . - sweep' |
+		x86_64-linux-gnu-as -o tub.o
+	x86_64-linux-gnu-ld -e 0 -pie -Ttext=0x1000 -o tub tub.o
+	printf '%s\n' 'tub[7]: segfault at 8 ip 0000550000001002 sp 00007ffc00000000 error 4' \
+		'Code: 31 c0 <48> 8b 47 08 48 01 d0 90 c3' >log
+	run 0 xanno annotate log --image tub
+	has out 'sweep+0x2/0xb in tub[7]:  segfault at 8'
+	has_unpadded out '=> mov 0x8(%rdi),%rax'
+}
+
 test_another_build_is_refused_and_the_log_still_shown() {
 	kernel 16
 	printf '%s\n' 'RIP: 0010:sweep+0xe/0x1a' 'Code: 48 c7 c6 00 10 a0 9b <48> 8b 47 08' >log

@@ -72,11 +72,18 @@ static struct span keep_and_clear(struct function *function, struct buffer *text
 
 void log_report_attach(const struct log_report *report, struct function *function, size_t row)
 {
+	struct log_report named = *report;
 	struct buffer text = { 0 };
 
+	/* The log has only an address for a task's fault, and its program has the name. */
+	if (!report->function.length && function->name.length) {
+		named.function = function_name(function);
+		named.offset = function->rows[row].address - function->origin;
+		named.size = function->end - function->origin;
+	}
 	function->rows[row].marked = true;
 	function->report.number = report->number;
-	log_report_add_place(&text, report);
+	log_report_add_place(&text, &named);
 	function->report.place = keep_and_clear(function, &text);
 	log_report_add_cause(&text, report);
 	function->report.cause = keep_and_clear(function, &text);
