@@ -162,9 +162,10 @@ test_perf() {
 	start_history
 	patched_perf repo/source ''
 	commit 'Plain'
-	patched_perf repo/source 's/\(call *\)drain/\1 drain/'
-	commit 'Restyle'
+	patched_perf repo/source 's/ \(call\|lock\|jne\|je\) /& /'
+	commit 'Widen the column of mnemonics'
 	run 0 xanno diff perf:perf perf:repo/source
+	has out '--exact counts that'
 	patched_perf repo/source 's/↑ jne/  jne/'
 	commit 'Lose an arrow'
 	run 1 xanno diff perf:perf perf:repo/source

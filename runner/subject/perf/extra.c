@@ -148,8 +148,8 @@ static void check_ipc(struct view_check *check)
 
 	for (const struct line_pair *pair = check->lines.items; pair < end; pair++)
 		if (pair->row == NO_ROW ?
-			    check->function->annotation.input.is_bytes_only && count &&
-				    pair + 1 < end && pair[1].row <= block->last :
+			    pair->is_unlisted && count && pair + 1 < end &&
+				    pair[1].row <= block->last :
 			    pair->row >= block->first && pair->row <= block->last)
 			count++;
 

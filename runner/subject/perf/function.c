@@ -40,6 +40,7 @@ void perf_function_free(struct perf_function *function)
 {
 	function_free(&function->annotation.function);
 	free(function->annotation.rows);
+	free(function->library_rows.items);
 	records_free(&function->judged);
 	free(function);
 }

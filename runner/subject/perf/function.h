@@ -50,6 +50,7 @@ struct perf_function {
 	bool has_source;
 	struct slice headings[VIEW_COUNT];
 	struct slice printed[VIEW_COUNT]; /* perf's lines for it */
+	ARRAY_OF(struct slice) library_rows; /* which of --stdio2's are instructions, in order */
 
 	/* For the extra views. */
 	uint32_t views; /* a bit for each that it is to be shown in */

@@ -292,8 +292,8 @@ static void join_by_address(const struct joining *joining, const struct printed_
 static bool join_own_rows(const struct joining *joining, const struct printed_lines *lines)
 {
 	const struct printed_lines *plain = &lines[VIEW_STDIO];
+	struct perf_function *function = joining->function;
 	struct expected_lines expected = { 0 };
-	bool has_row = false;
 
 	for (size_t i = 0; i < plain->count; i++)
 		*LIST_ADD(&expected) = (struct expected_line){ .text = plain->items[i].text,
@@ -301,13 +301,17 @@ static bool join_own_rows(const struct joining *joining, const struct printed_li
 							       .may_be_nop = true };
 	align(&expected, &lines[VIEW_STDIO2], VIEW_STDIO2);
 	for (size_t i = 0; i < plain->count; i++) {
-		if (plain->items[i].is_row)
-			join_by_address(joining, &plain->items[i], expected.items[i].got);
-		has_row |= plain->items[i].is_row && expected.items[i].got;
+		const struct printed_line *stdio2 = expected.items[i].got;
+
+		if (!plain->items[i].is_row)
+			continue;
+		join_by_address(joining, &plain->items[i], stdio2);
+		if (stdio2)
+			*LIST_ADD(&function->library_rows) = stdio2->whole;
 	}
 	share_with_prefixes(joining);
 	free(expected.items);
-	return has_row;
+	return function->library_rows.count > 0;
 }
 
 static bool join_objdumps_rows(const struct joining *joining, const struct printed_lines *lines)

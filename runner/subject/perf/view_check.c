@@ -18,7 +18,9 @@ struct line_pairs main_lines(const struct perf_function *function, enum perf_vie
 	const struct function *listed = &function->annotation.function;
 	const enum perf_view main = view_specs[view].is_stdio ? VIEW_STDIO : VIEW_STDIO2;
 	struct line_pairs lines = { 0 };
-	size_t next = 0;
+	const bool may_have_source =
+		function->has_source || function->annotation.input.is_bytes_only;
+	size_t next = 0, next_of_library = 0;
 
 	for (struct slice rest = function->printed[main]; rest.length;) {
 		struct line_pair pair = { NO_ROW, .main = take_line(&rest) };
@@ -32,9 +34,13 @@ struct line_pairs main_lines(const struct perf_function *function, enum perf_vie
 			if (own.length && own.text == pair.main.text)
 				pair.row = next;
 		}
-		/* The TUI hides the source. A library's row may have a line for its prefix too. */
-		if (view != VIEW_TUI || pair.row != NO_ROW || !function->has_source ||
-		    function->annotation.input.is_bytes_only)
+		if (next_of_library < function->library_rows.count &&
+		    function->library_rows.items[next_of_library].text == pair.main.text) {
+			pair.is_unlisted = pair.row == NO_ROW;
+			next_of_library++;
+		}
+		/* The TUI hides the source, and with it LLVM's "main():". */
+		if (view != VIEW_TUI || pair.row != NO_ROW || pair.is_unlisted || !may_have_source)
 			*LIST_ADD(&lines) = pair;
 	}
 	return lines;

@@ -12,6 +12,7 @@ struct line_pair {
 	size_t row; /* NO_ROW for source */
 	struct slice main;
 	struct slice line;
+	bool is_unlisted; /* an instruction that is no row, as when a library parts "lock incl" */
 };
 
 struct line_pairs {
