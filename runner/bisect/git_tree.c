@@ -141,31 +141,20 @@ static void copy_promisors(const char *source, const char *clone)
 	outcome_free(&outcome);
 }
 
-static void write_git_file(const char *clone, const char *name, struct slice contents)
-{
-	char *path = xasprintf("%s/.git/%s", clone, name);
-
-	file_replace(path, contents);
-	free(path);
-}
-
 /* Of a shallow repository, `git clone --shared` would copy only what its own branches reach. */
 static void borrow_objects(const char *source, const char *clone)
 {
 	char *format = git(source, ARGUMENTS("rev-parse", "--show-object-format"));
-	char *objects = xasprintf("%s/objects\n", source),
-	     *shallow = xasprintf("%s/shallow", source);
 	struct buffer roots = { 0 };
 
 	free(git(scratch_folder(), ARGUMENTS("init", "--quiet", "--template=", "--object-format",
 					     format, "--", clone)));
-	write_git_file(clone, "objects/info/alternates", slice_of(objects));
-	if (file_read(shallow, &roots))
-		write_git_file(clone, "shallow", buffer_slice(&roots));
+	file_replace(PATH_OF("%s/.git/objects/info/alternates", clone),
+		     slice_of(PATH_OF("%s/objects\n", source)));
+	if (file_read(PATH_OF("%s/shallow", source), &roots))
+		file_replace(PATH_OF("%s/.git/shallow", clone), buffer_slice(&roots));
 	buffer_free(&roots);
 	free(format);
-	free(objects);
-	free(shallow);
 }
 
 /* A build may take its version from `git describe`. */
@@ -229,13 +218,12 @@ void tree_forget_programs(const struct tree *tree, const struct strvec *command)
 
 	for (const char *name = names; name < names + outcome.out.length;
 	     name += strlen(name) + 1) {
-		char *path = xasprintf("%s/%s", tree->folder, name);
+		const char *path = PATH_OF("%s/%s", tree->folder, name);
 		struct stat status;
 
 		if (lstat(path, &status) == 0 && S_ISREG(status.st_mode) &&
 		    (status.st_mode & S_IXUSR || is_named(command, name)) && unlink(path) != 0)
 			die("%s: cannot remove: %s", path, strerror(errno));
-		free(path);
 	}
 	outcome_free(&outcome);
 }

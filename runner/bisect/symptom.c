@@ -1,6 +1,7 @@
 #include "runner/bisect/symptom.h"
 
 #include "core/base/memory.h"
+#include "runner/os/file.h"
 #include "runner/os/text.h"
 #include "runner/report/unified.h"
 
@@ -53,18 +54,15 @@ static void add_text(struct buffer *out, const struct job *job, bool exact)
 
 static void add_diff(struct buffer *out, const struct job *good, const struct job *job, bool exact)
 {
-	char *old_label = xasprintf("good/%s", good->name);
-	char *new_label = xasprintf("bad/%s", good->name);
 	struct buffer old = { 0 }, new = { 0 };
 
 	add_text(&old, good, exact);
 	add_text(&new, job, exact);
 	if (job->state == JOB_DONE && !slice_equal(buffer_slice(&old), buffer_slice(&new)))
-		unified_diff(out, old_label, buffer_slice(&old), new_label, buffer_slice(&new));
+		unified_diff(out, PATH_OF("good/%s", good->name), buffer_slice(&old),
+			     PATH_OF("bad/%s", good->name), buffer_slice(&new));
 	buffer_free(&old);
 	buffer_free(&new);
-	free(old_label);
-	free(new_label);
 }
 
 /* --match looks at the line of each group of changes, and at the changed lines of the output. */

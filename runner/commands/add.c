@@ -126,7 +126,7 @@ static void read_elf(struct new_case *new_case)
 	const struct object_kind kind = capture_inspect(new_case->path, new_case->machine.arch);
 	const struct objdump objdump =
 		capture_tool(new_case->options->objdump, new_case->machine.arch);
-	char *copy = xasprintf("%s/" OBJECT_NAME, new_case->corpus_case.folder);
+	const char *copy = PATH_OF("%s/" OBJECT_NAME, new_case->corpus_case.folder);
 	struct captures *captures = &new_case->captures;
 	struct strvec given = new_case->flags;
 
@@ -155,7 +155,6 @@ static void read_elf(struct new_case *new_case)
 	for (size_t i = 0; i < captures->count; i++)
 		remove_paths(new_case, &captures->items[i]);
 	strvec_free(&given);
-	free(copy);
 }
 
 /*
@@ -256,21 +255,15 @@ static _Noreturn void die_of_existing(const char *tree, const char *name)
 /* Returns how many files the case has in this tree already. */
 static size_t check_place(const struct corpus *corpus, const char *tree, const char *name)
 {
-	char *path = xasprintf("%s/%s/%s", corpus->root, tree, name);
-	struct strvec files = { 0 };
+	char *path = PATH_OF("%s/%s/%s", corpus->root, tree, name);
+	const size_t count = folder_count(path);
 	struct stat status;
-
-	folder_list(path, &files);
-
-	const size_t count = files.count;
 
 	if (lstat(path, &status) == 0 && !S_ISDIR(status.st_mode))
 		die_of_existing(tree, name);
 	*strrchr(path, '/') = '\0';
 	if (lstat(path, &status) == 0 && S_ISLNK(status.st_mode))
 		die("%s is a link, which may lead out of the corpus; make it a folder", path);
-	strvec_free(&files);
-	free(path);
 	return count;
 }
 
@@ -313,8 +306,8 @@ static void add_listings(struct new_case *new_case, const struct corpus *corpus,
 {
 	for (size_t i = 0; i < new_case->captures.count; i++) {
 		struct capture *capture = &new_case->captures.items[i];
-		char *name = xasprintf("corpus/%s/%s" LISTING_SUFFIX, new_case->corpus_case.name,
-				       capture->listing.name);
+		const char *name = PATH_OF("corpus/%s/%s" LISTING_SUFFIX,
+					   new_case->corpus_case.name, capture->listing.name);
 		const size_t golden = transaction->count;
 
 		capture_verify(capture, new_case->path, name, judged);
@@ -323,7 +316,6 @@ static void add_listings(struct new_case *new_case, const struct corpus *corpus,
 			complain(
 				"%s: its golden is too long to read; consider --function, or 'xanno reduce'",
 				new_case->path);
-		free(name);
 	}
 }
 
@@ -364,10 +356,10 @@ static void add_case(struct new_case *new_case, const struct corpus *corpus)
 		die_of_existing("golden", name);
 	if (new_case->object.length && !new_case->why_no_object)
 		transaction_add(&transaction,
-				xasprintf("%s/corpus/%s/" OBJECT_NAME, corpus->root, name),
+				PATH_OF("%s/corpus/%s/" OBJECT_NAME, corpus->root, name),
 				buffer_slice(&new_case->object));
 	write_ini(new_case);
-	transaction_add(&transaction, xasprintf("%s/corpus/%s/case.ini", corpus->root, name),
+	transaction_add(&transaction, PATH_OF("%s/corpus/%s/case.ini", corpus->root, name),
 			buffer_slice(&new_case->corpus_case.ini));
 	transaction_commit(&transaction, corpus);
 

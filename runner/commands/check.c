@@ -10,6 +10,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <libgen.h>
 
 enum {
 	DETAIL_LIMIT = 8 /* faults that a listing's failure names, of each kind */
@@ -70,12 +71,10 @@ static void check_goldens(struct results *results, const struct corpus_run *run)
 	for (size_t i = 0; i < orphans.count; i++) {
 		const char *name =
 			corpus_relative(&run->corpus, orphans.items[i]) + strlen("golden/");
-		char *folder = xslicedup(slice_between(name, strrchr(name, '/')));
 		struct result *failure = results_fail(
 			results, name, "an orphan golden: no listing or view calls for it");
 
-		add_remedy(&failure->detail, run, folder, true);
-		free(folder);
+		add_remedy(&failure->detail, run, dirname(PATH_OF("%s", name)), true);
 	}
 	strvec_free(&orphans);
 	golden_summary_add(&results->opening, &run->goldens, &run->outputs, &run->subject);
@@ -140,19 +139,14 @@ static size_t check_listing(struct results *results, const struct known_listing 
 static void check_unsupported(struct results *results, const struct corpus_run *run,
 			      const char *arch)
 {
-	char *prefix = xasprintf("%s/", arch);
-	char *reason = xasprintf("%s %s does not support %s", run->subject.ops->kind,
-				 run->subject.version, arch);
 	bool was_supported = false;
 
 	for (size_t i = 0; i < run->old.count; i++)
-		was_supported |= slice_starts_with(slice_of(run->old.items[i].name), prefix);
-	if (was_supported)
-		results_fail(results, arch, "%s, as the baseline's did", reason);
-	else
-		results_skip(results, arch, "%s", reason);
-	free(reason);
-	free(prefix);
+		was_supported |=
+			slice_is(slice_before(slice_of(run->old.items[i].name), "/"), arch);
+	(was_supported ? results_fail : results_skip)(
+		results, arch, "%s %s does not support %s%s", run->subject.ops->kind,
+		run->subject.version, arch, was_supported ? ", as the baseline's did" : "");
 }
 
 static uint64_t count_known(const struct corpus_run *run)

@@ -5,6 +5,7 @@
 #include "runner/compare/outputs.h"
 #include "runner/compare/pairs.h"
 #include "runner/compare/two_builds.h"
+#include "runner/os/file.h"
 #include "runner/os/stdin.h"
 #include "runner/os/text.h"
 
@@ -21,7 +22,6 @@ struct diff_options {
 	unsigned int examples;
 	unsigned int format;  /* an enum report_format */
 	const char *function; /* or NULL */
-	const char *keep;     /* or NULL */
 	struct subject_options subject;
 	struct input_options input;
 	struct corpus_options corpus;
@@ -201,6 +201,11 @@ static enum status diff_files(const struct diff_options *options)
 		usage_error("unexpected argument '%s'", names[2]);
 	if (path_is_stdin(names[0]) && path_is_stdin(names[1]))
 		usage_error("only one side can be stdin");
+	for (enum term term = 0; term < TERM_COUNT; term++)
+		if (options->subject.terms[term])
+			usage_error("--%s is for subjects, not for files", term_names[term]);
+	if (options->subject.disassembler || options->subject.keep)
+		usage_error("--disassembler and --keep need perf:PROG on a side");
 	if (options->function)
 		return diff_function(options);
 	if (load(&old, options, names[0]) && load(&new, options, names[1])) {
@@ -218,18 +223,13 @@ static enum status diff_files(const struct diff_options *options)
 	return status;
 }
 
-static void run_side(const struct diff_options *options, struct subject *subject, const char *side,
-		     struct jobs *jobs)
+static void run_side(struct subject *subject, const char *side, struct jobs *jobs)
 {
-	char *folder = options->keep ? xasprintf("%s/%s", options->keep, side) : NULL;
-
-	subject->keep = folder;
-	subject->seconds = options->subject.seconds;
-	subject->parallel = options->subject.jobs;
+	subject->keep = subject->keep ? PATH_OF("%s/%s", subject->keep, side) : NULL;
 	outputs_get(subject, jobs, READ_UNTIL_HANG);
 	if (jobs->items[0].state == JOB_NOT_STARTED)
 		die("%s %s", subject->name, jobs->items[0].failure);
-	free(folder);
+	subject->keep = NULL;
 }
 
 /* Whether a default view's job has an instruction to compare, as a record or else as text. */
@@ -274,8 +274,14 @@ static size_t count_compared(size_t count, const struct job *old, const struct j
 	return compared;
 }
 
-static enum status diff_subjects(const struct diff_options *options, struct subject subjects[2])
+static enum status diff_subjects(const struct diff_options *options)
 {
+	struct subject subjects[2];
+
+	if (options->input.arch || options->input.objdump)
+		usage_error("--arch and --objdump are for files; select cases by PATTERN");
+	subjects_of(&options->subject, options->names[1], &subjects[0], &subjects[1]);
+
 	const bool with_views = subjects[0].ops->has_views && subjects[1].ops->has_views;
 	struct comparison all = { .changes = { options->exact, .examples = options->examples },
 				  .has_extra_views = subjects[0].ops->has_extra_views &&
@@ -289,8 +295,8 @@ static enum status diff_subjects(const struct diff_options *options, struct subj
 	goldens_list(&goldens, &corpus);
 	all.old = jobs_of_goldens(&goldens, with_views);
 	all.new = jobs_of_goldens(&goldens, with_views);
-	run_side(options, &subjects[0], "old", &all.old);
-	run_side(options, &subjects[1], "new", &all.new);
+	run_side(&subjects[0], "old", &all.old);
+	run_side(&subjects[1], "new", &all.new);
 	all.count = count_compared(all.old.count, all.old.items, all.new.items);
 	compare_all_outputs(&all.changes, &all.old, &all.new);
 
@@ -318,41 +324,24 @@ static enum status run(int argc, char **argv)
 		DISASSEMBLER_OPTION(&options.subject),
 		TIMEOUT_OPTION(&options.subject, "the time limit for each run of a subject"),
 		{ "keep", 0, "DIR", "leave each perf's files and commands in DIR/old and DIR/new",
-		  .string = &options.keep },
+		  .string = &options.subject.keep },
 		INPUT_OPTIONS(&options.input),
 		CORPUS_OPTIONS(&options.corpus),
 		JOBS_OPTION(&options.subject.jobs),
 		{ 0 },
 	};
-	struct subject subjects[2];
-	bool can_keep = false, can_choose = false;
 
 	options.names = parse_options(&diff_command, argc, argv, table).items;
+	options.subject.name = options.names[0];
 	options.corpus.patterns = options.names + 2;
 
 	const bool of_subjects = subject_is_named_by(options.names[0]);
 
 	if (of_subjects != subject_is_named_by(options.names[1]))
 		usage_error("give two files or two subjects, not one of each");
-	if (of_subjects && (options.input.arch || options.input.objdump))
-		usage_error("--arch and --objdump are for files; select cases by PATTERN");
 	if (options.function && (of_subjects || options.all || options.exact || options.examples))
 		usage_error("--function is for two files, without --all, --exact or --examples");
-	for (size_t i = 0; of_subjects && i < 2; i++) {
-		subjects[i] = subject_parse(options.names[i]);
-		can_keep |= subjects[i].ops->can_keep;
-		can_choose |= subject_choose_disassembler(&subjects[i], &options.subject);
-	}
-	if (of_subjects)
-		subjects_take_terms(&subjects[0], &subjects[1], options.subject.terms);
-	for (enum term term = 0; term < TERM_COUNT; term++)
-		if (!of_subjects && options.subject.terms[term])
-			usage_error("--%s is for subjects, not for files", term_names[term]);
-	if (options.subject.disassembler && !can_choose)
-		usage_error("--disassembler needs perf:PROG on a side");
-	if (options.keep && (!*options.keep || !can_keep))
-		usage_error("--keep needs a folder's name, and perf:PROG on a side");
-	return of_subjects ? diff_subjects(&options, subjects) : diff_files(&options);
+	return of_subjects ? diff_subjects(&options) : diff_files(&options);
 }
 
 const struct command diff_command = {

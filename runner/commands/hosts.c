@@ -1,5 +1,4 @@
-/* xanno hosts: compares builds for other machines with this one, of xanno or perf, byte for byte.
- */
+/* xanno hosts: compares builds of xanno or perf for other machines with this one. */
 #include "core/base/memory.h"
 #include "runner/commands/subject_options.h"
 #include "runner/compare/perf_hosts.h"
@@ -36,6 +35,7 @@ struct host {
 	char *name;
 	struct strvec command; /* starts its xanno or its perf */
 	char *missing;	       /* why it cannot run, or NULL */
+	bool *same;	       /* for each job, whether its output is this host's */
 };
 
 struct hosts {
@@ -49,7 +49,6 @@ struct comparison {
 	struct goldens goldens;
 	struct jobs native;
 	struct hosts hosts;
-	bool *same; /* for each host, for each job */
 	struct results results;
 	bool keeps_all_diffs;
 };
@@ -67,7 +66,7 @@ static void find_perf(struct host *host, const struct known_host *known)
 /* A known host's build is NAME/xanno beside this program. */
 static void find_xanno(struct host *host, const struct known_host *known)
 {
-	char *compiler = xasprintf("%s-linux-gnu-gcc", known->name);
+	const char *compiler = PATH_OF("%s-linux-gnu-gcc", known->name);
 	char *folder = own_folder();
 
 	strvec_add(&host->command, known->emulator);
@@ -83,7 +82,6 @@ static void find_xanno(struct host *host, const struct known_host *known)
 			xasprintf("%s is not installed; run 'scripts/setup hosts'", compiler);
 	else if (!file_exists(build))
 		host->missing = xasprintf("%s is not built; run 'make check-hosts'", build);
-	free(compiler);
 	free(folder);
 }
 
@@ -127,14 +125,10 @@ static void hosts_free(struct hosts *hosts)
 	for (size_t i = 0; i < hosts->count; i++) {
 		free(hosts->items[i].name);
 		free(hosts->items[i].missing);
+		free(hosts->items[i].same);
 		strvec_free(&hosts->items[i].command);
 	}
 	free(hosts->items);
-}
-
-static const struct golden *golden_of(const struct comparison *all, size_t job)
-{
-	return &all->goldens.items[job / JOBS_PER_GOLDEN];
 }
 
 static void run_native(struct comparison *all, unsigned int parallel)
@@ -144,30 +138,30 @@ static void run_native(struct comparison *all, unsigned int parallel)
 	for (size_t i = 0; i < all->goldens.count * JOBS_PER_GOLDEN; i++) {
 		struct job *job = LIST_ADD(&all->native);
 
-		*job = golden_job(golden_of(all, i));
+		*job = golden_job(&all->goldens.items[i / JOBS_PER_GOLDEN]);
 		job->as_json = i % JOBS_PER_GOLDEN;
 	}
 	subject_run(&self, &all->native);
 	for (size_t i = 0; i < all->native.count; i++)
 		if (all->native.items[i].failure)
-			die("%s: on this host, annotate %s", golden_of(all, i)->name,
+			die("%s: on this host, annotate %s", all->native.items[i].name,
 			    all->native.items[i].failure);
 	subject_free(&self);
 }
 
-static void compare_host(struct comparison *all, size_t index, const struct outcome *outcome)
+static void compare_host(struct comparison *all, struct host *host, const struct outcome *outcome)
 {
-	const struct host *host = &all->hosts.items[index];
 	struct slice output = buffer_slice(&outcome->out);
 	char *ending = outcome_describe(outcome);
 	bool has_result = true;
 	size_t diffs = 0;
 
+	host->same = xcalloc(all->native.count, sizeof(*host->same));
 	for (size_t i = 0; has_result && i < all->native.count; i++) {
 		const struct job *job = &all->native.items[i];
 		const struct slice expected = buffer_slice(&job->outcome.out);
-		char *name = xasprintf("%s/%s%s", host->name, golden_of(all, i)->name,
-				       job->as_json ? " as JSON" : "");
+		char *name =
+			xasprintf("%s/%s%s", host->name, job->name, job->as_json ? " as JSON" : "");
 		struct slice text;
 		int status = 0;
 
@@ -186,7 +180,7 @@ static void compare_host(struct comparison *all, size_t index, const struct outc
 					     text);
 		} else {
 			results_pass(&all->results, name);
-			all->same[index * all->native.count + i] = true;
+			host->same[i] = true;
 		}
 		free(name);
 	}
@@ -256,7 +250,7 @@ static void run_hosts(struct comparison *all, unsigned int parallel)
 			report_missing(&all->results, &all->hosts.items[i]);
 			continue;
 		}
-		compare_host(all, i, &outcomes[next]);
+		compare_host(all, &all->hosts.items[i], &outcomes[next]);
 		outcome_free(&outcomes[next++]);
 	}
 	buffer_free(&input);
@@ -277,17 +271,18 @@ static void add_table_line(struct comparison *all, size_t first, size_t end)
 	struct buffer *out = &all->results.closing;
 
 	buffer_printf(out, "%-10s", all->native.items[first].arch);
-	for (size_t host = 0; host < all->hosts.count; host++) {
+	for (const struct host *host = all->hosts.items; host < all->hosts.items + all->hosts.count;
+	     host++) {
 		char cell[48] = "skipped";
 		size_t same = 0, total = 0;
 
-		for (size_t i = first; i < end; i++) {
-			same += all->same[host * all->native.count + i];
+		for (size_t i = first; i < end && !host->missing; i++) {
+			same += host->same[i];
 			total += !all->native.items[i].failure; /* perf lacks some architectures */
 		}
-		if (!all->hosts.items[host].missing && total)
+		if (total)
 			snprintf(cell, sizeof(cell), "%zu/%zu", same, total);
-		add_cell(out, &all->hosts.items[host], cell);
+		add_cell(out, host, cell);
 	}
 	buffer_add_char(out, '\n');
 }
@@ -308,39 +303,61 @@ static void add_table(struct comparison *all, const char *title)
 	}
 }
 
-static void compare_xannos(struct comparison *all, unsigned int parallel)
+/* Compares each host's perf with this host's, on recordings in one byte order. */
+static void run_perfs(struct comparison *all, const struct subject_options *options,
+		      const char *version, bool in_target_order)
 {
-	run_native(all, parallel);
-	all->same = xcalloc(all->hosts.count * all->native.count, sizeof(*all->same));
-	run_hosts(all, parallel);
-	add_table(all, "Outputs identical to this host's");
+	for (struct host *host = all->hosts.items; host < all->hosts.items + all->hosts.count;
+	     host++) {
+		if (host->missing) {
+			if (!in_target_order)
+				report_missing(&all->results, host);
+			continue;
+		}
+
+		struct subject perf = subject_of(options);
+
+		strvec_free(&perf.command);
+		strvec_add_all(&perf.command, &host->command);
+		perf.in_target_order = in_target_order;
+		perf.may_be_broken = true;
+		subject_start(&perf);
+		if (!in_target_order && perf.version && strcmp(perf.version, version) != 0)
+			buffer_printf(&all->results.closing,
+				      "The versions differ: %s has perf %s, and this host %s.\n",
+				      host->name, perf.version, version);
+		free(host->same);
+		host->same = xcalloc(all->native.count, sizeof(*host->same));
+		perf_compare_host(&all->results, &all->native, host->name, &perf, host->same);
+		subject_free(&perf);
+	}
 }
 
-/* Compares the hosts' perfs with this one, on recordings in one byte order. */
-static void compare_perfs(struct comparison *all, const struct subject_options *options,
-			  bool in_target_order)
+static void compare_perfs(struct comparison *all, const struct subject_options *options)
 {
-	struct perf_comparison comparison = { options, &all->goldens, in_target_order,
-					      .results = &all->results };
+	struct subject perf = subject_of(options);
 
-	jobs_free(&all->native);
-	free(all->same);
-	perf_comparison_start(&comparison, &all->native);
-	all->same = xcalloc(all->hosts.count * all->native.count, sizeof(*all->same));
-	for (size_t i = 0; i < all->hosts.count && all->native.count; i++) {
-		const struct host *host = &all->hosts.items[i];
+	subject_start(&perf);
 
-		if (!host->missing)
-			perf_compare_host(&comparison, &all->native, host->name, &host->command,
-					  all->same + i * all->native.count);
-		else if (!in_target_order)
-			report_missing(&all->results, host);
+	char *version = xstrdup(perf.version);
+
+	all->native = jobs_of_goldens(&all->goldens, false);
+	outputs_get(&perf, &all->native, 0);
+	run_perfs(all, options, version, false);
+	add_table(all, "Listings that perf shows as on this host");
+
+	/* This host's perf too must show the same when it has to swap the bytes. */
+	struct host *native = LIST_ADD(&all->hosts);
+
+	native->name = xstrdup("native");
+	strvec_add_all(&native->command, &perf.command);
+	jobs_keep_other_order(&all->native);
+	if (all->native.count) {
+		run_perfs(all, options, version, true);
+		add_table(all, "The same, from recordings in the code's byte order");
 	}
-	if (all->native.count)
-		add_table(all, in_target_order ?
-				       "The same, from recordings in the code's byte order" :
-				       "Listings that perf shows as on this host");
-	perf_comparison_end(&comparison);
+	free(version);
+	subject_free(&perf);
 }
 
 static enum status run(int argc, char **argv)
@@ -376,12 +393,11 @@ static enum status run(int argc, char **argv)
 	corpus_load(&corpus, &selection, CORPUS_TO_READ);
 	goldens_list(&all.goldens, &corpus);
 	if (subject.perf) {
-		compare_perfs(&all, &subject, false);
-		*LIST_ADD(&all.hosts) = (struct host){ .name = xstrdup("native") };
-		strvec_add(&all.hosts.items[all.hosts.count - 1].command, subject.perf);
-		compare_perfs(&all, &subject, true);
+		compare_perfs(&all, &subject);
 	} else {
-		compare_xannos(&all, subject.jobs);
+		run_native(&all, subject.jobs);
+		run_hosts(&all, subject.jobs);
+		add_table(&all, "Outputs identical to this host's");
 	}
 
 	enum status status = results_report(&all.results, &report);
@@ -392,7 +408,6 @@ static enum status run(int argc, char **argv)
 			status = STATUS_TROUBLE;
 		}
 	}
-	free(all.same);
 	jobs_free(&all.native);
 	goldens_free(&all.goldens);
 	hosts_free(&all.hosts);

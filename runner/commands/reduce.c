@@ -21,7 +21,6 @@ struct reduce_options {
 	const char *match;
 	const char *output;
 	const char *script;
-	bool exact;
 	struct input_options input;
 	struct subject_options subject;
 };
@@ -118,26 +117,27 @@ static void deliver(const char *path, struct slice result)
 }
 
 /* The script is for the listing that was tried last. */
-static void write_script(struct reduction *reduction, const char *name)
+static void write_script(struct fault_finder *finder, const struct found_fault *fault,
+			 const char *name)
 {
-	char *path = candidate_path();
-	struct job old = { path, reduction->finder.arch, .name = path, .view = DEFAULT_VIEW };
+	const char *path = CANDIDATE_PATH;
+	struct job old = { path, finder->arch, .name = path, .view = DEFAULT_VIEW };
+	const struct script_request request = { path,
+						finder->arch,
+						fault->what,
+						fault->line,
+						finder->against.ops ? &old.records : NULL,
+						finder->exact,
+						fault->view };
 	struct buffer script = { 0 };
 
-	if (reduction->finder.against.ops)
-		outputs_get(&reduction->finder.against, &(struct jobs){ &old, 1, 1 }, 0);
-	reduction->finder.subject.ops->write_script(
-		&reduction->finder.subject,
-		&(struct script_request){ path, reduction->finder.arch, reduction->fault.what,
-					  reduction->fault.line,
-					  reduction->finder.against.ops ? &old.records : NULL,
-					  reduction->finder.exact, reduction->fault.view },
-		&script);
+	if (finder->against.ops)
+		outputs_get(&finder->against, &(struct jobs){ &old, 1, 1 }, 0);
+	finder->subject.ops->write_script(&finder->subject, &request, &script);
 	file_overwrite(name, buffer_slice(&script));
 	file_make_executable(name);
 	buffer_free(&script);
 	job_free(&old);
-	free(path);
 }
 
 static enum status reduce(struct reduction *reduction, const struct reduce_options *options,
@@ -157,7 +157,7 @@ static enum status reduce(struct reduction *reduction, const struct reduce_optio
 		complain("kept %zu of %zu lines for: %s", count_lines(buffer_slice(&result)),
 			 count_lines(text), reduction->fault.what);
 		if (options->script)
-			write_script(reduction, options->script);
+			write_script(&reduction->finder, &reduction->fault, options->script);
 		/* Only the subject's run on the result is kept. */
 		reduction->finder.subject.keep = options->subject.keep;
 		if (reduction->finder.subject.keep)
@@ -171,32 +171,21 @@ static enum status reduce(struct reduction *reduction, const struct reduce_optio
 	return is_steady ? STATUS_OK : STATUS_TROUBLE;
 }
 
-static void choose_subjects(struct reduction *reduction, const struct reduce_options *options)
+static void choose_subjects(struct fault_finder *finder, const struct reduce_options *options)
 {
-	struct subject_options named = options->subject;
-
-	memset(named.terms, 0, sizeof(named.terms)); /* they may be for the other one */
-	reduction->finder.subject = subject_of(&named);
-	reduction->finder.subject.keep = NULL;
+	subjects_of(&options->subject, options->against, &finder->subject, &finder->against);
+	finder->subject.keep = finder->against.keep = NULL;
 	if (options->test &&
 	    (options->against || options->subject.name || options->subject.perf || options->match))
 		usage_error("--test decides alone; give no subject and no --match");
-	if (options->test && (!strvec_split(&reduction->finder.test, options->test) ||
-			      !reduction->finder.test.count))
+	if (options->test && (!strvec_split(&finder->test, options->test) || !finder->test.count))
 		usage_error("--test needs a command, with its quotes closed");
-	if (options->script && (!*options->script || !reduction->finder.subject.ops->write_script))
+	if (options->script && (!*options->script || !finder->subject.ops->write_script))
 		usage_error("--script needs a file's name, and --perf");
-	if (options->exact && !options->against)
+	if (options->subject.keep && !finder->subject.ops->can_keep)
+		usage_error("--keep needs --perf");
+	if (finder->exact && !options->against)
 		usage_error("--exact needs --against, for a text to differ from");
-	reduction->finder.exact = options->exact;
-	if (options->against)
-		reduction->finder.against = subject_of(&(struct subject_options){
-			options->against, .seconds = options->subject.seconds,
-			.jobs = options->subject.jobs });
-	subjects_take_terms(&reduction->finder.subject, &reduction->finder.against,
-			    options->subject.terms);
-	if (options->against)
-		subject_choose_disassembler(&reduction->finder.against, &options->subject);
 }
 
 /* Under --objdump-flags, what is reduced is the judge's listing, which has the bytes. */
@@ -214,7 +203,7 @@ static bool read_input(struct reduction *reduction, const struct listing_request
 	if (!object || !terms->objdump_flags.count)
 		return true;
 
-	char *path = candidate_path();
+	const char *path = CANDIDATE_PATH;
 
 	excerpt_open(&plain, buffer_slice(text), request->machine.arch);
 	if (plain.arch &&
@@ -223,17 +212,17 @@ static bool read_input(struct reduction *reduction, const struct listing_request
 			      path, error))
 		xfile_read(path, text);
 	excerpt_free(&plain);
-	free(path);
 	return !error_is_set(error);
 }
 
 static enum status run(int argc, char **argv)
 {
 	struct reduce_options options = { 0 };
+	struct reduction reduction = { 0 };
 	const struct opt table[] = {
 		{ "against", 0, "SUBJECT", "the fault is a difference from this subject",
 		  .string = &options.against },
-		EXACT_OPTION(&options.exact),
+		EXACT_OPTION(&reduction.finder.exact),
 		{ "test", 0, "'CMD ARGS'",
 		  "the fault shows while CMD ARGS FILE exits with status 0",
 		  .string = &options.test },
@@ -252,15 +241,15 @@ static enum status run(int argc, char **argv)
 	};
 	const char *path = parse_options(&reduce_command, argc, argv, table).items[0];
 	struct listing_request request = input_request(&options.input, path);
-	struct reduction reduction = { .name = path_label(path),
-				       .finder.arch = options.input.arch };
 	regex_t *match = match_compile(options.match);
 	enum status status = STATUS_TROUBLE;
 	struct excerpt excerpt = { 0 };
 	struct buffer text = { 0 };
 	struct error error = { 0 };
 
-	choose_subjects(&reduction, &options);
+	reduction.name = path_label(path);
+	reduction.finder.arch = options.input.arch;
+	choose_subjects(&reduction.finder, &options);
 	request.jobs = reduction.finder.subject.parallel;
 	if (read_input(&reduction, &request, &text, &error)) {
 		excerpt_open(&excerpt, buffer_slice(&text), request.machine.arch);

@@ -3,6 +3,7 @@
 #include "core/base/memory.h"
 #include "runner/commands/commands.h"
 #include "runner/corpus/update/case_ini.h"
+#include "runner/os/file.h"
 #include "runner/report/results.h"
 
 struct regen_options {
@@ -54,7 +55,7 @@ static void add_inis(const struct captures *captures, struct corpus *corpus,
 		while (next < captures->count && captures->items[next].corpus_case == corpus_case)
 			edit_ini(&corpus_case->ini, &captures->items[next++]);
 		if (corpus_case->ini.length)
-			transaction_add(transaction, xasprintf("%s/case.ini", corpus_case->folder),
+			transaction_add(transaction, PATH_OF("%s/case.ini", corpus_case->folder),
 					buffer_slice(&corpus_case->ini));
 	}
 }

@@ -142,10 +142,9 @@ static enum status sweep_selected(const struct sweep_options *options)
 
 	struct sweeper sweeper = { options, keep ? keep : scratch_folder(),
 				   .subject = subject_of(&options->subject) };
-	char *subject_folder = keep ? xasprintf("%s/%s", keep, sweeper.subject.ops->kind) : NULL;
 	struct buffer counts = { 0 };
 
-	sweeper.subject.keep = subject_folder;
+	sweeper.subject.keep = keep ? PATH_OF("%s/%s", keep, sweeper.subject.ops->kind) : NULL;
 	sweeper.subject.only_view = "";
 	subject_start(&sweeper.subject);
 	for (const struct arch *const *arch = arch_registry; *arch; arch++)
@@ -165,7 +164,6 @@ static enum status sweep_selected(const struct sweep_options *options)
 	buffer_free(&counts);
 	verdict_free(&sweeper.verdict);
 	subject_free(&sweeper.subject);
-	free(subject_folder);
 	return status;
 }
 

@@ -169,8 +169,7 @@ static bool find_address(struct slice text, uint64_t *address)
 	return true;
 }
 
-/* An older judge blamed a few rows that were right. Such a row is shown as it was, and not fixed.
- */
+/* An older judge blamed a few rows that were right. Such a row is unchanged, and not fixed. */
 static void excuse_unchanged(struct known_listing *listing, const struct records *records)
 {
 	struct buffer place = { 0 }, text = { 0 };

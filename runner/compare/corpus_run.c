@@ -1,26 +1,11 @@
 #include "runner/compare/corpus_run.h"
 
 #include "core/base/memory.h"
-#include "runner/compare/outputs.h"
 #include "runner/os/file.h"
 #include "runner/os/options.h"
 
 #include <errno.h>
 #include <inttypes.h>
-
-/* Takes over the name. */
-static void add_listing(struct corpus_run *run, const struct golden *golden, char *name,
-			struct verdict *verdict)
-{
-	struct job *job = LIST_ADD(&run->listings);
-
-	strvec_add(&run->names, name);
-	free(name);
-	*job = golden_job(golden);
-	job->name = run->names.items[run->names.count - 1];
-	job->case_name = golden->corpus_case->name;
-	job->verdict = verdict;
-}
 
 static void run_for_goldens(struct corpus_run *run)
 {
@@ -111,14 +96,6 @@ static bool selects_all_known(const struct corpus_run *run)
 	return true;
 }
 
-static char *term_text(const struct terms *terms, enum term term)
-{
-	struct buffer text = { 0 };
-
-	term_add(&text, terms, term);
-	return xbuffer_detach(&text);
-}
-
 /*
  * The baseline's terms hold where the options are silent. Faults on other terms cannot be compared
  * with its own, so only a bless of all its listings may change them. Every baseline with terms has
@@ -136,7 +113,8 @@ static void settle_terms(struct corpus_run *run, enum corpus_use use)
 
 	struct terms old = terms_parse(kept, run->baseline_label);
 
-	subjects_take_terms(&run->subject, &run->subject, chosen);
+	terms_free(&run->subject.terms);
+	run->subject.terms = terms_parse(chosen, "--objdump-flags");
 	for (enum term term = 0; term < TERM_COUNT; term++) {
 		char *was = term_text(&old, term);
 
@@ -227,18 +205,17 @@ static void run_for_baseline(struct corpus_run *run, enum corpus_use use)
 	if (run->subject.ops->takes_terms)
 		settle_terms(run, use);
 	goldens_list(&run->goldens, &run->corpus);
-	for (size_t i = 0; i < run->goldens.count; i++) {
-		const struct golden *golden = &run->goldens.items[i];
-
-		if (!golden->view)
-			add_listing(run, golden,
-				    xasprintf("%s/%s", golden->corpus_case->name,
-					      golden->listing->name),
-				    &run->all);
-	}
+	run->listings = jobs_of_goldens(&run->goldens, false);
 	for (size_t i = 0; i < run->listings.count; i++) {
-		run->listings.items[i].observe = keep_if_lost;
-		run->listings.items[i].context = &run->listings.items[i].records;
+		struct job *job = &run->listings.items[i];
+		struct slice name = slice_of(job->name);
+
+		slice_drop(&name, "." DEFAULT_VIEW);
+		strvec_adopt(&run->names, xslicedup(name));
+		job->name = run->names.items[i];
+		job->verdict = &run->all;
+		job->observe = keep_if_lost;
+		job->context = &job->records;
 	}
 	subject_read(&run->subject, &run->listings, READ_AND_KEEP);
 	for (size_t i = 0; i < run->listings.count; i++)

@@ -4,25 +4,6 @@
 #include "runner/compare/compare.h"
 #include "runner/compare/views.h"
 
-struct jobs jobs_of_goldens(const struct goldens *goldens, bool with_views)
-{
-	struct jobs jobs = { 0 };
-
-	for (const struct golden *golden = goldens->items; golden < goldens->items + goldens->count;
-	     golden++) {
-		if (golden->view && !with_views)
-			continue;
-
-		struct job *job = LIST_ADD(&jobs);
-
-		*job = golden_job(golden);
-		job->name = golden->name;
-		job->case_name = golden->corpus_case->name;
-		job->view = golden->view ? golden->view->name : DEFAULT_VIEW;
-	}
-	return jobs;
-}
-
 /* A subject without text has nothing to compare where this build or the subject gave no rows. */
 static void refuse_if_empty(struct job *job)
 {

@@ -5,9 +5,6 @@
 #include "runner/compare/changes.h"
 #include "runner/corpus/golden.h"
 
-/* A job for each golden, or for each default one. They borrow from the goldens. */
-struct jobs jobs_of_goldens(const struct goldens *goldens, bool with_views);
-
 /* Reads the jobs to compare them, and stops the subject. `flags` is as for subject_read(). */
 void outputs_get(struct subject *subject, struct jobs *jobs, unsigned int flags);
 

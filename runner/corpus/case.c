@@ -270,13 +270,12 @@ static void find_listings(struct corpus_case *target)
 
 	folder_list(target->folder, &files);
 	for (size_t i = 0; i < files.count; i++) {
-		const struct slice file = slice_of(files.items[i]);
+		struct slice name = slice_of(files.items[i]);
 
-		if (slice_ends_with(file, LISTING_SUFFIX))
+		if (slice_drop(&name, LISTING_SUFFIX))
 			*LIST_ADD(&target->listings) = (struct case_listing){
-				.name = xslicedup(
-					slice_head(file, file.length - strlen(LISTING_SUFFIX))),
-				.path = xasprintf("%s/%s", target->folder, file.text),
+				.name = xslicedup(name),
+				.path = xasprintf("%s/%s", target->folder, files.items[i]),
 			};
 	}
 	strvec_free(&files);
@@ -300,7 +299,7 @@ static bool has_image_view(const struct corpus_case *corpus_case)
 
 void case_load(struct corpus_case *corpus_case, const char *root, const char *name)
 {
-	char *path = xasprintf("%s/corpus/%s/case.ini", root, name);
+	const char *path = PATH_OF("%s/corpus/%s/case.ini", root, name);
 	struct error error;
 
 	*corpus_case = (struct corpus_case){
@@ -313,14 +312,11 @@ void case_load(struct corpus_case *corpus_case, const char *root, const char *na
 		die("%s: %s", path, strerror(errno));
 	if (!case_parse_settings(corpus_case, buffer_slice(&corpus_case->ini), &error))
 		die_about(path, &error);
-	free(path);
-	path = xasprintf("%s/" TRACE_NAME, corpus_case->folder);
+	path = PATH_OF("%s/" TRACE_NAME, corpus_case->folder);
 	if (has_image_view(corpus_case) && file_exists(path))
 		trace_load(&corpus_case->trace, path);
-	free(path);
-	path = xasprintf("%s/" OBJECT_NAME, corpus_case->folder);
+	path = PATH_OF("%s/" OBJECT_NAME, corpus_case->folder);
 	corpus_case->object = file_exists(path) ? xstrdup(path) : NULL;
-	free(path);
 }
 
 bool case_uses_file(const struct corpus_case *corpus_case, const char *name)

@@ -42,16 +42,8 @@ struct corpus_case {
 	struct buffer ini;  /* the text of case.ini */
 	struct trace trace; /* of a run of its object; it has no facts if the case has none */
 	struct strvec named_files; /* its views' files, and each word of its build lines */
-	struct {
-		struct case_listing *items;
-		size_t count;
-		size_t capacity;
-	} listings;
-	struct {
-		struct case_view *items;
-		size_t count;
-		size_t capacity;
-	} views; /* other than the default one, which every listing has */
+	ARRAY_OF(struct case_listing) listings;
+	ARRAY_OF(struct case_view) views; /* other than the default one, which every listing has */
 };
 
 /* Reads ROOT/corpus/ARCH/CASE. Dies, naming the file and line, if anything is wrong with it. */
@@ -59,7 +51,7 @@ void case_load(struct corpus_case *corpus_case, const char *root, const char *na
 void case_free(struct corpus_case *corpus_case);
 void case_listing_free(struct case_listing *listing);
 
-/* Reads the text of a case.ini into a case whose listings are known. case_load() calls this. */
+/* Reads the text of a case.ini into a case whose listings are known. Public for the fuzzer. */
 bool case_parse_settings(struct corpus_case *target, struct slice text, struct error *error);
 
 /* In "gnu-2.40  ; the first", the comment is "  ; the first". An unquoted "#" starts one too. */

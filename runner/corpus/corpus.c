@@ -7,24 +7,15 @@
 #include <errno.h>
 #include <fnmatch.h>
 
-static bool has_folder(const char *root, const char *tree, struct slice name)
-{
-	char *path = xasprintf("%s/%s/%.*s", root, tree, SLICE_ARGS(name));
-	const bool exists = folder_exists(path);
-
-	free(path);
-	return exists;
-}
-
 /* Many projects have a folder called corpus, so that alone is not enough. */
 static bool is_root(const char *folder)
 {
-	if (!has_folder(folder, "corpus", slice_of("")))
+	if (!folder_exists(PATH_OF("%s/corpus", folder)))
 		return false;
 	for (const struct arch *const *arch = arch_registry; *arch; arch++)
-		if (has_folder(folder, "corpus", slice_of((*arch)->name)))
+		if (folder_exists(PATH_OF("%s/corpus/%s", folder, (*arch)->name)))
 			return true;
-	return has_folder(folder, "golden", slice_of(""));
+	return folder_exists(PATH_OF("%s/golden", folder));
 }
 
 static char *nearest_root(void)
@@ -45,12 +36,10 @@ static char *installed_root(void)
 #include "data_folder.inc"
 	};
 	char *folder = own_folder();
-	char *path = xasprintf("%s/%s", folder, from_program);
-	char *root = is_root(path) ? realpath(path, NULL) : NULL;
+	const char *path = PATH_OF("%s/%s", folder, from_program);
 
 	free(folder);
-	free(path);
-	return root;
+	return is_root(path) ? realpath(path, NULL) : NULL;
 }
 
 void corpus_find(struct corpus *corpus, const char *given, enum corpus_use use)
@@ -71,11 +60,7 @@ void corpus_find(struct corpus *corpus, const char *given, enum corpus_use use)
 	if (corpus->is_installed && use == CORPUS_TO_WRITE)
 		die("%s is the installed corpus, which is never written; copy it and give the copy with --root",
 		    corpus->root);
-
-	char *notice = xasprintf("%s/" WITHOUT_OBJECTS_NAME, corpus->root);
-
-	corpus->lacks_objects = file_exists(notice);
-	free(notice);
+	corpus->lacks_objects = file_exists(PATH_OF("%s/" WITHOUT_OBJECTS_NAME, corpus->root));
 }
 
 /* Removes "corpus" or "golden" as a whole folder, with its slash. */
@@ -126,7 +111,8 @@ static char *pattern_parse(const char *root, const char *text)
 	const struct slice arch = slice_before(pattern, "/");
 
 	/* People say "aarch64" for arm64, but a corpus may also have a folder of that name. */
-	if (!has_folder(root, "corpus", arch) && arch_find_name(arch_registry, arch, &machine))
+	if (!folder_exists(PATH_OF("%s/corpus/%.*s", root, SLICE_ARGS(arch))) &&
+	    arch_find_name(arch_registry, arch, &machine))
 		return xasprintf("%s%.*s", machine.arch->name,
 				 SLICE_ARGS(slice_skip(pattern, arch.length)));
 	return xslicedup(pattern);
@@ -154,20 +140,17 @@ static bool pattern_matches(const char *pattern, const char *name)
 	return strcmp(pattern, name) == 0 || fnmatch(pattern, name, FNM_LEADING_DIR) == 0;
 }
 
+/* The length of "ARCH/CASE". */
+static int case_length(const char *text)
+{
+	return (int)(second_slash(text) ? (size_t)(second_slash(text) - text) : strlen(text));
+}
+
 /* The part of a pattern for cases never looks at a listing's name, nor the reverse. */
 static bool matches_case(const char *pattern, const char *name)
 {
-	char *parts[] = { xstrdup(pattern), xstrdup(name) };
-
-	for (size_t i = 0; i < ARRAY_SIZE(parts); i++)
-		if (second_slash(parts[i]))
-			parts[i][second_slash(parts[i]) - parts[i]] = '\0';
-
-	const bool matches = pattern_matches(parts[0], parts[1]);
-
-	free(parts[0]);
-	free(parts[1]);
-	return matches;
+	return pattern_matches(PATH_OF("%.*s", case_length(pattern), pattern),
+			       PATH_OF("%.*s", case_length(name), name));
 }
 
 static bool matches_listing(const char *pattern, const char *name)
@@ -207,44 +190,32 @@ bool corpus_names_listings(const struct corpus *corpus)
 
 void corpus_list(const struct corpus *corpus, const char *tree, struct strvec *names)
 {
-	char *top = xasprintf("%s/%s", corpus->root, tree);
+	const char *top = PATH_OF("%s/%s", corpus->root, tree);
 	struct strvec arches = { 0 };
 
 	folder_list(top, &arches);
 	for (size_t i = 0; i < arches.count; i++) {
-		char *folder = xasprintf("%s/%s", top, arches.items[i]);
 		struct strvec entries = { 0 };
 
 		if (strcmp(tree, "golden") != 0 || strcmp(arches.items[i], BASELINE_FOLDER) != 0)
-			folder_list(folder, &entries);
+			folder_list(PATH_OF("%s/%s", top, arches.items[i]), &entries);
 		for (size_t j = 0; j < entries.count; j++)
 			strvec_addf(names, "%s/%s", arches.items[i], entries.items[j]);
 		strvec_free(&entries);
-		free(folder);
 	}
 	strvec_free(&arches);
-	free(top);
 }
 
 static bool is_empty(const char *root, const char *name)
 {
-	char *path = xasprintf("%s/corpus/%s", root, name);
-	struct strvec files = { 0 };
-
-	folder_list(path, &files);
-
-	const bool empty = !files.count;
-
-	strvec_free(&files);
-	free(path);
-	return empty;
+	return !folder_count(PATH_OF("%s/corpus/%s", root, name));
 }
 
 static void load_case(struct corpus *corpus, const char *name)
 {
 	struct machine machine;
 
-	if (!has_folder(corpus->root, "corpus", slice_of(name))) {
+	if (!folder_exists(PATH_OF("%s/corpus/%s", corpus->root, name))) {
 		if (slice_ends_with(slice_of(name), LISTING_SUFFIX))
 			die("corpus/%s: a listing belongs in a case's folder, corpus/ARCH/CASE/",
 			    name);
@@ -291,46 +262,40 @@ static bool is_note(const char *path)
 	       slice_ends_with(slice_of(path), ".md");
 }
 
-/* Takes over the path. `is_used` is what its name and place suggest. */
-static void note_entry(struct unused_files *unused, char *path, bool is_used, const char *why)
+/* `is_used` is what the file's name and place suggest. */
+static void note_entry(struct corpus *corpus, const char *path, bool is_used, const char *why)
 {
 	if (!file_exists(path) && !folder_exists(path))
-		*LIST_ADD(unused) = (struct unused_file){ path, "it is a link that leads nowhere" };
-	else if (!is_used && !is_note(path))
-		*LIST_ADD(unused) = (struct unused_file){ path, why };
-	else
-		free(path);
+		why = "it is a link that leads nowhere";
+	else if (is_used || is_note(path))
+		return;
+	*LIST_ADD(&corpus->unused) = (struct unused_file){ xstrdup(path), why };
 }
 
-static void find_unused_at_top(const struct corpus *corpus, const char *tree,
-			       struct unused_files *unused)
+static void find_unused_at_top(struct corpus *corpus, const char *tree)
 {
-	char *top = xasprintf("%s/%s", corpus->root, tree);
 	struct strvec names = { 0 };
 
-	folder_list(top, &names);
+	folder_list(PATH_OF("%s/%s", corpus->root, tree), &names);
 	for (size_t i = 0; i < names.count; i++) {
-		char *path = xasprintf("%s/%s", top, names.items[i]);
+		const char *path = PATH_OF("%s/%s/%s", corpus->root, tree, names.items[i]);
 
 		if (corpus_selects(corpus, names.items[i]))
-			note_entry(unused, path, folder_exists(path),
+			note_entry(corpus, path, folder_exists(path),
 				   "only the architectures' folders belong here");
-		else
-			free(path);
 	}
 	strvec_free(&names);
-	free(top);
 }
 
-static void find_unused_in_case(const struct corpus_case *corpus_case, struct unused_files *unused)
+static void find_unused_in_case(struct corpus *corpus, const struct corpus_case *corpus_case)
 {
 	struct strvec names = { 0 };
 
 	folder_list(corpus_case->folder, &names);
 	for (size_t i = 0; i < names.count; i++) {
-		char *path = xasprintf("%s/%s", corpus_case->folder, names.items[i]);
+		const char *path = PATH_OF("%s/%s", corpus_case->folder, names.items[i]);
 
-		note_entry(unused, path, case_uses_file(corpus_case, names.items[i]),
+		note_entry(corpus, path, case_uses_file(corpus_case, names.items[i]),
 			   folder_exists(path) ? "a case's subfolder is never read" :
 						 "it is no " LISTING_SUFFIX
 						 " file, and case.ini does not name it");
@@ -340,23 +305,15 @@ static void find_unused_in_case(const struct corpus_case *corpus_case, struct un
 
 static void find_unused(struct corpus *corpus, const struct strvec *names)
 {
-	find_unused_at_top(corpus, "corpus", &corpus->unused);
-	find_unused_at_top(corpus, "golden", &corpus->unused);
+	find_unused_at_top(corpus, "corpus");
+	find_unused_at_top(corpus, "golden");
 	for (size_t i = 0; i < names->count; i++)
 		if (corpus_selects(corpus, names->items[i]))
-			note_entry(&corpus->unused,
-				   xasprintf("%s/corpus/%s", corpus->root, names->items[i]),
+			note_entry(corpus, PATH_OF("%s/corpus/%s", corpus->root, names->items[i]),
 				   !is_empty(corpus->root, names->items[i]),
 				   "a case is a folder with a listing in it");
 	for (size_t i = 0; i < corpus->cases.count; i++)
-		find_unused_in_case(&corpus->cases.items[i], &corpus->unused);
-}
-
-static void warn_of_unused(const struct corpus *corpus)
-{
-	for (size_t i = 0; i < corpus->unused.count; i++)
-		complain("%s: unused: %s", corpus_relative(corpus, corpus->unused.items[i].path),
-			 corpus->unused.items[i].why);
+		find_unused_in_case(corpus, &corpus->cases.items[i]);
 }
 
 void corpus_load(struct corpus *corpus, const struct corpus_options *options, enum corpus_use use)
@@ -364,7 +321,7 @@ void corpus_load(struct corpus *corpus, const struct corpus_options *options, en
 	struct strvec names = { 0 };
 
 	corpus_find(corpus, options->root, use);
-	if (!has_folder(corpus->root, "corpus", slice_of("")))
+	if (!folder_exists(PATH_OF("%s/corpus", corpus->root)))
 		die("%s has no corpus/; give --root the folder that holds corpus/ and golden/",
 		    corpus->root);
 	for (char *const *given = options->patterns; given && *given; given++)
@@ -382,8 +339,9 @@ void corpus_load(struct corpus *corpus, const struct corpus_options *options, en
 		    corpus->patterns.count ?
 			    "; 'xanno bless --prune' removes the goldens of a case that is gone" :
 			    "");
-	if (!options->reports_unused)
-		warn_of_unused(corpus);
+	for (size_t i = 0; !options->reports_unused && i < corpus->unused.count; i++)
+		complain("%s: unused: %s", corpus_relative(corpus, corpus->unused.items[i].path),
+			 corpus->unused.items[i].why);
 }
 
 void corpus_free(struct corpus *corpus)

@@ -22,23 +22,13 @@ struct unused_file {
 	const char *why;
 };
 
-struct unused_files {
-	struct unused_file *items;
-	size_t count;
-	size_t capacity;
-};
-
 struct corpus {
 	char *root; /* absolute; holds corpus/ and golden/ */
 	bool is_installed;
 	bool lacks_objects; /* on purpose; in any other corpus, a view fails without its object */
 	struct strvec patterns; /* each as a glob on ARCH/CASE[/LISTING]; none selects all */
-	struct {
-		struct corpus_case *items;
-		size_t count;
-		size_t capacity;
-	} cases;		    /* in byte order */
-	struct unused_files unused; /* among what the patterns select */
+	ARRAY_OF(struct corpus_case) cases;  /* in byte order */
+	ARRAY_OF(struct unused_file) unused; /* among what the patterns select */
 };
 
 struct corpus_options {

@@ -52,11 +52,10 @@ void goldens_list(struct goldens *goldens, const struct corpus *corpus)
 
 		for (size_t l = 0; l < corpus_case->listings.count; l++) {
 			const struct case_listing *listing = &corpus_case->listings.items[l];
-			char *name = xasprintf("%s/%s", corpus_case->name, listing->name);
 
-			if (corpus_selects_listing(corpus, name))
+			if (corpus_selects_listing(
+				    corpus, PATH_OF("%s/%s", corpus_case->name, listing->name)))
 				goldens_add(goldens, corpus, corpus_case, listing);
-			free(name);
 		}
 	}
 }
@@ -126,14 +125,20 @@ struct job golden_job(const struct golden *golden)
 		.flags = golden->view ? &golden->view->flags : NULL,
 		.path = listing->path,
 		.object = golden->corpus_case->object,
+		.name = golden->name,
+		.case_name = golden->corpus_case->name,
+		.view = golden->view ? golden->view->name : DEFAULT_VIEW,
 	};
 }
 
-static void add_if_orphan(const struct strvec *wanted, char *path, struct strvec *orphans)
+struct jobs jobs_of_goldens(const struct goldens *goldens, bool with_views)
 {
-	if (!strvec_contains(wanted, path))
-		strvec_add(orphans, path);
-	free(path);
+	struct jobs jobs = { 0 };
+
+	for (size_t i = 0; i < goldens->count; i++)
+		if (with_views || !goldens->items[i].view)
+			*LIST_ADD(&jobs) = golden_job(&goldens->items[i]);
+	return jobs;
 }
 
 void goldens_find_orphans(const struct goldens *goldens, const struct corpus *corpus,
@@ -152,16 +157,19 @@ void goldens_find_orphans(const struct goldens *goldens, const struct corpus *co
 		if (!corpus_selects_listing(corpus, name))
 			continue;
 
-		char *path = xasprintf("%s/golden/%s", corpus->root, name);
+		const char *path = PATH_OF("%s/golden/%s", corpus->root, name);
 		struct strvec files = { 0 };
 
 		if (!folder_exists(path))
 			strvec_add(orphans, path);
 		folder_list(path, &files);
-		for (size_t j = 0; j < files.count; j++)
-			add_if_orphan(&wanted, xasprintf("%s/%s", path, files.items[j]), orphans);
+		for (size_t j = 0; j < files.count; j++) {
+			const char *file = PATH_OF("%s/%s", path, files.items[j]);
+
+			if (!strvec_contains(&wanted, file))
+				strvec_add(orphans, file);
+		}
 		strvec_free(&files);
-		free(path);
 	}
 	strvec_free(&names);
 	strvec_free(&wanted);

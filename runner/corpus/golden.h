@@ -18,8 +18,7 @@ struct goldens {
 	struct golden *items;
 	size_t count;
 	size_t capacity;
-	struct strvec
-		left_out; /* the names of those whose views need an object that was left out */
+	struct strvec left_out; /* the names of those whose object was not installed */
 };
 
 /* Adds the goldens of one listing, with its default view first. */
@@ -33,8 +32,11 @@ void corpus_apply_terms(struct corpus *corpus, const struct terms *terms);
 void goldens_list(struct goldens *goldens, const struct corpus *corpus);
 void goldens_free(struct goldens *goldens);
 
-/* The job whose output belongs in this golden. */
+/* The job whose output belongs in this golden. It borrows from that. */
 struct job golden_job(const struct golden *golden);
+
+/* The same for each golden, or for each default one. */
+struct jobs jobs_of_goldens(const struct goldens *goldens, bool with_views);
 
 /* Adds the path of each selected file under golden/ that is none of these. */
 void goldens_find_orphans(const struct goldens *goldens, const struct corpus *corpus,

@@ -144,12 +144,11 @@ const char *scratch_folder(void)
 
 	const char *parent = temporary_folder();
 	char *absolute = realpath(parent, NULL);
-	char *path = absolute ? xasprintf("%s/xanno-XXXXXX", absolute) : NULL;
+	char *path = absolute ? PATH_OF("%s/xanno-XXXXXX", absolute) : NULL;
 
 	if (!path || !mkdtemp(path))
 		die("cannot make a scratch folder in %s: %s; set TMPDIR", parent, strerror(errno));
-	memcpy(tracked->scratch, path, strlen(path) + 1); /* mkdtemp() refuses more than PATH_MAX */
+	memcpy(tracked->scratch, path, sizeof(tracked->scratch));
 	free(absolute);
-	free(path);
 	return tracked->scratch;
 }

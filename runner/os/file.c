@@ -11,6 +11,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+char *path_format(char into[PATH_MAX], const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	const int length = vsnprintf(into, PATH_MAX, format, arguments);
+	va_end(arguments);
+	if (length >= PATH_MAX)
+		die("%.80s...: %s", into, strerror(ENAMETOOLONG));
+	return into;
+}
+
 bool fd_read_all(int fd, struct buffer *contents)
 {
 	for (;;) {
@@ -102,9 +114,9 @@ void file_replace(const char *path, struct slice contents)
 	}
 
 	/* Commands skip names that start with a dot, so what a kill leaves behind does no harm. */
-	const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-	char *temporary =
-		xasprintf("%.*s.%s.%d.tmp", (int)(name - path), path, name, (int)getpid());
+	const char *name = path_base(slice_of(path)).text;
+	const char *temporary =
+		PATH_OF("%.*s.%s.%d.tmp", (int)(name - path), path, name, (int)getpid());
 	sigset_t all;
 	sigset_t before;
 
@@ -119,7 +131,6 @@ void file_replace(const char *path, struct slice contents)
 		die("%s: cannot write: %s", path, strerror(reason));
 	}
 	sigprocmask(SIG_SETMASK, &before, NULL);
-	free(temporary);
 }
 
 void file_overwrite(const char *path, struct slice contents)
@@ -179,6 +190,18 @@ void folder_list(const char *path, struct strvec *names)
 	free(entries);
 }
 
+size_t folder_count(const char *path)
+{
+	struct strvec names = { 0 };
+
+	folder_list(path, &names);
+
+	const size_t count = names.count;
+
+	strvec_free(&names);
+	return count;
+}
+
 bool program_exists(const char *name)
 {
 	const char *search = getenv("PATH");
@@ -188,10 +211,8 @@ bool program_exists(const char *name)
 		return access(name, X_OK) == 0;
 	while (search && *search && !found) {
 		const size_t length = strcspn(search, ":");
-		char *path = xasprintf("%.*s/%s", (int)length, search, name);
 
-		found = access(path, X_OK) == 0;
-		free(path);
+		found = access(PATH_OF("%.*s/%s", (int)length, search, name), X_OK) == 0;
 		search += length + (search[length] == ':');
 	}
 	return found;
@@ -237,12 +258,11 @@ const char *temporary_folder(void)
 
 int temporary_file(void)
 {
-	char *path = xasprintf("%s/xanno-XXXXXX", temporary_folder());
+	char *path = PATH_OF("%s/xanno-XXXXXX", temporary_folder());
 	const int fd = mkostemp(path, O_CLOEXEC);
 
 	if (fd >= 0)
 		unlink(path);
-	free(path);
 	return fd;
 }
 

@@ -6,6 +6,12 @@
 #include "core/base/output.h"
 #include "runner/os/strvec.h"
 
+#include <limits.h>
+
+/* A path from a printf format, which lasts to the end of the block. Dies if it is too long. */
+#define PATH_OF(...) path_format((char[PATH_MAX]){ 0 }, __VA_ARGS__)
+PRINTF_LIKE(2, 3) char *path_format(char into[PATH_MAX], const char *format, ...);
+
 /* These add to the buffer. */
 bool file_read(const char *path, struct buffer *contents);
 bool fd_read_all(int fd, struct buffer *contents);
@@ -39,6 +45,7 @@ bool folder_exists(const char *path);
 
 /* Adds the names that do not start with a dot, in byte order. A missing folder has none. */
 void folder_list(const char *path, struct strvec *names);
+size_t folder_count(const char *path);
 
 /* Whether a program of this name can be started, by its path or through PATH. */
 bool program_exists(const char *name);

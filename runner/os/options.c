@@ -61,11 +61,10 @@ static _Noreturn void show_help(const struct command *command, const struct opt 
 
 void usage_error(const char *format, ...)
 {
-	char mistake[512];
 	va_list values;
 
 	va_start(values, format);
-	vsnprintf(mistake, sizeof(mistake), format, values);
+	const char *mistake = xvasprintf(format, values);
 	va_end(values);
 	die("%s; see 'xanno %s --help'", mistake, command_name());
 }

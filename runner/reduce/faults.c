@@ -2,8 +2,6 @@
 
 #include "core/base/memory.h"
 #include "runner/compare/outputs.h"
-#include "runner/os/cleanup.h"
-#include "runner/os/file.h"
 
 #include <inttypes.h>
 
@@ -190,14 +188,9 @@ static void run_subjects(struct fault_finder *finder, const char *path, struct f
 	job_free(&new);
 }
 
-char *candidate_path(void)
-{
-	return xasprintf("%s/candidate.objdump", scratch_folder());
-}
-
 struct faults faults_find(struct fault_finder *finder, struct slice listing)
 {
-	char *path = candidate_path();
+	const char *path = CANDIDATE_PATH;
 	struct faults faults = { 0 };
 
 	file_replace(path, listing);
@@ -205,7 +198,6 @@ struct faults faults_find(struct fault_finder *finder, struct slice listing)
 		run_test(finder, path, &faults);
 	else
 		run_subjects(finder, path, &faults);
-	free(path);
 	return faults;
 }
 

@@ -2,6 +2,8 @@
 #ifndef RUNNER_REDUCE_FAULTS_H
 #define RUNNER_REDUCE_FAULTS_H
 
+#include "runner/os/cleanup.h"
+#include "runner/os/file.h"
 #include "runner/subject/subject.h"
 
 struct fault_finder {
@@ -35,7 +37,7 @@ struct faults {
 struct faults faults_find(struct fault_finder *finder, struct slice listing);
 void faults_free(struct faults *faults);
 
-/* The scratch file that holds the listing that was examined last. The caller frees its name. */
-char *candidate_path(void);
+/* The scratch file that holds the listing that was examined last. */
+#define CANDIDATE_PATH PATH_OF("%s/candidate.objdump", scratch_folder())
 
 #endif

@@ -215,36 +215,40 @@ static void add_short_report(struct buffer *out, const struct results *results)
 	strvec_free(&reasons);
 }
 
+/* Prints and frees a report. If it was cut, `option` is the one that shows all of it. */
+static void print_report(struct buffer *report, const char *option)
+{
+	fputs(buffer_string(report), stdout);
+	if (option) {
+		report->length = 0;
+		command_line_add(report, option);
+		say("To see everything: %s\n", buffer_string(report));
+	}
+	buffer_free(report);
+}
+
 void print_failure_report(const struct buffer *lines, const char *option)
 {
-	struct buffer out = { 0 }, command = { 0 };
+	struct buffer out = { 0 };
 
 	add_lines(&out, lines, REPORT_LINES - 1, SUMMARY_LINES, false);
-	fputs(buffer_string(&out), stdout);
-	if (count_lines(buffer_slice(lines)) >= REPORT_LINES) {
-		command_line_add(&command, option);
-		say("To see everything: %s\n", buffer_string(&command));
-	}
-	buffer_free(&out);
-	buffer_free(&command);
+	print_report(&out, count_lines(buffer_slice(lines)) >= REPORT_LINES ? option : NULL);
 }
 
 static void print_plain(const struct results *results)
 {
-	struct buffer out = { 0 }, command = { 0 };
+	struct buffer out = { 0 };
 
 	add_whole_report(&out, results);
-	if (count_lines(buffer_slice(&out)) >= REPORT_LINES &&
-	    results_count(results, RESULT_FAILED)) {
+
+	const bool is_cut = count_lines(buffer_slice(&out)) >= REPORT_LINES &&
+			    results_count(results, RESULT_FAILED);
+
+	if (is_cut) {
 		out.length = 0;
 		add_short_report(&out, results);
-		command_line_add(&command, "--tap");
 	}
-	fputs(buffer_string(&out), stdout);
-	if (command.length)
-		say("To see everything: %s\n", buffer_string(&command));
-	buffer_free(&out);
-	buffer_free(&command);
+	print_report(&out, is_cut ? "--tap" : NULL);
 }
 
 static void print_tap_comment(const struct buffer *lines)

@@ -1,6 +1,5 @@
 #include "runner/report/unified.h"
 
-#include "core/base/memory.h"
 #include "runner/os/child.h"
 #include "runner/os/cleanup.h"
 #include "runner/os/file.h"
@@ -10,7 +9,7 @@ void unified_diff(struct buffer *out, const char *old_label, struct slice old_te
 		  const char *new_label, struct slice new_text)
 {
 	static const char *const environment[] = { "LC_ALL=C", NULL };
-	char *old_path = xasprintf("%s/old", scratch_folder());
+	const char *old_path = PATH_OF("%s/old", scratch_folder());
 	struct strvec argv = { 0 };
 	struct outcome outcome;
 
@@ -28,5 +27,4 @@ void unified_diff(struct buffer *out, const char *old_label, struct slice old_te
 	buffer_add(out, buffer_slice(&outcome.out));
 	outcome_free(&outcome);
 	strvec_free(&argv);
-	free(old_path);
 }

@@ -7,8 +7,7 @@
 #include "runner/os/file.h"
 #include "runner/subject/per_listing.h"
 
-/* The judge's listing of a user's ELF file is made again too, so that the two have the same words.
- */
+/* The judge's listing of a user's ELF file is made again too, so that both have the same words. */
 static bool write_own_listing(const struct terms *terms, struct job *job, const char *object)
 {
 	struct object_listing request = { object, job->arch ? machine_named(job->arch).arch : NULL,
@@ -64,8 +63,8 @@ static bool prepare(const struct subject *subject, struct job *job)
 	return is_ready;
 }
 
-static void take_rows(const struct subject *subject, struct job *job, const struct job *json,
-		      unsigned int flags)
+static void judge(const struct subject *subject, struct job *job, const struct job *json,
+		  unsigned int flags)
 {
 	const struct listing_request request = job_plain_request(job);
 	const struct record_sink sink = job_sink(job, flags);
@@ -84,17 +83,13 @@ static void take_rows(const struct subject *subject, struct job *job, const stru
 	buffer_free(&job->outcome.out);
 }
 
-static void read_rows(struct subject *subject, struct jobs *jobs, unsigned int flags)
-{
-	read_per_listing(subject, jobs, flags, take_rows);
-}
-
 const struct subject_ops json_ops = {
 	.kind = "json",
 	.make_arguments = "",
 	.takes_arguments = true,
 	.takes_terms = true,
 	.is_scored = true,
+	.read = read_per_listing,
 	.prepare = prepare,
-	.read = read_rows,
+	.judge = judge,
 };

@@ -66,7 +66,7 @@ static bool write_listing(struct job *job, struct strvec *paths)
 
 /* Runs each job as it is, and a default view as JSON too. Returns whether the subject hung. */
 static bool read_batch(const struct subject *subject, struct job *jobs, size_t count,
-		       unsigned int flags, records_taker *take_records)
+		       unsigned int flags)
 {
 	struct strvec paths = { 0 };
 	struct jobs runs = { 0 };
@@ -86,9 +86,9 @@ static bool read_batch(const struct subject *subject, struct job *jobs, size_t c
 			continue;
 		*job = *run++;
 		if (!subject->ops->has_views) {
-			take_records(subject, job, job, flags);
+			subject->ops->judge(subject, job, job, flags);
 		} else if (!job->flags) {
-			take_records(subject, job, run, flags);
+			subject->ops->judge(subject, job, run, flags);
 			job_free(run++);
 		}
 		if (job->file.path)
@@ -100,8 +100,7 @@ static bool read_batch(const struct subject *subject, struct job *jobs, size_t c
 	return has_hung;
 }
 
-void read_per_listing(const struct subject *subject, struct jobs *jobs, unsigned int flags,
-		      records_taker *take_records)
+void read_per_listing(struct subject *subject, struct jobs *jobs, unsigned int flags)
 {
 	struct progress progress = progress_start("annotating", jobs->count);
 	const size_t batch = flags & READ_UNTIL_HANG ? (subject->parallel + 1) / 2 : jobs->count;
@@ -110,8 +109,7 @@ void read_per_listing(const struct subject *subject, struct jobs *jobs, unsigned
 		const size_t left = jobs->count - done;
 
 		progress_show(&progress, done);
-		if (read_batch(subject, jobs->items + done, left < batch ? left : batch, flags,
-			       take_records))
+		if (read_batch(subject, jobs->items + done, left < batch ? left : batch, flags))
 			break;
 	}
 	progress_end(&progress);

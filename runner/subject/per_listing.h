@@ -4,13 +4,8 @@
 
 #include "runner/subject/subject.h"
 
-/* Judges a job that has run. `json` is the run that printed its JSON, which may be the same one. */
-typedef void records_taker(const struct subject *subject, struct job *job, const struct job *json,
-			   unsigned int flags);
-
 /* The `read` operation of such a subject. */
-void read_per_listing(const struct subject *subject, struct jobs *jobs, unsigned int flags,
-		      records_taker *take_records);
+void read_per_listing(struct subject *subject, struct jobs *jobs, unsigned int flags);
 
 struct listing_machine {
 	const char *name; /* for --arch, with the width and byte order; NULL if there are several */

@@ -24,14 +24,18 @@ bool subject_is_named_by(const char *text)
 	return take_kind(&(struct slice){ text, strlen(text) }) != NULL;
 }
 
-struct subject subject_parse(const char *text)
+static struct subject parse(const char *text, const struct subject_options *options)
 {
+	static const char *const disassemblers[] = { NULL, "llvm", "capstone" };
 	struct slice rest = slice_of(text);
-	struct subject subject = { .ops = take_kind(&rest), .parallel = 1 };
+	struct subject subject = { .ops = take_kind(&rest),
+				   .name = xstrdup(text),
+				   .keep = options->keep,
+				   .seconds = options->seconds,
+				   .parallel = options->jobs };
 
 	if (!subject.ops)
 		die("unknown subject '%s'; use self, xanno:CMD, json:CMD or perf:PROG", text);
-	subject.name = xstrdup(text);
 	if (subject.ops == &self_ops)
 		return subject;
 	if (subject.ops->takes_arguments && !strvec_split(&subject.command, rest.text))
@@ -40,6 +44,8 @@ struct subject subject_parse(const char *text)
 		strvec_add(&subject.command, rest.text);
 	if (!subject.command.count)
 		die("subject '%s' names no program", text);
+	if (subject.ops->has_disassemblers)
+		subject.disassembler = disassemblers[options->disassembler];
 	return subject;
 }
 
@@ -49,46 +55,41 @@ static void check_option(const char *name, const char *value, bool is_taken, con
 		usage_error("--%s needs %s", name, is_taken ? "a name" : taker);
 }
 
-void subjects_take_terms(struct subject *first, struct subject *second,
-			 const char *const texts[TERM_COUNT])
+void subjects_of(const struct subject_options *options, const char *other, struct subject *first,
+		 struct subject *second)
 {
-	for (enum term term = 0; term < TERM_COUNT; term++)
-		if (texts[term] && !first->ops->takes_terms &&
-		    !(second->ops && second->ops->takes_terms))
-			usage_error("--%s needs a subject json:CMD", term_names[term]);
-	terms_free(&first->terms);
-	first->terms = terms_parse(texts, "--objdump-flags");
-	terms_free(&second->terms);
-	second->terms = terms_parse(texts, "--objdump-flags");
-}
+	const char *perf = other ? "perf:PROG on a side" : "--perf";
 
-bool subject_choose_disassembler(struct subject *subject, const struct subject_options *options)
-{
-	static const char *const names[] = { NULL, "llvm", "capstone" };
-
-	if (subject->ops->has_disassemblers)
-		subject->disassembler = names[options->disassembler];
-	return subject->ops->has_disassemblers;
-}
-
-struct subject subject_of(const struct subject_options *options)
-{
 	if (options->name && options->perf)
 		usage_error("--subject and --perf each name the subject; give one");
 
 	char *text = options->perf ? xasprintf("%s:%s", perf_ops.kind, options->perf) :
 				     xstrdup(options->name ? options->name : self_ops.kind);
-	struct subject subject = subject_parse(text);
 
+	*first = parse(text, options);
 	free(text);
-	check_option("baseline", options->baseline, subject.ops != &self_ops,
+	if (other)
+		*second = parse(other, options);
+
+	const struct subject_ops *a = first->ops, *b = other ? second->ops : a;
+
+	check_option("baseline", options->baseline, a != &self_ops,
 		     "--perf, or another subject than self");
-	check_option("keep", options->keep, subject.ops->can_keep, "--perf");
-	subjects_take_terms(&subject, &subject, options->terms);
-	if (!subject_choose_disassembler(&subject, options) && options->disassembler)
-		usage_error("--disassembler needs --perf");
-	subject.keep = options->keep;
-	subject.seconds = options->seconds;
-	subject.parallel = options->jobs;
+	check_option("keep", options->keep, a->can_keep || b->can_keep, perf);
+	if (options->disassembler && !a->has_disassemblers && !b->has_disassemblers)
+		usage_error("--disassembler needs %s", perf);
+	for (enum term term = 0; term < TERM_COUNT; term++)
+		if (options->terms[term] && !a->takes_terms && !b->takes_terms)
+			usage_error("--%s needs a subject json:CMD", term_names[term]);
+	first->terms = terms_parse(options->terms, "--objdump-flags");
+	if (other)
+		second->terms = terms_parse(options->terms, "--objdump-flags");
+}
+
+struct subject subject_of(const struct subject_options *options)
+{
+	struct subject subject;
+
+	subjects_of(options, NULL, &subject, NULL);
 	return subject;
 }

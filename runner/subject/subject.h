@@ -19,8 +19,6 @@ enum job_state {
 	JOB_NOT_STARTED,
 };
 
-typedef void record_observer(void *context, const struct record *record);
-
 /* One listing in one view. */
 struct job {
 	/* The caller sets these, and they are borrowed. Use absolute paths. */
@@ -36,7 +34,7 @@ struct job {
 	const char *object;	     /* the ELF file that the listing is of, or NULL */
 	bool is_excerpt;	     /* no run of objdump on that gives these very rows */
 	struct verdict *verdict;     /* adds up the records; or NULL */
-	record_observer *observe;    /* sees each of them; or NULL */
+	void (*observe)(void *context, const struct record *record); /* sees each; or NULL */
 	void *context;
 	struct trace_check trace; /* if it has a trace, the records are held against that */
 
@@ -116,11 +114,17 @@ struct subject_ops {
 	/* With views: runs `xanno annotate` in a forked child. NULL starts the command instead. */
 	int (*annotate)(void *argv);
 
-	/* Optional, for per_listing.h. Comes before a job runs, and may set its error. */
-	bool (*prepare)(const struct subject *subject, struct job *job);
-
 	/* Gives each job's records to job_sink(). `flags` is a mask of enum read_flag. */
 	void (*read)(struct subject *subject, struct jobs *jobs, unsigned int flags);
+
+	/*
+	 * For read_per_listing(). The first is optional, comes before a job runs, and may set its
+	 * error. The second judges it; `json` is the run that printed its JSON, which may be
+	 * itself.
+	 */
+	bool (*prepare)(const struct subject *subject, struct job *job);
+	void (*judge)(const struct subject *subject, struct job *job, const struct job *json,
+		      unsigned int flags);
 
 	/* Optional. Sets `out` to a shell script that tests for the fault by itself, or dies. */
 	void (*write_script)(struct subject *subject, const struct script_request *request,
@@ -151,17 +155,13 @@ extern const struct command replay_command;
 /* Whether the text is "self", or starts with a kind and a colon. */
 bool subject_is_named_by(const char *text);
 
-/* These die on a mistake. */
+/* The subject that the options name. Dies on a mistake, such as an option that it does not take. */
 struct subject subject_of(const struct subject_options *options);
-struct subject subject_parse(const char *text);
+
+/* The same, and a second subject if `other` names one. Then either may take an option. */
+void subjects_of(const struct subject_options *options, const char *other, struct subject *first,
+		 struct subject *second);
 void subject_free(struct subject *subject);
-
-/* Gives the terms to both, which may be one. Dies if any is set and neither takes them. */
-void subjects_take_terms(struct subject *first, struct subject *second,
-			 const char *const texts[TERM_COUNT]);
-
-/* Gives the subject --disassembler, and returns whether it takes that option. */
-bool subject_choose_disassembler(struct subject *subject, const struct subject_options *options);
 
 /* Reading starts a subject by itself. Stop it before its program or its `keep` changes. */
 void subject_start(struct subject *subject);

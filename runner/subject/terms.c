@@ -8,8 +8,6 @@
 #include "runner/os/stdin.h"
 #include "runner/os/text.h"
 
-#include <sys/stat.h>
-
 #define NO_BYTES "--no-show-raw-insn"
 
 const char *const term_names[TERM_COUNT] = { "keys", "kinds", "objdump-flags" };
@@ -54,17 +52,18 @@ void terms_free(struct terms *terms)
 	strvec_free(&terms->objdump_flags);
 }
 
-void term_add(struct buffer *out, const struct terms *terms, enum term term)
+char *term_text(const struct terms *terms, enum term term)
 {
-	const size_t start = out->length;
+	struct buffer out = { 0 };
 
 	if (term == TERM_KEYS)
-		keys_add_names(out, terms->claims.keys);
+		keys_add_names(&out, terms->claims.keys);
 	if (term == TERM_OBJDUMP_FLAGS)
-		shell_add_argv(out, &terms->objdump_flags);
+		shell_add_argv(&out, &terms->objdump_flags);
 	for (enum kind kind = KIND_OTHER; term == TERM_KINDS && kind <= KIND_INVALID; kind++)
 		if (terms->claims.kinds >> kind & 1)
-			buffer_printf(out, "%s%s", out->length > start ? "," : "", kind_name(kind));
+			buffer_printf(&out, "%s%s", out.length ? "," : "", kind_name(kind));
+	return xbuffer_detach(&out);
 }
 
 void terms_add_judges_flags(const struct terms *terms, struct strvec *argv)
@@ -127,9 +126,8 @@ void terms_adapt(const struct terms *terms, struct slice listing, struct buffer 
 char *object_path(const char *path)
 {
 	struct buffer build_id = { 0 };
-	struct stat status;
-	const bool is_elf = path && !path_is_stdin(path) && stat(path, &status) == 0 &&
-			    S_ISREG(status.st_mode) && elf_identify(path, &build_id);
+	const bool is_elf =
+		!path_is_stdin(path) && file_is_regular(path) && elf_identify(path, &build_id);
 
 	buffer_free(&build_id);
 	return is_elf ? realpath(path, NULL) : NULL;

@@ -1,5 +1,4 @@
-/* The terms on which another parser is judged: what it claims to know, and what it expects to read.
- */
+/* The terms on which another parser is judged: what it claims to know, and what it reads. */
 #ifndef RUNNER_SUBJECT_TERMS_H
 #define RUNNER_SUBJECT_TERMS_H
 
@@ -24,9 +23,8 @@ struct terms {
 struct terms terms_parse(const char *const texts[TERM_COUNT], const char *where);
 void terms_free(struct terms *terms);
 
-/* Adds a term's value, which is the same text for all that mean the same. A default may be empty.
- */
-void term_add(struct buffer *out, const struct terms *terms, enum term term);
+/* A term's value, spelt alike for all that mean the same. A default may be empty. Free it. */
+char *term_text(const struct terms *terms, enum term term);
 
 /* Adds the flags for the judge's listing, which has the same words and keeps the bytes. */
 void terms_add_judges_flags(const struct terms *terms, struct strvec *argv);

@@ -5,8 +5,8 @@
 #include "runner/view/annotate.h"
 
 /* A subject may have no JSON, but it may not crash over it. */
-static void take_records(const struct subject *subject, struct job *job, const struct job *json,
-			 unsigned int flags)
+static void judge(const struct subject *subject, struct job *job, const struct job *json,
+		  unsigned int flags)
 {
 	const struct listing_request request = job_plain_request(job);
 	const struct record_sink sink = job_sink(job, flags);
@@ -30,16 +30,11 @@ static void take_records(const struct subject *subject, struct job *job, const s
 	records_free(&records);
 }
 
-static void read_output(struct subject *subject, struct jobs *jobs, unsigned int flags)
-{
-	read_per_listing(subject, jobs, flags, take_records);
-}
-
 /* What is compared with another build's output must be output too. The rest needs no child. */
 static void read_own(struct subject *subject, struct jobs *jobs, unsigned int flags)
 {
 	if (flags & (READ_AND_KEEP | READ_APART)) {
-		read_output(subject, jobs, flags);
+		read_per_listing(subject, jobs, flags);
 		return;
 	}
 	for (struct job *job = jobs->items; job < jobs->items + jobs->count; job++) {
@@ -58,6 +53,7 @@ const struct subject_ops self_ops = {
 	.has_views = true,
 	.annotate = annotate_to_stdout,
 	.read = read_own,
+	.judge = judge,
 };
 
 const struct subject_ops xanno_ops = {
@@ -66,5 +62,6 @@ const struct subject_ops xanno_ops = {
 	.bisect_seconds = 10, /* a case takes milliseconds */
 	.takes_arguments = true,
 	.has_views = true,
-	.read = read_output,
+	.read = read_per_listing,
+	.judge = judge,
 };

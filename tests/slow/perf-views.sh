@@ -137,6 +137,20 @@ test_callee_in_kcore() {
 	is_caught kcore wrong-target
 }
 
+test_a_script_for_kcore() {
+	printf '%s\n' 'vmlinux:     file format elf64-x86-64' 'ffffffff81000000 <pump>:' \
+		$'ffffffff81000000:\te8 fb 0f 00 00 \tcall   ffffffff81001000 <drain>' \
+		$'ffffffff81000005:\tc3 \tret' >listing
+	need perf perf
+	printf '%s\n' '#!/bin/sh' \
+		'case $* in *--ignore-vmlinux*) perf "$@" | sed s/drain/other/ ;; *) exec perf "$@" ;; esac' >planted
+	chmod +x planted
+	run 0 xanno reduce --perf ./planted --match 'kcore view' --script test.sh listing
+	run 1 ./test.sh ./planted
+	run 0 ./test.sh perf
+	has out drain
+}
+
 test_jump_line() {
 	plant tui 'echo "jump_arrows = false" | cat "$PERF_CONFIG" - >edited; PERF_CONFIG=./edited'
 	is_caught tui wrong-jump-line

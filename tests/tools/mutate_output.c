@@ -175,7 +175,7 @@ int main(int argc, char **argv)
 {
 	static const struct command command = { "mutate_output", "[PATTERN...]",
 						.max_operands = SIZE_MAX };
-	struct subject self = subject_parse("self");
+	struct subject self = subject_of(&(struct subject_options){ .jobs = 1 });
 	struct corpus_options options = { 0 };
 	struct goldens goldens = { 0 };
 	struct tally tally = { .made = xcalloc(mutation_count, sizeof(size_t)) };

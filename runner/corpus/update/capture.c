@@ -127,21 +127,18 @@ void capture_verify(struct capture *capture, const char *label, const char *name
 static void add_goldens(const struct goldens *goldens, unsigned int parallel,
 			struct transaction *transaction)
 {
-	struct subject self = subject_parse("self");
-	struct jobs jobs = { 0 };
+	struct subject self = subject_of(&(struct subject_options){ .jobs = parallel });
+	struct jobs jobs = jobs_of_goldens(goldens, true);
 
-	for (size_t i = 0; i < goldens->count; i++)
-		*LIST_ADD(&jobs) = golden_job(&goldens->items[i]);
-	self.parallel = parallel;
 	subject_run(&self, &jobs);
-	for (size_t i = 0; i < goldens->count; i++) {
-		const struct outcome *outcome = &jobs.items[i].outcome;
+	for (size_t i = 0; i < jobs.count; i++) {
+		const struct job *job = &jobs.items[i];
 
-		if (!outcome_succeeded(outcome))
-			die("golden/%s.txt: annotate %s; nothing was written",
-			    goldens->items[i].name, outcome_describe(outcome));
-		transaction_add(transaction, xstrdup(goldens->items[i].path),
-				buffer_slice(&outcome->out));
+		if (job->failure)
+			die("golden/%s.txt: annotate %s; nothing was written", job->name,
+			    job->failure);
+		transaction_add(transaction, goldens->items[i].path,
+				buffer_slice(&job->outcome.out));
 	}
 	jobs_free(&jobs);
 	subject_free(&self);
@@ -161,9 +158,9 @@ void captures_add_files(const struct capture *captures, size_t count, const stru
 	for (size_t i = 0; i < count; i++)
 		if (captures[i].state == CAPTURE_NEW)
 			transaction_add(transaction,
-					xasprintf("%s/corpus/%s/%s" LISTING_SUFFIX, corpus->root,
-						  captures[i].corpus_case->name,
-						  captures[i].listing.name),
+					PATH_OF("%s/corpus/%s/%s" LISTING_SUFFIX, corpus->root,
+						captures[i].corpus_case->name,
+						captures[i].listing.name),
 					buffer_slice(&captures[i].text));
 }
 
@@ -192,15 +189,13 @@ void capture_describe(const struct capture *capture, struct buffer *ini)
 
 void captures_add_baseline_hint(const struct corpus *corpus, struct buffer *out)
 {
-	char *folder = xasprintf("%s/golden/" BASELINE_FOLDER, corpus->root);
 	struct strvec names = { 0 };
 
-	folder_list(folder, &names);
+	folder_list(PATH_OF("%s/golden/" BASELINE_FOLDER, corpus->root), &names);
 	for (size_t i = 0; i < names.count; i++)
 		buffer_printf(out,
 			      "perf's baseline golden/" BASELINE_FOLDER
 			      "/%s needs blessing: run 'xanno bless --perf PERF' with that perf\n",
 			      names.items[i]);
 	strvec_free(&names);
-	free(folder);
 }

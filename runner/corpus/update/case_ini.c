@@ -23,13 +23,9 @@ static struct slice content_of(struct slice line)
 
 /* Where a key stands or can be inserted, as offsets in the text; 0 for what is not there. */
 struct layout {
-	size_t after_listings; /* past the last key of the last [listing] section */
-	size_t after_section;  /* the same, of the section that is wanted */
-	struct {
-		struct slice *items;
-		size_t count;
-		size_t capacity;
-	} lines; /* that set the key */
+	size_t after_listings;	      /* past the last key of the last [listing] section */
+	size_t after_section;	      /* the same, of the section that is wanted */
+	ARRAY_OF(struct slice) lines; /* that set the key */
 };
 
 static struct layout find_key(struct slice text, const char *listing, const char *key)

@@ -139,24 +139,22 @@ static void plan_case(struct regen *regen, struct capture *common, const char *p
 {
 	const struct corpus_case *corpus_case = common->corpus_case;
 	const struct arch *arch = common->machine.arch;
-	char *object = xasprintf("%s/" OBJECT_NAME, corpus_case->folder);
 	char *absence = objdump_absence(program, arch);
 
 	if (!absence && common->objdump.program != objdump_choose(program, arch))
 		common->objdump = capture_tool(program, arch);
 	if (!absence)
 		strvec_add_once(&regen->tools, common->objdump.name);
-	if (!file_exists(object)) {
+	if (!corpus_case->object) {
 		skipped_add(&regen->skipped, "no object", corpus_case->name, "");
 	} else if (absence) {
 		skipped_add(&regen->skipped, absence, corpus_case->name, "");
 	} else {
 		/* The judge needs the byte order, which not all of LLVM's headings tell. */
-		common->machine = capture_inspect(object, arch).machine;
+		common->machine = capture_inspect(corpus_case->object, arch).machine;
 		add_variants(regen, common);
 	}
 	free(absence);
-	free(object);
 }
 
 static void plan(struct regen *regen, const struct corpus *corpus, const char *program)
@@ -169,11 +167,10 @@ static void plan(struct regen *regen, const struct corpus *corpus, const char *p
 		plan_case(regen, &common, program);
 	}
 	for (size_t i = 0; i < regen->captures.count; i++) {
-		char *where =
-			xasprintf("corpus/%s/case.ini", regen->captures.items[i].corpus_case->name);
+		const struct capture *capture = &regen->captures.items[i];
 
-		objdump_flags_check(&regen->captures.items[i].listing.flags, where);
-		free(where);
+		objdump_flags_check(&capture->listing.flags,
+				    PATH_OF("corpus/%s/case.ini", capture->corpus_case->name));
 	}
 }
 

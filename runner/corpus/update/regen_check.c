@@ -4,6 +4,7 @@
 #include "runner/compare/pairs.h"
 #include "runner/corpus/update/regen.h"
 #include "runner/judge/verify.h"
+#include "runner/os/file.h"
 
 #include <inttypes.h>
 
@@ -130,7 +131,7 @@ static void load(struct records *records, const char *path, const struct capture
 
 static void check_text(struct regen *regen, struct capture *capture, bool replace)
 {
-	char *name = xasprintf("%s/%s", capture->corpus_case->name, capture->listing.name);
+	const char *name = PATH_OF("%s/%s", capture->corpus_case->name, capture->listing.name);
 	struct records old = { 0 };
 	struct records new = { 0 };
 
@@ -147,7 +148,6 @@ static void check_text(struct regen *regen, struct capture *capture, bool replac
 			  capture->objdump.name);
 	records_free(&old);
 	records_free(&new);
-	free(name);
 }
 
 /* A sum that grows with each reason not to record a listing. */

@@ -8,7 +8,7 @@
 
 static void judge_flavour(struct regen *regen, struct sweep_listing *listing, struct score *score)
 {
-	char *path = xasprintf("%s/%s" LISTING_SUFFIX, scratch_folder(), listing->name);
+	const char *path = PATH_OF("%s/%s" LISTING_SUFFIX, scratch_folder(), listing->name);
 	const struct record_sink sink = { listing->name, .verdict = &regen->swept, .score = score,
 					  .observe = sweep_note_record, .context = listing };
 
@@ -16,7 +16,6 @@ static void judge_flavour(struct regen *regen, struct sweep_listing *listing, st
 	if (!verify_listing(&sink, &(struct listing_request){ path, .machine = listing->machine },
 			    NULL, NULL))
 		give_up();
-	free(path);
 }
 
 /* Returns why the flavour was not swept, or NULL. Free it. */

@@ -5,6 +5,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
+#include <libgen.h>
 #include <signal.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -24,53 +26,46 @@ void transaction_lock(const struct corpus *corpus)
 		die("%s: cannot lock: %s", corpus->root, strerror(errno));
 }
 
-void transaction_add(struct transaction *transaction, char *path, struct slice contents)
+void transaction_add(struct transaction *transaction, const char *path, struct slice contents)
 {
-	if (file_has_text(path, contents)) {
-		free(path);
+	if (file_has_text(path, contents))
 		return;
-	}
 
 	struct transaction_file *file = LIST_ADD(transaction);
 
-	file->path = path;
+	file->path = xstrdup(path);
 	buffer_add(&file->contents, contents);
 }
 
 /* Makes the folders above a file and adds them to `made`. Returns true if it can then go there. */
 static bool make_room(const char *path, struct strvec *made)
 {
-	char *folder = xstrdup(path);
-	bool fine = true;
+	char *folder = PATH_OF("%s", path);
 
-	for (char *slash = folder; fine && (slash = strchr(slash + 1, '/')); *slash = '/') {
+	for (char *slash = folder; (slash = strchr(slash + 1, '/')); *slash = '/') {
 		*slash = '\0';
-		if (!folder_exists(folder) && (fine = mkdir(folder, 0777) == 0))
-			strvec_add(made, folder);
+		if (folder_exists(folder))
+			continue;
+		if (mkdir(folder, 0777) != 0)
+			return false;
+		strvec_add(made, folder);
 	}
-	*strrchr(folder, '/') = '\0';
-	fine = fine && access(folder, W_OK | X_OK) == 0;
-	free(folder);
-	if (!fine || !folder_exists(path))
-		return fine;
-	errno = EISDIR;
-	return false;
+	if (folder_exists(path)) {
+		errno = EISDIR;
+		return false;
+	}
+	return access(dirname(folder), W_OK | X_OK) == 0;
 }
 
-static void clear_stage(const char *stage) /* NOLINT(misc-no-recursion): it is two folders deep */
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
 {
-	struct strvec names = { 0 };
+	(void)status, (void)type, (void)place;
+	return remove(path);
+}
 
-	folder_list(stage, &names);
-	for (size_t i = 0; i < names.count; i++) {
-		char *path = xasprintf("%s/%s", stage, names.items[i]);
-
-		if (unlink(path) != 0 && errno == EISDIR)
-			clear_stage(path);
-		free(path);
-	}
-	rmdir(stage);
-	strvec_free(&names);
+static void clear_stage(const char *stage)
+{
+	nftw(stage, remove_entry, 2, FTW_DEPTH | FTW_PHYS);
 }
 
 static _Noreturn void roll_back(const char *path, const char *stage, const struct strvec *folders)
@@ -114,7 +109,7 @@ static char *plan_move(struct moves *moves, const char *stage, const char *path)
 void transaction_commit(const struct transaction *transaction, const struct corpus *corpus)
 {
 	const struct transaction_file *const files = transaction->items;
-	char *stage = xasprintf("%s/" STAGE, corpus->root);
+	const char *stage = PATH_OF("%s/" STAGE, corpus->root);
 	struct strvec made = { 0 };
 	struct moves moves = { 0 };
 	sigset_t before;
@@ -142,7 +137,6 @@ void transaction_commit(const struct transaction *transaction, const struct corp
 	strvec_free(&moves.from);
 	strvec_free(&moves.to);
 	strvec_free(&made);
-	free(stage);
 }
 
 void transaction_print(const struct transaction *transaction, const struct corpus *corpus,

@@ -17,8 +17,8 @@ struct transaction {
 /* Keeps other writers out until this process ends. Call it before reading what is to be changed. */
 void transaction_lock(const struct corpus *corpus);
 
-/* Adds a file, unless it holds that text already. Takes over `path`. */
-void transaction_add(struct transaction *transaction, char *path, struct slice contents);
+/* Adds a file, unless it holds that text already. */
+void transaction_add(struct transaction *transaction, const char *path, struct slice contents);
 
 /*
  * Writes every file under corpus/.update, then renames each into its place, in order; a new

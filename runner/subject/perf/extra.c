@@ -24,18 +24,17 @@ static uint64_t number_in(const struct cells *cells, enum column column)
 
 static uint32_t hundredths_in(const struct cells *cells, enum column column)
 {
+	struct slice text = cells->of[column].text;
 	uint32_t hundredths = 0;
 
-	output_take_percent(
-		&(struct slice){ cells->of[column].text.text, cells->of[column].text.length },
-		&hundredths);
+	output_take_percent(&text, &hundredths);
 	return hundredths;
 }
 
 static void check_percent(struct view_check *check, const struct line_pair *pair, uint32_t shown,
 			  uint32_t right, const char *event)
 {
-	if (shown > right + (right > 0) || shown + 1 < right)
+	if (!percent_is_right(shown, right))
 		view_fault(check, pair->row, FAULT_PERCENT, pair->line,
 			   "%" PRIu32 ".%02" PRIu32 " percent of %s", right / 100, right % 100,
 			   event);
@@ -147,10 +146,9 @@ static void check_ipc(struct view_check *check)
 	uint32_t count = 0;
 
 	for (const struct line_pair *pair = check->lines.items; pair < end; pair++)
-		if (pair->row == NO_ROW ?
-			    pair->is_unlisted && count && pair + 1 < end &&
-				    pair[1].row <= block->last :
-			    pair->row >= block->first && pair->row <= block->last)
+		if (pair->row == NO_ROW ? pair->is_unlisted && count && pair + 1 < end &&
+						  pair[1].row <= block->last :
+					  pair->row >= block->first && pair->row <= block->last)
 			count++;
 
 	const uint32_t right = count * 100 / BLOCK_CYCLES;

@@ -50,8 +50,7 @@ static bool has_jump(const struct function *function)
 	return false;
 }
 
-/* Finds a call of another of these functions, in the same file, and returns whether there is one.
- */
+/* Finds a call of another of these functions in the same file. Returns whether there is one. */
 static bool find_call(struct perf_function *caller, struct perf_function *const *functions,
 		      size_t count)
 {

@@ -49,7 +49,7 @@ struct perf_function {
 	size_t sample_count;
 	bool has_source;
 	struct slice headings[VIEW_COUNT];
-	struct slice printed[VIEW_COUNT]; /* perf's lines for it */
+	struct slice printed[VIEW_COUNT];    /* perf's lines for it */
 	ARRAY_OF(struct slice) library_rows; /* which of --stdio2's are instructions, in order */
 
 	/* For the extra views. */
@@ -88,6 +88,12 @@ const struct symbol *binary_symbol_at(const struct binary *binary, uint64_t addr
 static inline uint32_t percent_of(uint64_t part, uint64_t total)
 {
 	return part ? (uint32_t)((part * 100 * 100 + total / 2) / total) : 0;
+}
+
+/* perf may round the other way, but a row without samples has nothing to round. */
+static inline bool percent_is_right(uint32_t shown, uint32_t right)
+{
+	return shown <= right + (right > 0) && shown + 1 >= right;
 }
 
 /* The row's share of the function's samples, in hundredths of a percent. */

@@ -4,7 +4,6 @@
 #include "runner/judge/align.h"
 #include "runner/os/text.h"
 #include "runner/subject/perf/output.h"
-#include "runner/subject/perf/workdir.h"
 
 #include <inttypes.h>
 
@@ -137,7 +136,7 @@ static void note_fault(const struct joining *joining, size_t index, enum fault f
 	char *right = xvasprintf(format, arguments);
 	char *quote = xasprintf("%.*s (%s)",
 				SLICE_ARGS(line ? slice_trim(line->whole) : slice_of("nothing")),
-				view_option(view));
+				view_specs[view].options);
 
 	va_end(arguments);
 	row->fault = fault;
@@ -153,7 +152,7 @@ static void judge_percent(const struct joining *joining, size_t row, bool is_ins
 {
 	const uint32_t right = is_inside ? 0 : perf_function_percent(joining->function, row);
 
-	if (line->percent > right + (right > 0) || line->percent + 1 < right)
+	if (!percent_is_right(line->percent, right))
 		note_fault(joining, row, FAULT_PERCENT, view, line,
 			   "%" PRIu32 ".%02" PRIu32 " percent", right / 100, right % 100);
 }

@@ -263,37 +263,25 @@ static void add_function(void *context, const struct function *function, const s
 	}
 }
 
-/* A file of the case that the listing belongs to, or NULL. The caller frees it. */
-static char *file_of_case(const char *listing, const char *name)
-{
-	const char *slash = strrchr(listing, '/');
-	const int length = slash ? (int)(slash - listing) + 1 : 0;
-	char *settings = xasprintf("%.*scase.ini", length, listing);
-	char *path = xasprintf("%.*s%s", length, listing, name);
-
-	if (!slice_ends_with(slice_of(listing), LISTING_SUFFIX) || !file_exists(settings) ||
-	    !file_exists(path)) {
-		free(path);
-		path = NULL;
-	}
-	free(settings);
-	return path;
-}
-
 static void read_job(struct perf *perf, struct job *job, bool wants_extra_views)
 {
 	struct listing_request request = job_request(job);
 	const char *path = path_is_stdin(request.path) ? "" : request.path;
-	char *object = file_of_case(path, OBJECT_NAME), *symbols = file_of_case(path, SYMBOLS_NAME);
+	const int folder = (int)(strlen(path) - path_base(slice_of(path)).length);
+	const bool is_of_case = slice_ends_with(slice_of(path), LISTING_SUFFIX) &&
+				file_exists(PATH_OF("%.*scase.ini", folder, path));
+	const char *object = PATH_OF("%.*s" OBJECT_NAME, folder, path);
+	const char *symbols = PATH_OF("%.*s" SYMBOLS_NAME, folder, path);
+	const bool has_object = is_of_case && file_exists(object);
 	struct reading *reading = &perf->reading;
 
-	if (!request.symbols_path)
+	if (!request.symbols_path && is_of_case && file_exists(symbols))
 		request.symbols_path = symbols;
 	*reading = (struct reading){ job, .has_symbols_file = request.symbols_path != NULL,
 				     .wants_extra_views = wants_extra_views };
 	if (!reading->has_symbols_file)
 		reading->is_of_real =
-			real_file_open(&reading->real, object ? object : path) && !object;
+			real_file_open(&reading->real, has_object ? object : path) && !has_object;
 	request.any_source = true;
 	request.source = reading->is_of_real && reading->real.has_lines;
 	job->records.column_moved = column_moved;
@@ -305,8 +293,6 @@ static void read_job(struct perf *perf, struct job *job, bool wants_extra_views)
 	symbols_free(&reading->known);
 	symbols_free(&reading->debug);
 	free((void *)reading->read.items);
-	free(symbols);
-	free(object);
 }
 
 /*

@@ -196,29 +196,21 @@ static void make_core(struct buffer *elf, uint64_t size)
 	SET(elf, segment, p_memsz, size);
 }
 
-static void write_part(const char *folder, const char *name, struct buffer *contents)
-{
-	char *path = xasprintf("%s/kcore_dir/%s", folder, name);
-
-	file_replace(path, buffer_slice(contents));
-	contents->length = 0;
-	free(path);
-}
-
 void recording_write_kcore(const char *folder, const char *stub, const struct binary *binary)
 {
 	struct buffer contents = { 0 };
 
 	xfile_read(stub, &contents);
 	make_core(&contents, binary->mappings.items[0].length);
-	write_part(folder, "kcore", &contents);
+	file_replace(PATH_OF("%s/kcore_dir/kcore", folder), buffer_slice(&contents));
+	contents.length = 0;
 	/* perf finds the kernel's place by this symbol, which gives way to any other there. */
 	buffer_printf(&contents, "%016" PRIx64 " t _text\n", binary->mappings.items[0].start);
 	for (size_t i = 0; i < binary->symbols.count; i++)
 		buffer_printf(&contents, "%016" PRIx64 " T %.*s\n",
 			      binary->symbols.items[i].address,
 			      SLICE_ARGS(binary->symbols.items[i].name));
-	write_part(folder, "kallsyms", &contents);
-	write_part(folder, "modules", &contents);
+	file_replace(PATH_OF("%s/kcore_dir/kallsyms", folder), buffer_slice(&contents));
+	file_replace(PATH_OF("%s/kcore_dir/modules", folder), slice_of(""));
 	buffer_free(&contents);
 }

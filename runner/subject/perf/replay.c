@@ -73,7 +73,6 @@ static void add_row(struct buffer *out, const struct function *function, size_t 
 
 void replay_write_rows(const char *folder, struct perf_function *const *functions, size_t count)
 {
-	char *path = xasprintf("%s%s" ROWS_SUFFIX, folder, functions[0]->binary->path);
 	struct buffer text = { 0 };
 
 	for (size_t i = 0; i < count; i++) {
@@ -83,9 +82,9 @@ void replay_write_rows(const char *folder, struct perf_function *const *function
 			if (row_has_words(function, row))
 				add_row(&text, function, row);
 	}
-	file_replace(path, buffer_slice(&text));
+	file_replace(PATH_OF("%s%s" ROWS_SUFFIX, folder, functions[0]->binary->path),
+		     buffer_slice(&text));
 	buffer_free(&text);
-	free(path);
 }
 
 bool replay_was_asked(struct slice notes, const struct perf_function *function)
@@ -199,8 +198,7 @@ static enum status run(int argc, char **argv)
 {
 	const struct request request =
 		read_request(parse_options(&replay_command, argc, argv, &(struct opt){ 0 }));
-	char *path = xasprintf("%s" ROWS_SUFFIX, request.stub);
-	struct slice lines = map_lines(path);
+	struct slice lines = map_lines(PATH_OF("%s" ROWS_SUFFIX, request.stub));
 	struct buffer out = { 0 };
 	size_t skipped = 0;
 
@@ -211,7 +209,6 @@ static enum status run(int argc, char **argv)
 	if (!fd_write_all(STDOUT_FILENO, buffer_slice(&out)))
 		die_of_stdout();
 	buffer_free(&out);
-	free(path);
 	return STATUS_OK;
 }
 

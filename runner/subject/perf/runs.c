@@ -96,7 +96,7 @@ static struct task prepare(struct driver *driver, const struct run *run, struct 
 						   xasprintf("%s-%" PRIu32 "%s%s",
 							     arch_of(first)->tools.uname,
 							     ++driver->commands, dash, suffix),
-				       run->view, first->has_source, .binary = first->binary };
+				       run->view, .first = first };
 	recording_build(&data, run->items, run->count, run->view, driver->style);
 
 	struct task task =

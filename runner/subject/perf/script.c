@@ -86,12 +86,33 @@ static void add_text(struct buffer *out, const char *name, struct slice text)
 	buffer_printf(out, "cat >%s <<'END'\n%.*sEND\n", name, SLICE_ARGS(text));
 }
 
+static void add_kcore(struct buffer *out, const char *stub, const struct binary *binary)
+{
+	const char *folder = PATH_OF("%s.script", stub);
+	struct buffer contents = { 0 };
+
+	recording_write_kcore(folder, stub, binary);
+	buffer_printf(
+		out,
+		"\n# A folder as 'perf record --kcore' makes it, with that code in its kcore.\n"
+		"export " FILE_VARIABLE "=.%s\n"
+		"mkdir -p perf.data/kcore_dir\n"
+		": >perf.data/kcore_dir/modules\n",
+		binary->path);
+	xfile_read(PATH_OF("%s/kcore_dir/kallsyms", folder), &contents);
+	add_text(out, "perf.data/kcore_dir/kallsyms", buffer_slice(&contents));
+	xfile_read(PATH_OF("%s/kcore_dir/kcore", folder), &contents);
+	add_packed(out, "perf.data/kcore_dir/kcore", buffer_slice(&contents));
+	buffer_free(&contents);
+}
+
 static void add_files(struct buffer *out, const struct script *script)
 {
 	const struct workdir *workdir = &script->driver->workdir;
 	const struct perf_function *first = script->run.items[0];
-	char *stub = xasprintf("%s%s", workdir->folder, first->binary->path);
-	char *rows = xasprintf("%s" ROWS_SUFFIX, stub);
+	const bool is_kcore = script->run.view == VIEW_KCORE;
+	const char *stub = PATH_OF("%s%s", workdir->folder, first->binary->path);
+	const char *rows = PATH_OF("%s" ROWS_SUFFIX, stub);
 	struct buffer contents = { 0 };
 
 	buffer_add_string(out, "\n# The code: address, bytes and what objdump prints.\n");
@@ -103,16 +124,19 @@ static void add_files(struct buffer *out, const struct script *script)
 	contents.length = 0;
 	workdir_add_config(workdir, script->run.view, first->has_source, &contents);
 	add_text(out, "perfconfig", buffer_slice(&contents));
-	buffer_add_string(out,
-			  "\n# An ELF file with that code, and a recording with samples in it.\n");
-	xfile_read(stub, &contents);
-	add_packed(out, strrchr(stub, '/') + 1, buffer_slice(&contents));
+	if (is_kcore) {
+		add_kcore(out, stub, first->binary);
+	} else {
+		buffer_add_string(
+			out,
+			"\n# An ELF file with that code, and a recording with samples in it.\n");
+		xfile_read(stub, &contents);
+		add_packed(out, strrchr(stub, '/') + 1, buffer_slice(&contents));
+	}
 	recording_build(&contents, script->run.items, script->run.count, script->run.view,
 			script->driver->style);
-	add_packed(out, "perf.data", buffer_slice(&contents));
+	add_packed(out, is_kcore ? "perf.data/data" : "perf.data", buffer_slice(&contents));
 	buffer_free(&contents);
-	free(rows);
-	free(stub);
 }
 
 static void add_annotate(struct buffer *out, const struct script *script)
@@ -166,12 +190,12 @@ static void add_verdict(struct buffer *out, struct script *script)
 
 	if (!expectation->pattern.length) {
 		buffer_printf(out, "annotate %s\n%send 0 'the fault is mended'\n",
-			      view_option(script->run.view),
+			      view_specs[script->run.view].options,
 			      script->run.view ? "" : "annotate --stdio\n");
 		return;
 	}
 	buffer_printf(out, "annotate %s\n\n# The arrows become words%s.\nsed ",
-		      view_option(expectation->view),
+		      view_specs[expectation->view].options,
 		      expectation->keeps_blanks ? "" : ", and each run of blanks one");
 	for (enum arrow arrow = ARROW_DOWN; arrow <= ARROW_BACK; arrow++) {
 		buffer_add_string(out, "-e \"s/$(printf '");
@@ -206,7 +230,7 @@ static void format(struct buffer *out, struct script *script)
 static int status_of(const struct script *script, struct slice text)
 {
 	const struct workdir *workdir = &script->driver->workdir;
-	char *path = xasprintf("%s/test.sh", workdir->folder);
+	char *path = PATH_OF("%s/test.sh", workdir->folder);
 	struct outcome outcome;
 
 	file_replace(path, text);
@@ -219,7 +243,6 @@ static int status_of(const struct script *script, struct slice text)
 	const int status = outcome.ending == ENDING_EXITED ? outcome.code : -1;
 
 	outcome_free(&outcome);
-	free(path);
 	return status;
 }
 
@@ -265,7 +288,7 @@ static void choose_in_view(struct script *script, const struct perf_functions *f
 		record++;
 	choose_run(script, functions, request->line);
 	script->run.view = view_named(request->view);
-	if (record == end || script->run.view == VIEW_TUI || script->run.view == VIEW_KCORE)
+	if (record == end || script->run.view == VIEW_TUI)
 		die("no script can test for this; --keep leaves the run that shows it: %s",
 		    request->what);
 	script->fault = record->fault;

@@ -2,6 +2,7 @@
 
 #include "core/base/memory.h"
 #include "runner/input/elf/elf_write.h"
+#include "runner/os/file.h"
 
 #include <inttypes.h>
 
@@ -204,7 +205,7 @@ static void write_elf(const struct stub *stub, struct binary *binary, const char
 		.symbol_count = stub->symbols.count,
 	};
 	uint8_t *code = gather_code(stub, &spec.size);
-	char *path = xasprintf("%s%s", folder, binary->path);
+	const char *path = PATH_OF("%s%s", folder, binary->path);
 	struct error error = { 0 };
 
 	spec.code = code;
@@ -213,7 +214,6 @@ static void write_elf(const struct stub *stub, struct binary *binary, const char
 	binary->elf_machine = spec.elf_machine;
 	*LIST_ADD(&binary->mappings) = data_map_segment(stub->first, elf_spec_text_offset(&spec),
 							stub->last - stub->first + 1);
-	free(path);
 	free(code);
 }
 

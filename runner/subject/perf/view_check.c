@@ -177,8 +177,7 @@ void view_check_columns(struct view_check *check, struct slice heading)
 	}
 	for (enum column column = 0; column < COLUMN_COUNT; column++)
 		grid.usual[column] = find_usual(&grid, column);
-	/* --stdio keeps the disassembler's own spacing. Extra views have the main one's operands.
-	 */
+	/* --stdio keeps the disassembler's spacing. Extra views have the main one's operands. */
 	for (size_t i = 0; i < grid.lines.count; i++)
 		check_line(check, &grid, &grid.lines.items[i], 0,
 			   is_stdio		      ? COLUMN_MNEMONIC :

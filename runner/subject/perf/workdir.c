@@ -32,43 +32,24 @@ static const char *const environment[] = {
 	"DEBUGINFOD_URLS=",
 	"LC_ALL=C",
 	"GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.perturb=165",
+	NULL,
 };
 
-static void write_file(const struct workdir *workdir, const char *name, const char *suffix,
-		       struct slice contents, bool is_script)
+static void write_program(const char *path, struct slice text)
 {
-	char *path = xasprintf("%s/%s%s", workdir->folder, name, suffix);
-
-	file_replace(path, contents);
-	if (is_script)
-		file_make_executable(path);
-	free(path);
+	file_replace(path, text);
+	file_make_executable(path);
 }
 
-static void make_kept(struct workdir *workdir, const char *folder)
+static char *make_folder(const char *kept)
 {
-	struct strvec names = { 0 };
+	char *folder = kept ? xstrdup(kept) : xasprintf("%s/perf-XXXXXX", scratch_folder());
 
-	folder_list(folder, &names);
-	if (names.count)
-		die("%s: the folder for --keep is not empty; remove it, or name a new one", folder);
-	workdir->folder = xstrdup(folder);
-	workdir->is_kept = true;
-}
-
-static void make_scratch(struct workdir *workdir)
-{
-	workdir->folder = xasprintf("%s/perf-XXXXXX", scratch_folder());
-	if (!mkdtemp(workdir->folder))
-		die("%s: cannot create: %s", workdir->folder, strerror(errno));
-}
-
-static void link_xanno(const struct workdir *workdir)
-{
-	char *self = own_path();
-
-	workdir_add_file(workdir, "/objdump", self);
-	free(self);
+	if (kept && folder_count(kept))
+		die("%s: the folder for --keep is not empty; remove it, or name a new one", kept);
+	if (!kept && !mkdtemp(folder))
+		die("%s: cannot create: %s", folder, strerror(errno));
+	return folder;
 }
 
 /* perf runs in its own folder, where the user's relative path would mean nothing. */
@@ -79,13 +60,12 @@ static char *locate(struct subject *subject)
 	if (program[0] == '/' || !strchr(program, '/'))
 		return xstrdup(program);
 
-	char *path = xasprintf("%s/%s", subject->folder ? subject->folder : ".", program);
-	char *whole = realpath(path, NULL);
+	char *whole =
+		realpath(PATH_OF("%s/%s", subject->folder ? subject->folder : ".", program), NULL);
 
 	if (!whole)
 		subject_is_broken(subject, JOB_NOT_STARTED,
 				  xasprintf("would not start: %s", strerror(errno)));
-	free(path);
 	return whole;
 }
 
@@ -99,7 +79,7 @@ static void ask_version(const struct workdir *workdir, struct subject *subject)
 	strvec_add(&argv, "--version");
 	child_run(&(struct task){ .argv = argv.items,
 				  .folder = workdir->folder,
-				  .environment = (const char *const *)workdir->environment.items,
+				  .environment = environment,
 				  .seconds = subject->seconds,
 				  .file_size_limit = VERSION_OUTPUT_LIMIT },
 		  &outcome);
@@ -144,25 +124,25 @@ static void choose_config(const struct workdir *workdir, const struct perf_comma
 			  struct strvec *settings)
 {
 	const struct view_spec *spec = &view_specs[command->view];
-	char *name = xasprintf("perfconfig%s%s%s", command->with_source ? "-source" : "",
-			       spec->setting ? "-" : "", spec->setting ? spec->name : "");
-	char *path = xasprintf("%s/%s", workdir->folder, name);
+	const bool with_source = command->first->has_source;
+	const char *name = PATH_OF("perfconfig%s%s%s", with_source ? "-source" : "",
+				   spec->setting ? "-" : "", spec->setting ? spec->name : "");
+	const char *path = PATH_OF("%s/%s", workdir->folder, name);
 	struct buffer text = { 0 };
 
-	workdir_add_config(workdir, command->view, command->with_source, &text);
+	workdir_add_config(workdir, command->view, with_source, &text);
 	if (!file_has_text(path, buffer_slice(&text)))
 		file_replace(path, buffer_slice(&text));
 	strvec_addf(settings, "PERF_CONFIG=./%s", name);
 	buffer_free(&text);
-	free(path);
-	free(name);
 }
 
 void workdir_open(struct workdir *workdir, struct subject *subject)
 {
 	char *program = locate(subject);
 
-	*workdir = (struct workdir){ .disassembler = subject->disassembler };
+	*workdir = (struct workdir){ .is_kept = subject->keep != NULL,
+				     .disassembler = subject->disassembler };
 	if (!program)
 		return;
 	strvec_adopt(&workdir->program, program);
@@ -172,17 +152,16 @@ void workdir_open(struct workdir *workdir, struct subject *subject)
 
 		strvec_adopt(&workdir->program, path ? path : xstrdup(word));
 	}
-	for (size_t i = 0; i < ARRAY_SIZE(environment); i++)
-		strvec_add(&workdir->environment, environment[i]);
-	if (subject->keep)
-		make_kept(workdir, subject->keep);
-	else
-		make_scratch(workdir);
+	workdir->folder = make_folder(subject->keep);
 	/* Any --objdump turns the libraries off, so perf must find the stand-in by itself. */
-	if (workdir->is_kept || workdir->disassembler)
-		write_file(workdir, "objdump", "", slice_of(replay_script), true);
-	else
-		link_xanno(workdir);
+	if (workdir->is_kept || workdir->disassembler) {
+		write_program(PATH_OF("%s/objdump", workdir->folder), slice_of(replay_script));
+	} else {
+		char *self = own_path();
+
+		workdir_add_file(workdir, "/objdump", self);
+		free(self);
+	}
 	ask_version(workdir, subject);
 }
 
@@ -190,12 +169,11 @@ void workdir_close(struct workdir *workdir)
 {
 	free(workdir->folder);
 	strvec_free(&workdir->program);
-	strvec_free(&workdir->environment);
 }
 
 void workdir_add_file(const struct workdir *workdir, const char *path, const char *original)
 {
-	char *copy = xasprintf("%s%s", workdir->folder, path);
+	const char *copy = PATH_OF("%s%s", workdir->folder, path);
 	struct buffer contents = { 0 };
 
 	if (workdir->is_kept) {
@@ -205,13 +183,12 @@ void workdir_add_file(const struct workdir *workdir, const char *path, const cha
 		die("%s: cannot create: %s", copy, strerror(errno));
 	}
 	buffer_free(&contents);
-	free(copy);
 }
 
 void workdir_add_exports(const struct workdir *workdir, struct buffer *script)
 {
-	for (size_t i = 0; i < workdir->environment.count; i++)
-		buffer_printf(script, "export %s\n", workdir->environment.items[i]);
+	for (const char *const *setting = environment; *setting; setting++)
+		buffer_printf(script, "export %s\n", *setting);
 	if (workdir->disassembler)
 		buffer_add_string(script, "PATH=.:$PATH\n");
 }
@@ -246,44 +223,39 @@ static void write_script(const struct workdir *workdir, const struct perf_comman
 		shell_add_arg(&script, command->argv.items[i]);
 	}
 	buffer_add_char(&script, '\n');
-	write_file(workdir, command->name, ".sh", buffer_slice(&script), true);
+	write_program(PATH_OF("%s/%s.sh", workdir->folder, command->name), buffer_slice(&script));
 	buffer_free(&script);
-}
-
-/* Under --symfs, perf takes no other kcore or kallsyms than those of the recording's folder. */
-static void write_kcore(const struct workdir *workdir, const struct perf_command *command)
-{
-	char *folder = xasprintf("%s/%s.data", workdir->folder, command->name);
-	char *stub = xasprintf("%s%s", workdir->folder, command->binary->path);
-
-	recording_write_kcore(folder, stub, command->binary);
-	free(stub);
-	free(folder);
 }
 
 struct task perf_command_prepare(struct perf_command *command, const struct workdir *workdir,
 				 struct slice data)
 {
-	const char *path = getenv("PATH");
+	const char *search = getenv("PATH");
+	const char *input = PATH_OF("%s/%s.data", workdir->folder, command->name);
 	struct strvec settings = { 0 };
 
 	choose_config(workdir, command, &settings);
 	strvec_add_all(&command->argv, &workdir->program);
 	strvec_add(&command->argv, "annotate");
-	strvec_split(&command->argv, view_option(command->view));
+	strvec_split(&command->argv, view_specs[command->view].options);
 	workdir_add_arguments(workdir, &command->argv);
 	strvec_addf(&command->argv, "--input=%s.data", command->name);
-	strvec_add_all(&command->environment, &workdir->environment);
+	/* Under --symfs, perf takes no other kcore or kallsyms than those of the recording's
+	 * folder. */
 	if (command->view == VIEW_KCORE) {
-		strvec_addf(&settings, FILE_VARIABLE "=.%s", command->binary->path);
-		write_kcore(workdir, command);
+		const struct binary *binary = command->first->binary;
+
+		strvec_addf(&settings, FILE_VARIABLE "=.%s", binary->path);
+		recording_write_kcore(input, PATH_OF("%s%s", workdir->folder, binary->path),
+				      binary);
 	}
+	for (const char *const *setting = environment; *setting; setting++)
+		strvec_add(&command->environment, *setting);
 	strvec_add_all(&command->environment, &settings);
 	strvec_addf(&command->environment, NOTE_VARIABLE "=%s.asked", command->name);
 	if (workdir->disassembler)
-		strvec_addf(&command->environment, "PATH=.:%s", path ? path : "/usr/bin:/bin");
-	write_file(workdir, command->name, command->view == VIEW_KCORE ? ".data/data" : ".data",
-		   data, false);
+		strvec_addf(&command->environment, "PATH=.:%s", search ? search : "/usr/bin:/bin");
+	file_replace(command->view == VIEW_KCORE ? PATH_OF("%s/data", input) : input, data);
 	if (workdir->is_kept)
 		write_script(workdir, command, &settings);
 	strvec_free(&settings);
@@ -295,11 +267,10 @@ struct task perf_command_prepare(struct perf_command *command, const struct work
 void perf_command_read_notes(const struct perf_command *command, const struct workdir *workdir,
 			     struct buffer *notes)
 {
-	char *path = xasprintf("%s/%s.asked", workdir->folder, command->name);
+	const char *path = PATH_OF("%s/%s.asked", workdir->folder, command->name);
 
 	if (file_read(path, notes))
 		unlink(path);
-	free(path);
 }
 
 void perf_command_free(struct perf_command *command)

@@ -8,16 +8,14 @@ struct workdir {
 	char *folder;
 	bool is_kept;
 	struct strvec program;	  /* its first word is absolute, or a name for PATH */
-	const char *disassembler; /* the subject's */
-	struct strvec environment;
+	const char *disassembler; /* the subject's, but while a probe needs objdump */
 };
 
 /* One run of perf annotate. */
 struct perf_command {
 	char *name; /* "x86_64-3", as in x86_64-3.data and x86_64-3.sh */
 	enum perf_view view;
-	bool with_source;
-	const struct binary *binary; /* of its first function */
+	const struct perf_function *first; /* of those that it shows */
 	struct strvec argv;
 	struct strvec environment;
 };
@@ -35,14 +33,9 @@ void workdir_add_config(const struct workdir *workdir, enum perf_view view, bool
 void workdir_add_exports(const struct workdir *workdir, struct buffer *script);
 void workdir_add_arguments(const struct workdir *workdir, struct strvec *argv);
 
-static inline const char *view_option(enum perf_view view)
-{
-	return view_specs[view].options;
-}
-
 /*
- * For a command that has only its first four fields, writes the perf.data, and in a kept folder the
- * script. The task borrows from the command, and its limits are the caller's to set.
+ * For a command that has only its first three fields, writes the perf.data, and in a kept folder
+ * the script. The task borrows from the command, and its limits are the caller's to set.
  */
 struct task perf_command_prepare(struct perf_command *command, const struct workdir *workdir,
 				 struct slice data);
