@@ -27,36 +27,68 @@ static sigset_t child_signal(void)
 	return set;
 }
 
-static bool prepare(const struct task *task, const int streams[3])
+/* What a new child needs. Its parent makes all of it, since the two may share their memory. */
+struct launch {
+	const struct task *task;
+	struct strvec environment;
+	int streams[3];
+	int report; /* gets an errno if the task does not start */
+	pid_t parent;
+};
+
+static bool is_named_in(const char *const *entries, const char *variable)
 {
+	const size_t length = strcspn(variable, "=");
+
+	for (; entries && *entries; entries++)
+		if (strcspn(*entries, "=") == length && strncmp(*entries, variable, length) == 0)
+			return true;
+	return false;
+}
+
+static struct strvec environment_with(const char *const *changes)
+{
+	struct strvec all = { 0 };
+
+	for (char *const *own = environ; *own; own++)
+		if (!is_named_in(changes, *own))
+			strvec_add(&all, *own);
+	for (; changes && *changes; changes++)
+		if (strchr(*changes, '=') && !is_named_in(changes + 1, *changes))
+			strvec_add(&all, *changes);
+	return all;
+}
+
+static bool prepare(const struct launch *launch)
+{
+	const struct task *task = launch->task;
 	const struct rlimit limit = { task->file_size_limit, task->file_size_limit };
 	const sigset_t blocked = child_signal();
 
-	sigprocmask(SIG_UNBLOCK, &blocked, NULL);
-	for (int fd = 0; fd < 3; fd++)
-		if (dup2(streams[fd], fd) < 0)
-			return false;
-	if (task->file_size_limit)
-		setrlimit(RLIMIT_FSIZE, &limit); /* fails only under a lower limit */
-	/* glibc's putenv() removes a variable that is given no value. */
-	for (const char *const *entry = task->environment; entry && *entry; entry++)
-		putenv(xstrdup(*entry));
-	return !task->folder || chdir(task->folder) == 0;
-}
-
-/* A child may be a function, which posix_spawn() cannot run. */
-static _Noreturn void run_in_child(const struct task *task, const int streams[3], int report,
-				   pid_t parent)
-{
 	setpgid(0, 0);
 	/* The parent may not run again before a signal ends it, so the child tracks itself. */
 	cleanup_track(getpid());
-	cleanup_disown();
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
-	if (getppid() == parent && prepare(task, streams)) {
+	sigprocmask(SIG_UNBLOCK, &blocked, NULL);
+	for (int fd = 0; fd < 3; fd++)
+		if (dup2(launch->streams[fd], fd) < 0)
+			return false;
+	if (task->file_size_limit)
+		setrlimit(RLIMIT_FSIZE, &limit); /* fails only under a lower limit */
+	return getppid() == launch->parent && (!task->folder || chdir(task->folder) == 0);
+}
+
+static _Noreturn void run_in_child(const struct launch *launch)
+{
+	const struct task *task = launch->task;
+
+	if (prepare(launch)) {
 		if (!task->function) {
-			execvp(task->argv[0], task->argv);
-		} else if (close(report) == 0) {
+			execvpe(task->argv[0], task->argv, launch->environment.items);
+		} else if (close(launch->report) == 0) {
+			cleanup_disown();
+			environ = launch->environment.items;
+
 			const int status = task->function(task->context);
 
 			fflush(stdout);
@@ -67,8 +99,23 @@ static _Noreturn void run_in_child(const struct task *task, const int streams[3]
 
 	const int reason = errno;
 
-	fd_write_all(report, (struct slice){ (const char *)&reason, sizeof(reason) });
+	fd_write_all(launch->report, (struct slice){ (const char *)&reason, sizeof(reason) });
 	_exit(STATUS_TROUBLE);
+}
+
+/*
+ * With a corpus in memory, fork() costs a third of a run of perf. posix_spawn() would be as quick
+ * as vfork(), but can neither set a limit nor let the child track itself.
+ */
+static pid_t spawn(const struct launch *launch)
+{
+	/* NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork) */
+	const pid_t pid = launch->task->function ? fork() : vfork();
+
+	if (pid == 0)
+		run_in_child(launch);
+	/* NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork) */
+	return pid;
 }
 
 void child_block_signal(void)
@@ -83,7 +130,6 @@ void child_block_signal(void)
 void child_start(struct child *child, const struct task *task, int out)
 {
 	const struct slice nothing = { 0 };
-	const pid_t parent = getpid();
 	int report[2];
 
 	cleanup_prepare();
@@ -94,16 +140,23 @@ void child_start(struct child *child, const struct task *task, int out)
 		.seconds = task->seconds ? task->seconds : DEFAULT_TIME_LIMIT,
 	};
 	child->deadline = clock_milliseconds() + (int64_t)child->seconds * 1000;
+	if (pipe2(report, O_CLOEXEC) != 0)
+		die("cannot make a pipe: %s", strerror(errno));
 
-	const int streams[3] = { memory_file(task->input), out < 0 ? child->out : out, child->err };
+	struct launch launch = {
+		task,
+		environment_with(task->environment),
+		{ memory_file(task->input), out < 0 ? child->out : out, child->err },
+		report[1],
+		getpid(),
+	};
 
 	child_block_signal();
 	fflush(NULL);
-	if (pipe2(report, O_CLOEXEC) != 0 || (child->pid = fork()) < 0)
+	if ((child->pid = spawn(&launch)) < 0)
 		die("cannot start a process: %s", strerror(errno));
-	if (child->pid == 0)
-		run_in_child(task, streams, report[1], parent);
-	close(streams[0]);
+	strvec_free(&launch.environment);
+	close(launch.streams[0]);
 	close(report[1]);
 	if (read(report[0], &child->start_error, sizeof(child->start_error)) <= 0)
 		child->start_error = 0;
