@@ -8,7 +8,7 @@
 #include "runner/compare/baseline.h"
 #include "runner/os/text.h"
 #include "runner/subject/perf/console.h"
-#include "runner/subject/perf/extra.h"
+#include "runner/subject/perf/extra_views.h"
 #include "runner/subject/perf/join.h"
 #include "runner/subject/perf/output.h"
 

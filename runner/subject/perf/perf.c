@@ -4,7 +4,7 @@
 #include "runner/os/file.h"
 #include "runner/os/stdin.h"
 #include "runner/subject/perf/columns.h"
-#include "runner/subject/perf/extra.h"
+#include "runner/subject/perf/extra_views.h"
 #include "runner/subject/perf/join.h"
 #include "runner/subject/perf/probe.h"
 #include "runner/subject/perf/real_file.h"

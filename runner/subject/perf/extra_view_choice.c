@@ -1,6 +1,6 @@
 /* Which functions are shown in which extra view. */
 #include "core/base/memory.h"
-#include "runner/subject/perf/extra.h"
+#include "runner/subject/perf/extra_views.h"
 
 enum {
 	LONGEST_CHOSEN = 150, /* rows; the TUI has a screen of them for each */

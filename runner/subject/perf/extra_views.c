@@ -1,4 +1,4 @@
-#include "runner/subject/perf/extra.h"
+#include "runner/subject/perf/extra_views.h"
 
 #include "core/base/memory.h"
 #include "runner/os/text.h"

@@ -2,8 +2,8 @@
  * The extra views: which functions are shown in each, and the judging of what perf shows. The main
  * views have been held against the bytes by then, so the extra ones are held against those.
  */
-#ifndef RUNNER_SUBJECT_PERF_EXTRA_H
-#define RUNNER_SUBJECT_PERF_EXTRA_H
+#ifndef RUNNER_SUBJECT_PERF_EXTRA_VIEWS_H
+#define RUNNER_SUBJECT_PERF_EXTRA_VIEWS_H
 
 #include "runner/subject/perf/runs.h"
 
