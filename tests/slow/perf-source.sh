@@ -56,8 +56,8 @@ test_another_spelling_is_no_fault() {
 		rep stosq
 		shl %eax
 		xchg %rax, %rbx
-		movabs $0x1122334455667788, %rax
 		cmpltps %xmm1, %xmm0
+		movabs $0x1122334455667788, %rax
 		jne 1b
 		ret
 	END
@@ -69,6 +69,15 @@ test_another_spelling_is_no_fault() {
 	lacks out lost-operand
 	lacks out lost-row
 	lacks out wrong-percent
+}
+
+# No processor fuses a compare of vectors. LLVM's "main():" is no row, and the TUI hides it.
+test_a_false_fusion_is_the_only_fault_of_the_tui() {
+	need_6_12_122
+	printf '%s\n' '1: lock incl (%rax)' 'cmpltps %xmm1, %xmm0' 'jne 1b' 'ret' | build vectors
+	run 1 xanno verify --perf "$llvm" --disassembler=llvm --format=json vectors
+	jq -r '.findings[] | "\(.view) \(.cause)"' out >causes
+	is causes <<<'tui wrong-fusion'
 }
 
 test_a_fault_is_found_in_any_spelling() {
