@@ -120,6 +120,31 @@ static bool link_jump(struct function *function, struct row *jump)
 	return true;
 }
 
+/* From the last row up, since each search finds the last site in a range. */
+static void mark_patched_rows(struct function *function, const struct image *image)
+{
+	for (size_t count = function->count; count && image->patch_sites.count;) {
+		const struct row *last = &function->rows[count - 1];
+		const uint64_t start = function->rows->address;
+		const struct patch_site *site =
+			image_patch_site(image, function->section_index, start,
+					 last->address - start + (last->size ? last->size : 1));
+
+		if (!site)
+			return;
+
+		const size_t index = function_row_at(
+			function, site->address + (site->size ? site->size - 1 : 0));
+
+		count = index < count ? index : count - 1;
+
+		struct row *row = &function->rows[count];
+
+		row->patched =
+			image_patch_site(image, function->section_index, row->address, row->size);
+	}
+}
+
 static void link_cases(struct function *function)
 {
 	uint32_t target = 0;
@@ -185,10 +210,7 @@ bool analyze(struct analyzer *analyzer, struct function *function, const struct 
 		if (!link_jump(function, &function->rows[row]))
 			notes_add_to_row(function, image, row);
 	}
-	for (struct row *row = function->rows;
-	     image->patch_sites.count && row < function->rows + function->count; row++)
-		row->patched =
-			image_patch_site(image, function->section_index, row->address, row->size);
+	mark_patched_rows(function, image);
 	notes_add(function, image, &analyzer->effects);
 	link_cases(function);
 	return true;

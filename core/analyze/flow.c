@@ -192,6 +192,18 @@ static void find_next_tables(struct flow *flow)
 	free(starts);
 }
 
+/* One row over and over, as between a kernel's sections, has nothing to name. */
+static bool is_padding(const struct function *function)
+{
+	const struct slice first = function_text(function, function->rows->text);
+	size_t row = 1;
+
+	while (row < function->count &&
+	       slice_equal(function_text(function, function->rows[row].text), first))
+		row++;
+	return row == function->count;
+}
+
 struct flow_row *flow_follow(struct function *function, const struct image *image,
 			     struct effect_cache *cache)
 {
@@ -199,8 +211,10 @@ struct flow_row *flow_follow(struct function *function, const struct image *imag
 
 	if (!reference_rules_of(function->machine.arch)->effects)
 		return NULL;
-	if ((function->is_unfollowed = function->count > FLOW_ROW_LIMIT))
+	if (function->count > FLOW_ROW_LIMIT) {
+		function->is_unfollowed = !is_padding(function);
 		return NULL;
+	}
 	propagation_open(&flow.propagation, function, image, cache);
 	flow.rows = flow.propagation.uses.rows;
 	find_jumps(&flow);

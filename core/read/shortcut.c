@@ -164,6 +164,29 @@ static inline const char *find_newline(const char *text, const struct markers *m
 	}
 }
 
+static struct slice bytes_and_text(const struct function *function, const struct row *row)
+{
+	return function_text(function,
+			     (struct span){ row->bytes.start, row->text.start + row->text.length -
+								      row->bytes.start });
+}
+
+/* A kernel pads with a million int3. If all the rows from `first` on are alike, they share a text.
+ */
+static void share_text(struct function *function, struct row *first, const struct row *end)
+{
+	const struct slice shared = bytes_and_text(function, first);
+
+	for (const struct row *row = first + 1; row < end; row++)
+		if (!slice_equal(bytes_and_text(function, row), shared))
+			return;
+	for (struct row *row = first + 1; row < end; row++) {
+		row->bytes = first->bytes;
+		row->text = first->text;
+	}
+	function->text.length = first->text.start + first->text.length;
+}
+
 static inline __attribute__((always_inline)) size_t read_rows(struct function *function,
 							      const struct layout *restrict layout,
 							      struct input *input, uint64_t last,
@@ -236,6 +259,8 @@ static inline __attribute__((always_inline)) size_t read_rows(struct function *f
 
 	function->count += count;
 	buffer_add(&function->text, slice_between(ahead.text, line));
+	if (count > 1)
+		share_text(function, first, row);
 	input_skip(input, (size_t)(line - ahead.text), count);
 	return count;
 }

@@ -414,6 +414,11 @@ test_giving_up_on_a_function_is_told() {
 	} | assemble x86_64
 	run 0 xanno annotate object
 	has err 'warning: pump at 0x401000 is too large or tangled to follow its registers'
+
+	printf '%s\n' 'pump: .fill 263000, 1, 0xcc' 'drain: .fill 263000, 1, 0xcc; ret' | assemble x86_64
+	run 0 xanno annotate object
+	has err 'warning: drain at '
+	lacks err pump
 }
 
 run_tests "$@"
