@@ -4,6 +4,7 @@
  */
 #include "arch/arm/arm.h"
 #include "core/model/arch.h"
+#include "core/model/distance.h"
 #include "core/model/operands.h"
 
 /* GNU says cs and cc where LLVM says hs and lo. al and <und> come from "it al". */
@@ -292,8 +293,7 @@ static void find_place(struct insn *insn)
  *	f7ff fffe 	bl	0 <drain>
  *
  * Reads how far from its row a branch leads, from the bytes as GNU objdump groups them. In an
- *object that is the addend, which the printed address hides. Any other column leaves `*distance`
- *alone.
+ * object that is the addend, which the printed address hides. Any other column changes nothing.
  */
 static void read_distance(const struct insn *insn, uint64_t *distance)
 {
@@ -335,6 +335,8 @@ static bool holds_placeholder(const struct insn *insn)
 
 	if (!insn_is_direct(insn))
 		return false;
+	if (!insn->bytes.length && insn_may_lead_to_other_section(insn))
+		return true;
 	read_distance(insn, &distance);
 	return !distance || (uint32_t)(counted_from(insn) + distance) != insn->place.address;
 }
@@ -344,8 +346,8 @@ static bool holds_placeholder(const struct insn *insn)
  *	b	0xc <pump+0xc>  @ imm = #0x0	R_ARM_JUMP24 drain
  *
  * The addend is in the instruction. LLVM adds it to the row's address, and GNU to the symbol's
- * value, which is 0 for a section. GNU misnames a symbol of another section, so its words count
- * only where the bytes are missing.
+ * value, which is 0 for a section. GNU misnames a symbol of another section. Without the bytes,
+ * "bl 18 <pump+0x18>" may then be g or g+8, and is unknown.
  */
 static bool relocates(const struct insn *insn, const struct relocation *relocation,
 		      struct place *place)
@@ -365,6 +367,8 @@ static bool relocates(const struct insn *insn, const struct relocation *relocati
 		addend = printed->address;
 	else if (slice_equal(printed->symbol, relocation->symbol))
 		addend = (uint64_t)printed->offset;
+	else if (!insn->bytes.length && printed->address)
+		*place = (struct place){ 0 };
 	read_distance(insn, &addend);
 	place->offset = (int64_t)sign_extend((uint64_t)place->offset + addend, 32);
 	return true;

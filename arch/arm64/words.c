@@ -52,15 +52,15 @@ static void find_place(struct insn *insn)
 		insn_set_place(insn, insn->address + distance);
 }
 
-/* GNU prints the address of the relocation's symbol, in whichever section; so the bytes must tell.
- */
+/* GNU prints the address of the relocation's symbol, in whichever section, so the bytes tell. */
 static bool holds_placeholder(const struct insn *insn)
 {
 	struct slice bytes = insn->bytes;
 	uint64_t word = 0;
 
 	if (bytes.length != 8 || !slice_take_hex(&bytes, &word))
-		return insn->place.address == insn->address;
+		return insn->place.address == insn->address ||
+		       (!bytes.length && insn_may_lead_to_other_section(insn));
 	if (slice_is(insn->name, "b") || slice_is(insn->name, "bl"))
 		return !(word & 0x3ffffff);
 	if (slice_is(insn->name, "adr"))

@@ -280,6 +280,12 @@ static bool link(const struct decoder *decoder, const struct meaning *meaning,
 	return decoder->is_decoded;
 }
 
+static bool has_implicit_addends(const struct decoder *decoder)
+{
+	return decoder->machine.arch->elf_machines[0] != ELF_MACHINE_X86_64 &&
+	       !decoder->machine.is_not_elf;
+}
+
 /* The field has 32 bits, and is 0. In i386's ELF files it is -4, plus any offset into a section. */
 static bool is_unfilled(const struct decoder *decoder, const struct meaning *meaning,
 			uint64_t address, bool is_inside)
@@ -288,9 +294,16 @@ static bool is_unfilled(const struct decoder *decoder, const struct meaning *mea
 
 	if (decoder->row.length < 5)
 		return false;
-	if (strcmp(decoder->machine.arch->name, "i386") != 0 || decoder->machine.is_not_elf)
+	if (!has_implicit_addends(decoder))
 		return address == end;
 	return address == end - 4 || (meaning->kind == KIND_CALL && is_inside && address != end);
+}
+
+/* That offset makes a jump lead anywhere ahead, as a real one may. */
+static bool may_be_unfilled(const struct decoder *decoder, const struct meaning *meaning)
+{
+	return decoder->row.length >= 5 && has_implicit_addends(decoder) &&
+	       meaning->kind == KIND_JUMP && meaning->target > decoder->row.address;
 }
 
 const struct judge_rules x86_rules = {
@@ -304,4 +317,5 @@ const struct judge_rules x86_rules = {
 	.find_ref = find_ref,
 	.link = link,
 	.is_unfilled = is_unfilled,
+	.may_be_unfilled = may_be_unfilled,
 };

@@ -228,12 +228,26 @@ static bool fuses(const struct insn *first, const struct insn *jump)
 	return false;
 }
 
+/* Unoptimised code from clang 18 and older has a frame pointer, and no jump of two bytes. */
+static bool may_have_only_long_jumps(const struct insn *insn)
+{
+	const struct function *function = insn->function;
+	const size_t window = 64;
+
+	for (size_t row = insn->index > window ? insn->index - window : 0;
+	     row < function->count && row < insn->index + window; row++)
+		if (function->rows[row].size == 2 &&
+		    slice_starts_with(function_text(function, function->rows[row].text), "j"))
+			return false;
+	return slice_ends_with(function_text(function, function->rows[0].text), "ebp");
+}
+
 /*
  *	e8 00 00 00 00	call   9 <pump+0x9>	an empty field leads to the next row
  *	e8 fc ff ff ff	call   5 <pump+0x5>	i386 ELF keeps the addend in it
  *
- * On i386 a static function of another section may so come out as any address. A real call enters
- * a function at its start, or goes to the next row to learn where that is.
+ * On i386 a place in another section may so come out as any address ahead. A real call to the next
+ * row learns where that is. A real jump that is near has two bytes, give or take some padding.
  */
 static bool holds_placeholder(const struct insn *insn)
 {
@@ -247,8 +261,13 @@ static bool holds_placeholder(const struct insn *insn)
 		return false;
 	if (strcmp(machine->arch->name, "i386") != 0 || machine->is_not_elf)
 		return distance == size;
-	return distance == size - 4 ||
-	       (insn->kind == KIND_CALL && distance != size && insn->place.offset > 0);
+	if (distance == size - 4)
+		return true;
+	if (insn->kind == KIND_CALL)
+		return distance != size && insn->place.offset > 0;
+	return distance <= INT32_MAX && distance > size - 4 &&
+	       (insn_has_odd_target(insn) ||
+		(distance < 112 && insn->size && !may_have_only_long_jumps(insn)));
 }
 
 static const struct arch_alias x86_64_aliases[] = {

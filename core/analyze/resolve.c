@@ -78,11 +78,33 @@ static bool names_undefined_symbol(const struct insn *insn)
 	       !symbol_is_section(place->symbol, function_section(function));
 }
 
+/*
+ * A loop of one row looks like a placeholder, and so does a call to the next row that learns where
+ * it is. Only hand-written code has the second, and it shows by conditional jumps to other functions.
+ */
+static bool may_be_linked_at_0(const struct insn *insn)
+{
+	const size_t window = 32;
+
+	if (insn->kind != KIND_CALL || insn->place.address != insn->address + insn->size)
+		return insn->kind == KIND_JUMP && insn->place.address == insn->address;
+	for (size_t row = insn->index; row-- && insn->index - row < window;) {
+		const struct insn jump = function_insn(insn->function, row);
+
+		if (jump.conditional && jump.place.has_address &&
+		    !function_contains(insn->function, jump.place.address))
+			return true;
+	}
+	return false;
+}
+
 /* Without the relocation, a placeholder's address and the name beside it mean nothing. */
 static void drop_placeholder(struct insn *insn)
 {
 	const struct arch *arch = insn->function->machine.arch;
 
+	if (!insn->function->is_relocatable && may_be_linked_at_0(insn))
+		return;
 	if (names_undefined_symbol(insn))
 		insn->place = (struct place){ .symbol = insn->place.symbol,
 					      .offset = insn->place.offset };

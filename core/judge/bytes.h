@@ -94,6 +94,8 @@ struct judge_rules {
 	 */
 	bool (*is_unfilled)(const struct decoder *decoder, const struct meaning *meaning,
 			    uint64_t address, bool is_inside);
+	/* Whether a direct branch may be so too, and its bytes cannot tell. */
+	bool (*may_be_unfilled)(const struct decoder *decoder, const struct meaning *meaning);
 
 	/*
 	 * Corrects `*place`, which starts as a relocation's symbol and addend, to what the row

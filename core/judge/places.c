@@ -78,7 +78,13 @@ bool place_is_placeholder(const struct raw_row *row, const struct decoder *decod
 	const bool is_direct = meaning_is_direct(&record->meaning);
 	uint64_t address = is_direct ? record->meaning.target : row->address + row->size;
 
-	if (!row->function->lacks_relocations)
+	/* Only the bytes have such a row's addend, so a subject may give up its place. */
+	if (rules->hides_addends && record->relocated && record->evidence != EVIDENCE_FOUND)
+		return !place_is_known(&record->target) && !place_is_known(&record->ref);
+	/* Code at 0 may be linked there, unless the listing shows that it is an object's. */
+	if (!row->function->lacks_relocations ||
+	    (!row->function->is_relocatable &&
+	     (record->target.has_address || record->ref.has_address)))
 		return false;
 	/* With no bytes to tell, a subject that gives up a printed address is believed. */
 	if (record->evidence != EVIDENCE_FOUND)
@@ -87,6 +93,9 @@ bool place_is_placeholder(const struct raw_row *row, const struct decoder *decod
 		return words_name_at(row->text, row->address).length ||
 		       (!record->ref.has_address && words_have_named_address(row->text));
 	if (is_direct && rules->hides_addends && !words_have_address(row->text, address))
+		return true;
+	if (is_direct && !record->target.has_address && rules->may_be_unfilled &&
+	    rules->may_be_unfilled(decoder, &record->meaning))
 		return true;
 	if (!rules->is_unfilled)
 		return address == row->address;
@@ -274,7 +283,9 @@ static enum fault judge_relocated(const struct place_check *check,
 		check->row->rules->link(check->decoder, &record->meaning, relocation, right);
 
 	if (!place_is_known(place))
-		return meaning_is_direct(&record->meaning) ? FAULT_TARGET : FAULT_NONE;
+		return meaning_is_direct(&record->meaning) && !record->is_placeholder ?
+			       FAULT_TARGET :
+			       FAULT_NONE;
 	if (place->has_address && has_bytes && !is_resolved(check, right))
 		return place == &record->target ? FAULT_TARGET : FAULT_ADDRESS;
 	if (place->has_address)

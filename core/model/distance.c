@@ -60,6 +60,23 @@ void insn_set_place(struct insn *insn, uint64_t address)
 	insn->replaced = slice_between(insn_last_operand(insn).text, slice_end(insn->operands));
 }
 
+bool insn_has_odd_target(const struct insn *insn)
+{
+	const struct function *function = insn->function;
+	const uint64_t target = insn->place.address;
+
+	if (insn->kind == KIND_CALL || !function_contains(function, target))
+		return insn->place.offset != 0;
+	return function->rows[function_row_at(function, target)].address != target;
+}
+
+bool insn_may_lead_to_other_section(const struct insn *insn)
+{
+	/* LLVM has "0x" before a target, and prints what the field holds. */
+	return insn_is_direct(insn) && !slice_starts_with(insn->replaced, "0x") &&
+	       ((!insn->place.address && !insn->conditional) || insn_has_odd_target(insn));
+}
+
 void distance_add(struct buffer *out, struct machine machine, uint64_t distance)
 {
 	if (machine.bits == 32)

@@ -28,6 +28,18 @@ struct slice insn_last_operand(const struct insn *insn);
 /* Makes the last operand stand for `address`, under the name that follows it. */
 void insn_set_place(struct insn *insn, uint64_t address);
 
+/*
+ * Whether a direct branch leads where no compiler's does: into the middle of a row, or past the
+ * start of what it calls or leaves its function for.
+ */
+bool insn_has_odd_target(const struct insn *insn);
+
+/*
+ * For a row without bytes, where GNU objdump prints a relocated branch at its symbol's offset in
+ * any section: whether the target may be such an offset. That is most often 0.
+ */
+bool insn_may_lead_to_other_section(const struct insn *insn);
+
 /* Cuts a computed address to the width of the row's machine, where that is known. */
 static inline uint64_t insn_wrap(const struct insn *insn, uint64_t address)
 {

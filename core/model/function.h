@@ -166,7 +166,7 @@ struct function {
 	uint32_t section_index; /* in the image; 0 where unknown */
 	bool is_relocatable;	/* it is in an object file or a module, and has no final address */
 	bool addresses_repeat;	/* that, or it is in a later file of one listing */
-	bool lacks_relocations; /* it is relocatable, and was listed without -r */
+	bool lacks_relocations; /* it is or may be relocatable, and was listed without -r */
 	bool has_image;		/* its listing came with an ELF file or symbols */
 	bool is_unfollowed;	/* the pass over registers has given up on it */
 	uint64_t input_line;	/* of its first row */

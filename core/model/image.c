@@ -312,15 +312,3 @@ bool image_has_relocated_field(const struct image *image, uint64_t address, uint
 	return has_number_in(image->relocated_fields.items, image->relocated_fields.count, address,
 			     size);
 }
-
-bool image_is_relocatable(const struct image *image, struct slice file_name)
-{
-	/* LLVM calls an archive's member "libtank.a(pump.o)". */
-	static const char *const endings[] = { ".o",  ".o)",	  ".obj",     ".obj)",
-					       ".ko", ".o.debug", ".ko.debug" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(endings); i++)
-		if (slice_ends_with(file_name, endings[i]))
-			return true;
-	return image->is_relocatable;
-}

@@ -175,7 +175,4 @@ size_t image_ways_in(const struct image *image, uint32_t section, uint64_t addre
 bool image_never_returns(const struct image *image, uint64_t function);
 bool image_has_relocated_field(const struct image *image, uint64_t address, uint64_t size);
 
-/* Whether a file is relocatable. A listing alone tells that only by the file's name. */
-bool image_is_relocatable(const struct image *image, struct slice file_name);
-
 #endif

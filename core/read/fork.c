@@ -13,8 +13,8 @@ static bool is_plain(const struct reader *reader)
 	       !dialects->file.length && !reader->input.has_markup && !history->has_text &&
 	       !history->doubts && !history->doubted_count && !reader->strays.count &&
 	       !reader->strays.open_count && !reader->preamble.file_count &&
-	       !reader->addresses_repeat &&
-	       !image_is_relocatable(reader->options.image, buffer_slice(&reader->object));
+	       !reader->addresses_repeat && !reader->sections_at_0 &&
+	       !reader_is_relocatable(reader);
 }
 
 bool reader_can_fork(const struct reader *reader)

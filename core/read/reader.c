@@ -1,5 +1,6 @@
 #include "core/read/reader.h"
 
+#include "core/base/choices.h"
 #include "core/model/operands.h"
 #include "core/read/continuation.h"
 #include "core/read/reader_state.h"
@@ -150,12 +151,28 @@ static void enter_section(struct reader *reader, uint64_t start)
 						    buffer_slice(&preamble->object));
 		reader->section.length = reader->section_index = 0;
 		reader->addresses_repeat = reader->file_count > 1;
+		reader->sections_at_0 = 0;
 	}
 	if (preamble->has_section) {
 		buffer_set(&reader->section, buffer_slice(&preamble->section));
 		reader->section_index = find_section(reader);
 		reader->addresses_repeat |= start == 0;
+		if (start)
+			reader->sections_at_0 = 0;
+		else if (reader->sections_at_0 || slice_find(buffer_slice(&reader->section), "text"))
+			reader->sections_at_0++;
 	}
+}
+
+/* An object's sections all start at 0. But so may one of firmware, and an excerpt shows none. */
+bool reader_is_relocatable(const struct reader *reader)
+{
+	if (reader->options.image->sections.count)
+		return reader->options.image->is_relocatable;
+	/* LLVM calls an archive's member "libtank.a(pump.o)". */
+	return reader->sections_at_0 > 1 ||
+	       choices_match(".o|.o)|.obj|.obj)|.ko|.o.debug|.ko.debug",
+			     buffer_slice(&reader->object), AT_END);
 }
 
 static void open_function(struct reader *reader, const struct heading *heading)
@@ -172,7 +189,7 @@ static void open_function(struct reader *reader, const struct heading *heading)
 	function->section = function_keep(function, buffer_slice(&reader->section));
 	function->section_index =
 		image->is_live ? image_section_at(image, address) : reader->section_index;
-	function->is_relocatable = image_is_relocatable(image, buffer_slice(&reader->object));
+	function->is_relocatable = reader_is_relocatable(reader);
 	function->has_image = !image_is_empty(image);
 	function->addresses_repeat = function->is_relocatable || reader->addresses_repeat;
 	bounds_open(&reader->bounds, function, image, heading, address);
@@ -398,7 +415,10 @@ static struct function *finish_function(struct reader *reader)
 	struct function *function = &reader->function;
 
 	reader->has_relocations |= function->relocations.count != 0;
-	function->lacks_relocations = function->is_relocatable && !reader->has_relocations;
+	function->lacks_relocations =
+		!reader->has_relocations &&
+		(function->is_relocatable ||
+		 (reader->sections_at_0 && !reader->options.image->sections.count));
 	if (!function->lacks_relocations)
 		return function;
 	if (!function->origin)

@@ -34,10 +34,13 @@ struct reader {
 	struct buffer section;
 	uint32_t section_index;
 	bool addresses_repeat;
+	uint32_t sections_at_0; /* in a row, from one that is named as code up to this one */
 	bool has_relocations;
 	struct buffer first_name; /* of the function at 0 of the section */
 	struct buffer source_file;
 	uint32_t source_line;
 };
+
+bool reader_is_relocatable(const struct reader *reader);
 
 #endif

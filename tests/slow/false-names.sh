@@ -13,7 +13,9 @@ has_only_real_places() {
 	is wrong </dev/null
 	grep -E '^\S+ \S+ 0x' right | grep -vxFf found >lost || true
 	is lost </dev/null
-	run 0 xanno verify plain relocated
+	sed "s/$2:/no-ending:/" plain >renamed
+	records "$keys" renamed 2>err | grep -vxFf found | { grep -v ' true$' || true; } | is /dev/null
+	run 0 xanno verify plain relocated renamed
 }
 
 test_a_placeholder_is_shown_as_unknown() {
@@ -58,7 +60,36 @@ test_arm_has_a_branchs_addend_in_its_bytes() {
 		records 'symbol symbol_offset' --function pump pump.o | grep . | xargs >found
 		is found <<<'g 8 g -4 g 4096 g 12 g absent 4194304'
 		run 0 xanno verify pump.o
+		objdump -dr --no-show-raw-insn pump.o >listing
+		records 'symbol symbol_offset' --function pump listing | grep . | is <(echo absent 4194304)
 	done
+}
+
+test_without_bytes_a_call_to_another_section_is_unknown() {
+	local target
+	for target in arm-linux-gnueabihf aarch64-linux-gnu; do
+		need "$target-as" corpus
+		"$target-as" -o pump.o <<-END
+			.global g, h
+			pump: nop; bl g; bl h; bl near; bl absent; b g
+			near: nop
+			.section .text.g,"ax"; g: nop; nop; h: nop
+		END
+		objdump -d --no-show-raw-insn pump.o >listing
+		records symbol --function pump listing 2>err | xargs | is <(echo near absent)
+	done
+}
+
+test_an_i386_jump_to_another_section_is_not_local() {
+	need i686-linux-gnu-as corpus
+	i686-linux-gnu-as -o pump.o <<-END
+		pump: jne on_a_row; jne inside_a_row; jne past_the_end; jne 1f
+		.rept 40; mov \$1,%eax; .endr; 1: ret
+		.section .text.unlikely,"ax"
+		.org 10; on_a_row: .org 150; inside_a_row: .org 300; past_the_end: jmp pump+100
+	END
+	has_only_real_places objdump pump.o
+	grep -c 'true$' found | is <(echo 1)
 }
 
 test_a_type_does_not_count_from_the_pc_for_being_powerpcs() {
