@@ -224,7 +224,41 @@ static const struct arch_alias aliases[] = {
 	{ NULL, 0, ORDER_UNKNOWN },
 };
 
+/* Whether the row gives its first operand a value, other than on the way out of the function. */
+static bool sets_register(const struct insn *insn, struct slice name)
+{
+	return slice_equal(operand_at(insn->operands, 0), name) && !kind_is_branch(insn->kind) &&
+	       !insn_is(insn, "sb|sh|sw|sd") &&
+	       !(name.text[0] == 's' && slice_ends_with(insn->operands, "(sp)"));
+}
+
+/* "lui a5,0x12; lw a0,64(a5)", or what the linker makes of that: "lw a0,-1984(gp) # 12040". */
+static bool guess_address(const struct insn *insn, struct guess *guess)
+{
+	const struct slice base = base_register(insn, &guess->number);
+	const size_t window = 1024;
+	struct place commented;
+
+	guess->is_used = slice_ends_with(insn->operands, ")");
+	if (slice_is(base, "gp") && insn_comment_address(insn, &commented)) {
+		guess->address = commented.address;
+		return guess->is_used = true;
+	}
+	while (base.length && guess->high_row-- && insn->index - guess->high_row < window) {
+		const struct insn above = function_insn(insn->function, guess->high_row);
+		uint64_t upper = 0;
+
+		if (!sets_register(&above, base))
+			continue;
+		operand_number(&above, 1, &upper);
+		guess->address = insn_wrap(insn, (sign_extend(upper, 20) << 12) + guess->number);
+		return insn_is(&above, "lui");
+	}
+	return false;
+}
+
 static const struct reference_rules references = {
+	.guess_address = guess_address,
 	.relative_type = 3,
 	.irelative_type = 58,
 	.idle_relocations = "PCREL_LO12|CALL|_ADD|_SUB|_SET|_BRANCH|_JAL|_JUMP",

@@ -106,12 +106,28 @@ static bool distrust_pointers(struct flow *flow)
 	return has_changed;
 }
 
-/* The address inside the function that a row puts in a register or in memory, or 0. */
-static uint64_t label_taken(const struct function *function, const struct flow_row *row)
+/* In an object, only a relocation makes a number an address. */
+static uint64_t absolute_address(const struct flow *flow, size_t row)
 {
-	const struct effect *effect = &row->effect;
-	const struct value *value = &row->operand.value;
-	uint64_t address = effect->immediate;
+	const struct function *function = flow->function;
+
+	if (!function->is_relocatable)
+		return flow->rows[row].effect.immediate;
+	if (!function->rows[row].keeps_operands)
+		return 0;
+
+	const struct reference *place = &function->references.items[function->rows[row].reference - 1];
+
+	return place->section == function->section_index ? place->address : 0;
+}
+
+/* The address inside the function that a row puts in a register or in memory, or 0. */
+static uint64_t label_taken(const struct flow *flow, size_t row)
+{
+	const struct function *function = flow->function;
+	const struct effect *effect = &flow->rows[row].effect;
+	const struct value *value = &flow->rows[row].operand.value;
+	uint64_t address = absolute_address(flow, row);
 
 	if (effect->operation == OPERATION_HIGH || value->is_high)
 		return 0;
@@ -141,9 +157,8 @@ static bool link_labels(struct flow *flow)
 	bool has_label = false, has_changed = false;
 
 	for (size_t row = 0; row < flow->function->count && flow->propagation.steps_left; row++) {
-		const uint64_t label = flow->propagation.uses.items[row].is_read ?
-					       label_taken(flow->function, &flow->rows[row]) :
-					       0;
+		const uint64_t label =
+			flow->propagation.uses.items[row].is_read ? label_taken(flow, row) : 0;
 
 		if (!label || is_base_of_table(flow, label))
 			continue;
@@ -172,8 +187,8 @@ static bool follow_once(struct flow *flow)
 	return link_labels(flow);
 }
 
-/* Gives each jump through a table the start of the next one. */
-static void find_next_tables(struct flow *flow)
+/* Gives each jump what the graph knows of it, and the start of the next table after its own. */
+static void finish_jumps(struct flow *flow)
 {
 	uint64_t *starts = xcalloc(flow->jumps.count, sizeof(*starts));
 
@@ -187,6 +202,7 @@ static void find_next_tables(struct flow *flow)
 		size_t below = 0;
 
 		COUNT_LEADING(below, flow->jumps.count, at, starts[at] <= row->operand.value.table);
+		row->goes_unseen = flow->graph.rows[flow->jumps.items[i].row].goes_unseen;
 		row->next_table = below < flow->jumps.count ? starts[below] : 0;
 	}
 	free(starts);
@@ -224,7 +240,7 @@ struct flow_row *flow_follow(struct function *function, const struct image *imag
 			continue;
 	}
 	if (flow.jumps.count)
-		find_next_tables(&flow);
+		finish_jumps(&flow);
 	dereferences_find(&flow.propagation.uses);
 	function->is_unfollowed = !flow.propagation.steps_left;
 	propagation_free(&flow.propagation);

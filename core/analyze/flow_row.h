@@ -10,9 +10,11 @@ struct flow_row {
 	struct operand operand;
 	struct value base; /* what its base register held, if `has_constant_base` */
 	bool has_constant_base;
-	bool is_dereferenced; /* its result is a plain number, which a later row uses as an address
-			       */
-	uint64_t next_table; /* of an indirect jump: where the function's next table starts, or 0 */
+	bool is_dereferenced; /* its result is a number that a later row uses as an address */
+
+	/* Of an indirect jump. */
+	bool goes_unseen;    /* it may land on any row */
+	uint64_t next_table; /* where the function's next table starts, or 0 */
 };
 
 extern const struct flow_row unread_row;

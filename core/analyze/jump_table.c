@@ -32,16 +32,16 @@ static struct table_reader open_table(struct function *function, const struct im
 {
 	struct table_reader reader = { function, image, target, .address = target->table };
 
-	if (function->machine.bits == 32)
-		reader.address &= UINT32_MAX;
-	if (!function->is_relocatable) {
-		reader.section = image_section_at(image, reader.address);
-	} else if (reader.address >> SECTION_SHIFT <= image->sections.count) {
+	if (function->is_relocatable && reader.address >> SECTION_SHIFT <= image->sections.count) {
 		reader.section = reader.address >> SECTION_SHIFT ?
 					 (uint32_t)(reader.address >> SECTION_SHIFT) :
 					 function->section_index;
 		reader.address %= UINT64_C(1) << SECTION_SHIFT;
 	}
+	if (function->machine.bits == 32)
+		reader.address &= UINT32_MAX;
+	if (!function->is_relocatable)
+		reader.section = image_section_at(image, reader.address);
 	if (!target->table ||
 	    (reader.section && !image_section(image, reader.section)->is_read_only))
 		reader.section = 0;
@@ -57,13 +57,15 @@ static bool read_entry(const struct table_reader *reader, uint32_t index, uint64
 }
 
 /* A relocation gives the case itself, or its distance from where the entry stands. */
-static enum reach read_relocated(const struct function *function, const struct value *target,
+static enum reach read_relocated(const struct table_reader *reader,
 				 const struct image_relocation *relocation, uint64_t *address)
 {
-	*address = relocation->target;
+	const struct value *target = reader->target;
+
+	*address = image_relocation_target(reader->image, relocation);
 	if (target->number && target->number >> SECTION_SHIFT == target->table >> SECTION_SHIFT)
 		*address += target->number % (UINT64_C(1) << SECTION_SHIFT) - relocation->address;
-	return relocation->target_section == function->section_index ? REACHES_ROW :
+	return relocation->target_section == reader->function->section_index ? REACHES_ROW :
 								       REACHES_OTHER_SECTION;
 }
 
@@ -77,7 +79,7 @@ static enum reach read_case(const struct table_reader *reader, uint64_t *address
 	if (image_relocations(reader->image, reader->section,
 			      reader->address + (uint64_t)reader->count * target->entry_size, 1,
 			      &relocation))
-		return read_relocated(reader->function, target, relocation, address);
+		return read_relocated(reader, relocation, address);
 	if (target->is_signed)
 		*address = sign_extend(*address, 8U * target->entry_size);
 	*address = target->number + (*address << target->shift);

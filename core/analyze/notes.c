@@ -173,6 +173,22 @@ static const struct flow_row *found_of(const struct flow_row *flow, size_t row)
 	return flow ? &flow[row] : &unread_row;
 }
 
+/* A jump table's first entry, such as 0x2c64, may spell a few letters. */
+static bool may_be_jump_table(const struct function *function, const struct image *image,
+			      uint32_t section, uint64_t address)
+{
+	uint64_t entry = 0;
+
+	if (function->is_relocatable || address % 4 ||
+	    !image_read(image, section, address, 4, &entry) ||
+	    !(function_contains(function, entry) || function_contains(function, address + entry)))
+		return false;
+	for (const struct row *row = function->rows; row < function->rows + function->count; row++)
+		if (row->kind == KIND_JUMP && row->indirect)
+			return true;
+	return false;
+}
+
 static void note_data(struct function *function, const struct image *image,
 		      const struct flow_row *flow, size_t row)
 {
@@ -195,7 +211,7 @@ static void note_data(struct function *function, const struct image *image,
 	else if (flow && data_is_literal_address(function, image, flow, row))
 		NOTE_TEXT(function, row, slot,
 			  name_of_address(image, found->operand.value.number, false));
-	else if (may_be_text)
+	else if (may_be_text && !may_be_jump_table(function, image, section, insn.place.address))
 		NOTE_TEXT(function, row, string, data_string(image, section, insn.place.address));
 }
 

@@ -46,9 +46,11 @@ static struct value relocated_address(const struct insn *insn, struct value base
 			 unknown);
 }
 
+/* In an object, an address has its section in the upper bits. */
 static struct value wrap(const struct function *function, struct value value)
 {
-	if (function->machine.bits == 32 && value_is_constant(value))
+	if (function->machine.bits == 32 && value_is_constant(value) &&
+	    !(function->is_relocatable && value.type == VALUE_ADDRESS))
 		value.number &= UINT32_MAX;
 	return value;
 }

@@ -8,6 +8,14 @@
 
 struct effect_syntax; /* effect_form.h */
 
+/* An address that a row may have a part of. */
+struct guess {
+	uint64_t address;
+	uint64_t number; /* that part, as the row prints it */
+	size_t high_row; /* has the other part; it may be the same row */
+	bool is_used;	 /* the row reads or writes there, so it is no other number */
+};
+
 /* All of it is optional. */
 struct reference_rules {
 	/*
@@ -17,17 +25,18 @@ struct reference_rules {
 	 */
 	const struct effect_syntax *effects;
 	void (*find_branches)(struct code *code); /* goes with `effects` */
-	/* Optional. Returns false, far sooner than that could, if no branch can lead to a target.
-	 */
+	/* Returns false, far sooner than that could, if no branch can lead to a target. */
 	bool (*may_branch_to)(const struct code *code, struct targets targets);
 	uint64_t call_clobbers;
-	/* The registers that the ABI saves, and that the code at this address writes all the same.
-	 */
+	/* The registers that the ABI saves, and that the callee writes all the same. */
 	uint64_t (*callee_clobbers)(const struct image *image, uint64_t callee);
 	bool has_few_constants; /* a row makes an address only from a place that it has, or so: */
 	uint8_t shortest_absolute; /* from a number, if the row has this many bytes; 0 for never */
 	uint8_t entry_register;	   /* holds a function's own address when it starts */
 	uint8_t global_register;   /* holds the global pointer throughout */
+
+	/* In place of `effects`: goes by the rows above alone, so it is too unsure for a note. */
+	bool (*guess_address)(const struct insn *insn, struct guess *guess);
 
 	/* The GOT. Without the hook, the global pointer is the start of the PLT's part of it. */
 	uint64_t (*find_global_pointer)(const struct image *image); /* 0 unless there is just one */
@@ -41,8 +50,7 @@ struct reference_rules {
 
 	/* An object's relocations. These are lists (choices.h) of parts of their types. */
 	bool has_bare_types;		/* objdump prints them without "R_" */
-	uint8_t relocated_branch_bias;	/* the linker counts from so far past a branch's relocation
-					 */
+	uint8_t relocated_branch_bias;	/* the linker counts from so far past the relocation */
 	const char *idle_relocations;	/* their symbol is not what an operand means */
 	const char *slot_relocations;	/* the operand is the symbol's slot */
 	const char *callee_relocations; /* they tell where an indirect branch goes */

@@ -174,13 +174,19 @@ static enum status diff_function(const struct diff_options *options)
 		report_string(report, "unit", "row");
 		report_number(report, "compared", found.row_count);
 		report_number(report, "nameless", found.nameless_count);
+		report_number(report, "unread_tables", found.unread_count);
 		report_text(report, "diff", buffer_slice(&found.diff));
 		report_flag(report, "differs", differs);
 		report_print(report);
 	} else {
 		buffer_printf(&found.diff, "%s: %zu row%s compared: %s", options->function,
 			      found.row_count, plural(found.row_count),
-			      differs ? "it differs" : "no difference");
+			      differs		 ? "it differs" :
+			      found.unread_count ? "cannot tell" :
+						   "no difference");
+		if (found.unread_count)
+			buffer_printf(&found.diff, "; could not read the cases of %zu jump%s",
+				      found.unread_count, plural(found.unread_count));
 		if (found.nameless_count)
 			buffer_printf(&found.diff, "; left out the nameless addresses of %zu",
 				      found.nameless_count);
@@ -188,7 +194,7 @@ static enum status diff_function(const struct diff_options *options)
 		print_clean(stdout, buffer_slice(&found.diff));
 	}
 	buffer_free(&found.diff);
-	return differs ? STATUS_DIFFERENT : STATUS_OK;
+	return differs ? STATUS_DIFFERENT : found.unread_count ? STATUS_TROUBLE : STATUS_OK;
 }
 
 static enum status diff_files(const struct diff_options *options)

@@ -1,18 +1,18 @@
 #include "runner/compare/normalize.h"
 
-#include "core/analyze/flow.h"
+#include "core/analyze/data.h"
 #include "core/base/memory.h"
 #include "core/judge/raw_row.h"
 #include "core/model/naming.h"
 #include "core/model/operands.h"
 #include "core/render/cells.h"
-#include "runner/compare/speller.h"
+#include "runner/compare/switch_cases.h"
 
 #include <inttypes.h>
 
 /* ".rodata+0x20" and ".LC3" are as much a matter of layout as an address is. */
 static void add_place(struct speller *speller, struct normalized_line *line,
-		      const struct insn *insn)
+		      const struct insn *insn, bool is_text)
 {
 	const struct note *note = function_note(insn->function, insn->index);
 	const struct place *place = &insn->place;
@@ -27,13 +27,21 @@ static void add_place(struct speller *speller, struct normalized_line *line,
 			      SLICE_ARGS(callee));
 	} else if (add_switch_values(speller, section, place->address)) {
 		return;
-	} else if (note->string.length && image_bytes(speller->image, section, place->address, 1)) {
+	} else if (starts_jump_table(speller, section, place->address)) {
+		buffer_add_string(&speller->text, LEFT_OUT);
+	} else if (is_text) {
 		add_whole_string(speller, section, place->address);
 	} else if (place->symbol.length && !choices_match(".|*ABS*", place->symbol, AT_START)) {
 		cell_add_place(&speller->text, place);
 	} else {
 		leave_out(speller);
 	}
+}
+
+static bool has_string(const struct speller *speller, const struct insn *insn)
+{
+	return function_note(insn->function, insn->index)->string.length &&
+	       image_bytes(speller->image, section_of_place(speller, insn), insn->place.address, 1);
 }
 
 /* An absolute high part is a plain number, unless an address of the function is made from it. */
@@ -60,7 +68,7 @@ static bool find_part(const struct speller *speller, const struct insn *insn, ui
 {
 	const struct flow_row *row = speller->flow ? &speller->flow[insn->index] : NULL;
 
-	if (!row || insn->relocated)
+	if (!row)
 		return false;
 	*number = row->effect.immediate == insn->place.address && insn->keeps_operands ?
 			  row->effect.immediate :
@@ -118,20 +126,58 @@ static bool is_distance_in_pool(const struct speller *speller, const struct insn
 	return false;
 }
 
-/*
- * The variable or function that an immediate would point into, were it an address. annotate shows
- * no such name, but without it a function that only moved would differ.
- */
-static bool guess_place(const struct speller *speller, const struct insn *insn, struct place *place)
+/* Gives the row a guessed place, if something is known to lie there. */
+static bool guess_place(struct speller *speller, struct insn *insn, struct guess *guess)
 {
 	const struct image *image = speller->image;
 
-	*place = place_at(speller->flow ? speller->flow[insn->index].effect.immediate : 0);
-	if (!image->is_fixed || place_is_known(&insn->place) || place->address >> 16 == 0 ||
-	    !image_section_at(image, place->address))
+	if (!guess_address(speller, insn, guess))
 		return false;
-	name_place(place, image, image_symbols(image, 0), false);
-	return place->symbol.length != 0;
+
+	const uint32_t section = image_section_at(image, guess->address);
+	struct place place = place_at(guess->address);
+
+	name_place(&place, image, image_symbols(image, 0), false);
+	/* Any small distance from the GOT has a name, so there only a table counts. */
+	if (!(image->is_fixed && (place.symbol.length || guess->is_used ||
+				  data_string(image, section, place.address).length)) &&
+	    !starts_jump_table(speller, section, place.address))
+		return false;
+	insn->place = place;
+	insn->keeps_operands = true;
+	return true;
+}
+
+/* "mov 0x10(%ebx),%eax" over "R_386_GOTOFF .bss": the addend is as much layout as the place is. */
+static void add_operands_without_addends(struct buffer *out, const struct insn *insn)
+{
+	const struct reference_rules *rules = reference_rules_of(insn->function->machine.arch);
+	struct relocation relocation;
+	int64_t addend = 0;
+
+	if (!rules->add_implicit_addend ||
+	    !function_relocation(insn->function, insn->index, 0, &relocation) ||
+	    !rules->add_implicit_addend(insn, &relocation, &addend)) {
+		buffer_add(out, insn->operands);
+		return;
+	}
+
+	/* In "movl $0x0,0x0", the first number is the relocation's only if that ends the row. */
+	const struct slice first = operand_at(insn->operands, 0);
+	const bool has_immediate = slice_starts_with(first, "$");
+	const bool is_immediate = has_immediate && first.length < insn->operands.length &&
+				  relocation.address + 4 == insn->address + insn->size;
+	const struct slice rest = slice_skip(insn->operands, first.length);
+
+	if (is_immediate) {
+		add_operands_without(out, first, false, (uint64_t)addend);
+		buffer_add(out, rest);
+	} else if (has_immediate && rest.length) {
+		buffer_add(out, first);
+		add_operands_without(out, rest, false, (uint64_t)addend);
+	} else {
+		add_operands_without(out, insn->operands, false, (uint64_t)addend);
+	}
 }
 
 static void add_operands(struct speller *speller, struct normalized_line *line,
@@ -139,12 +185,11 @@ static void add_operands(struct speller *speller, struct normalized_line *line,
 {
 	struct buffer *out = &speller->text;
 	uint64_t part = 0;
-	struct place place;
 
 	if (insn->replaced.length) {
 		buffer_add(out, slice_between(insn->operands.text, insn->replaced.text));
 		if (place_is_known(&insn->place) && !insn->keeps_operands)
-			add_place(speller, line, insn);
+			add_place(speller, line, insn, has_string(speller, insn));
 		else if (insn->relocated && !place_is_known(&insn->place))
 			leave_out(speller);
 		else
@@ -153,12 +198,11 @@ static void add_operands(struct speller *speller, struct normalized_line *line,
 			   slice_between(slice_end(insn->replaced), slice_end(insn->operands)));
 	} else if (is_distance_in_pool(speller, insn)) {
 		buffer_add_string(out, LEFT_OUT);
-	} else if (insn_starts_with(insn, insn->function->machine.arch->bytes->rules->pc_adders)) {
+	} else if (speller->is_high_part[insn->index] ||
+		   insn_starts_with(insn, insn->function->machine.arch->bytes->rules->pc_adders)) {
 		add_operands_without(out, insn->operands, true, 0);
-	} else if (guess_place(speller, insn, &place)) {
-		add_operands_without(out, insn->operands, false, place.address);
-		buffer_add_string(out, "  # ");
-		cell_add_place(out, &place);
+	} else if (insn->relocated) {
+		add_operands_without_addends(out, insn);
 	} else if (find_part(speller, insn, &part)) {
 		const enum operation operation = speller->flow[insn->index].effect.operation;
 		const char *comma = slice_find(insn->operands, ",");
@@ -178,30 +222,66 @@ static void add_operands(struct speller *speller, struct normalized_line *line,
 	}
 }
 
-static void add_note(struct speller *speller, struct normalized_line *line, const struct insn *insn)
+/* "movq $drain,0x0(%rip)" has two relocations, and only one gives its place. */
+static void add_other_relocations(struct buffer *out, const struct insn *insn)
 {
-	if (!add_cases(speller, line, insn) && insn->keeps_operands) {
-		buffer_add_string(&speller->text, "  # ");
-		add_place(speller, line, insn);
-	}
+	struct relocation relocation;
+
+	for (size_t i = 0; function_relocation(insn->function, insn->index, i, &relocation); i++)
+		if (!choices_match(".|$|*ABS*", relocation.symbol, AT_START) &&
+		    !slice_equal(relocation.symbol, insn->place.symbol))
+			buffer_printf(out, "  # %.*s", SLICE_ARGS(relocation.symbol));
 }
 
 static struct normalized_line spell_row(struct speller *speller, size_t row)
 {
-	const struct insn insn = function_insn(&speller->function, row);
+	const struct image *image = speller->image;
+	struct insn insn = function_insn(&speller->function, row);
 	struct normalized_line line = { .row = row };
+	struct buffer *out = &speller->text;
+	bool is_text = has_string(speller, &insn);
+	struct guess guess;
 
-	speller->text.length = 0;
+	out->length = 0;
 	if (insn.kind == KIND_NOP) {
-		buffer_add_string(&speller->text, "nop");
+		buffer_add_string(out, "nop");
 	} else {
-		cell_add_mnemonic(&speller->text, insn.function, &insn.function->rows[row]);
-		buffer_add_string(&speller->text, insn.operands.length ? "\t" : "");
-		add_operands(speller, &line, &insn);
+		cell_add_mnemonic(out, insn.function, &insn.function->rows[row]);
+		buffer_add_string(out, insn.operands.length ? "\t" : "");
+		if (guess_place(speller, &insn, &guess)) {
+			add_operands_without(out, insn.operands, false, guess.number);
+			is_text = !guess.is_used && data_string(image, section_of_place(speller, &insn),
+					      guess.address).length;
+		} else {
+			add_operands(speller, &line, &insn);
+		}
 	}
-	add_note(speller, &line, &insn);
-	line.text = xslicedup(buffer_slice(&speller->text));
+	if (!add_cases(speller, &line, &insn) && insn.keeps_operands) {
+		buffer_add_string(out, "  # ");
+		add_place(speller, &line, &insn, is_text);
+	}
+	add_other_relocations(out, &insn);
+	line.text = xslicedup(buffer_slice(out));
 	return line;
+}
+
+static void open_speller(struct speller *speller, const struct function *function)
+{
+	struct effect_cache cache = { 0 };
+
+	function_copy(&speller->function, function);
+	speller->flow = flow_follow(&speller->function, speller->image, &cache);
+	effect_cache_free(&cache);
+	speller->is_high_part = xcalloc(function->count, sizeof(*speller->is_high_part));
+	for (const struct row *row = function->rows; row < function->rows + function->count; row++)
+		speller->has_indirect_jump |= row->kind == KIND_JUMP && row->indirect;
+	for (size_t row = 0; row < function->count; row++) {
+		struct insn insn = function_insn(function, row);
+		struct guess guess;
+
+		if (guess_place(speller, &insn, &guess) && guess.high_row != row)
+			speller->is_high_part[guess.high_row] = true;
+	}
 }
 
 void normalize_function(struct normalized *normalized, const struct function *function,
@@ -210,11 +290,8 @@ void normalize_function(struct normalized *normalized, const struct function *fu
 	struct speller speller = { .image = image, .normalized = normalized };
 	struct normalized_line *rows = xcalloc(function->count, sizeof(*rows));
 	bool *is_target = xcalloc(function->count, sizeof(*is_target));
-	struct effect_cache cache = { 0 };
 
-	function_copy(&speller.function, function);
-	speller.flow = flow_follow(&speller.function, image, &cache);
-	effect_cache_free(&cache);
+	open_speller(&speller, function);
 	for (size_t row = 0; row < function->count; row++) {
 		rows[row] = spell_row(&speller, row);
 		for (size_t i = 0; i < rows[row].targets.count; i++)
@@ -236,6 +313,7 @@ void normalize_function(struct normalized *normalized, const struct function *fu
 	function_free(&speller.function);
 	buffer_free(&speller.text);
 	free(speller.flow);
+	free(speller.is_high_part);
 	free(is_target);
 	free(rows);
 }

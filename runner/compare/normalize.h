@@ -18,6 +18,7 @@ struct normalized {
 	ARRAY_OF(struct normalized_line) lines;
 	size_t row_count;
 	size_t nameless_count; /* of rows whose address has no name, and is left out */
+	size_t unread_count;   /* of jumps that may go through a table, where none was found */
 };
 
 void normalize_function(struct normalized *normalized, const struct function *function,

@@ -1,4 +1,4 @@
-/* For normalize.c: spells the labels, strings and tables that a row points at. */
+/* For normalize.c: spells the labels, strings and tables of values that a row points at. */
 #ifndef RUNNER_COMPARE_SPELLER_H
 #define RUNNER_COMPARE_SPELLER_H
 
@@ -12,10 +12,18 @@ struct speller {
 	struct function function; /* a copy, because the pass over the registers may change it */
 	const struct image *image;
 	struct flow_row *flow; /* or NULL */
+	bool *is_high_part; /* for each row: a guess pairs it with a later one */
+	bool has_indirect_jump;
 	size_t searched_rows;  /* for tables that the pass has not read */
 	struct normalized *normalized;
 	struct buffer text;
 };
+
+/*
+ * What a row without a place would point at, were its number an address or a part of one. annotate
+ * shows no such guess, but without it a function that only moved would differ.
+ */
+bool guess_address(const struct speller *speller, const struct insn *insn, struct guess *guess);
 
 /* The section that a row's place lies in, or 0. */
 uint32_t section_of_place(const struct speller *speller, const struct insn *insn);
@@ -33,11 +41,5 @@ void add_whole_string(struct speller *speller, uint32_t section, uint64_t addres
  * part of the function, and its name is not. Returns false for any other place.
  */
 bool add_switch_values(struct speller *speller, uint32_t section, uint64_t address);
-
-/*
- * Adds a note with a jump's cases, if it has any. They stand in the table's own order, so that two
- * which change places are a difference. Give it the rows in order.
- */
-bool add_cases(struct speller *speller, struct normalized_line *line, const struct insn *insn);
 
 #endif

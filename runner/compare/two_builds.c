@@ -127,6 +127,9 @@ struct builds_comparison compare_builds(struct listing_request old_request,
 	diff_builds(&comparison.diff, &old, &new);
 	comparison.row_count = new.normalized.row_count;
 	comparison.nameless_count = new.normalized.nameless_count;
+	comparison.unread_count = old.normalized.unread_count > new.normalized.unread_count ?
+					  old.normalized.unread_count :
+					  new.normalized.unread_count;
 	normalized_free(&old.normalized);
 	normalized_free(&new.normalized);
 	free(old.labels);

@@ -8,6 +8,7 @@ struct builds_comparison {
 	struct buffer diff; /* unified; empty if they are equal. The caller frees it. */
 	size_t row_count;
 	size_t nameless_count; /* of the rows whose address has no name to be compared by */
+	size_t unread_count;   /* of the jumps whose table was not found */
 };
 
 /* Dies unless each file has just one function of this name. */

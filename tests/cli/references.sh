@@ -405,6 +405,28 @@ test_a_row_that_writes_a_register_or_is_not_known_loses_its_value() {
 	done
 }
 
+test_a_table_s_first_entry_is_no_string() {
+	assemble x86_64 <<-'END'
+		pump: cmp $1, %rdi; ja 2f; mov $table, %edx; mov (%rdx,%rdi,4), %eax; jmp *%rax
+		.org 0x61; 1: nop; 2: ret
+		.section .rodata; table: .long 1b, 2b
+	END
+	x86_64-linux-gnu-ld -e 0 -Ttext=0x616100 -o object object.o
+	records 'ref_symbol string' object | grep . | is <(echo table)
+}
+
+test_an_i386_object_s_table_has_its_addends_in_the_entries() {
+	need x86_64-linux-gnu-as hosts
+	x86_64-linux-gnu-as --32 -o object <<-'END'
+		pump: cmp $3, %eax; jae 2f; jmp *table(,%eax,4)
+		1: nop; 2: ret; .size pump, .-pump
+		.section .rodata; .long 0; table: .long 1b, 2b, 1b
+	END
+	xanno annotate object >out
+	has out '# to c d'
+	run 0 xanno verify object
+}
+
 test_giving_up_on_a_function_is_told() {
 	{
 		echo 'pump:'

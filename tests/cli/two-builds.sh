@@ -7,9 +7,11 @@ source=$top/corpus/x86_64/names/source.c
 
 # build TARGET FLAG OUTPUT <SOURCE
 build() {
-	need "$1-linux-gnu-gcc" hosts
-	"$1-linux-gnu-gcc" -O2 "$2" -fno-toplevel-reorder -x c - -c -o "$3.o"
-	"$1-linux-gnu-ld" -e 0 "$([[ $2 == -fPIC ]] && echo -shared || echo -static)" "$3.o" -o "$3"
+	local tools=${1/i386/x86_64}-linux-gnu compile=() link=()
+	[[ $1 != i386 ]] || { compile=(-m32) && link=(-m elf_i386); }
+	need "$tools-gcc" hosts
+	"$tools-gcc" "${compile[@]}" -O2 "$2" -fno-toplevel-reorder -x c - -c -o "$3.o"
+	"$tools-ld" "${link[@]}" -e 0 "$([[ $2 == -fPIC ]] && echo -shared || echo -static)" "$3.o" -o "$3"
 }
 
 # The same source after other code, strings, variables and slots.
@@ -24,7 +26,7 @@ moved() {
 
 test_a_function_that_only_moved_is_equal() {
 	local target flag name
-	for target in x86_64 aarch64 s390x alpha; do
+	for target in x86_64 aarch64 s390x alpha i386; do
 		for flag in -fPIC -fno-pie; do
 			build $target $flag old <"$source"
 			moved | build $target $flag new
@@ -86,7 +88,7 @@ test_a_table_that_annotate_is_unsure_of_is_seen() {
 		for way in {A..L}; do
 			echo "case $way: __asm__(\"nop\"); return at * __LINE__;"
 		done >ways
-		differs $flag x86_64 <<-END
+		differs $flag x86_64 i386 <<-END
 			#ifdef NEW
 			enum { A, C, B, D, E, F, G, H, I, J, K, L };
 			#else
@@ -97,6 +99,30 @@ test_a_table_that_annotate_is_unsure_of_is_seen() {
 			} return 0; }
 		END
 	done
+}
+
+test_a_table_that_cannot_be_read_is_never_called_equal() {
+	local object=$top/corpus/x86_64/names/object
+	objdump -d "$object" >listing
+	run 2 xanno diff --function route listing listing
+	has out 'cannot tell; could not read the cases of 1 jump'
+	lacks out 'no difference'
+	run 2 xanno diff --format=json --function route listing listing
+	jq -e '.unread_tables == 1' out
+	echo 'int pump(int (**drain)(int)) { return drain[1](3); }' | build x86_64 -fPIC tail-call
+	objdump -d tail-call >listing
+	run 0 xanno diff --function pump listing listing
+}
+
+test_each_relocation_of_a_row_is_seen() {
+	differs -fno-pie x86_64 i386 <<-END
+		int *tally, one, two;
+		#ifdef NEW
+		void pump(void) { tally = &two; }
+		#else
+		void pump(void) { tally = &one; }
+		#endif
+	END
 }
 
 test_a_switch_s_values_are_seen() {

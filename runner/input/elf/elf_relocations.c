@@ -100,7 +100,7 @@ static void add_slots(struct image *image)
 		const uint32_t index = image_section_at(image, section->address);
 
 		if (!index || image_section(image, index) != section || section->is_code ||
-		    !choices_match(".got|.got.plt|.toc|.plt|.iplt", section->name, WHOLE))
+		    !choices_match(".got|.got2|.got.plt|.toc|.plt|.iplt", section->name, WHOLE))
 			continue;
 		/* One without bytes could claim any size, and the relocations have its slots. */
 		for (uint64_t at = 0;
