@@ -143,14 +143,15 @@ static struct slice stub_callee(struct slice name)
 	return (struct slice){ 0 };
 }
 
-/* The linker puts the TOC pointer into the first slot. */
+/* The linker puts the TOC pointer into the first slot, unless the GOT is empty. */
 static uint64_t find_global_pointer(const struct image *image)
 {
 	const uint64_t got = small_got_address(image);
 	const struct slot *first = image_slot(image, got);
 
-	return image->machine.bits == 64 && first && first->value == got + 0x8000 ? first->value :
-										    0;
+	return image->machine.bits == 64 && got && (!first || first->value == got + 0x8000) ?
+		       got + 0x8000 :
+		       0;
 }
 
 const struct reference_rules powerpc_references = {

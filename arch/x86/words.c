@@ -267,7 +267,8 @@ static bool holds_placeholder(const struct insn *insn)
 		return distance != size && insn->place.offset > 0;
 	return distance <= INT32_MAX && distance > size - 4 &&
 	       (insn_has_odd_target(insn) ||
-		(distance < 112 && insn->size && !may_have_only_long_jumps(insn)));
+		(distance < 112 && insn->size && insn->name.text[0] == 'j' &&
+		 !may_have_only_long_jumps(insn)));
 }
 
 static const struct arch_alias x86_64_aliases[] = {

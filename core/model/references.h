@@ -14,6 +14,7 @@ struct guess {
 	uint64_t number; /* that part, as the row prints it */
 	size_t high_row; /* has the other part; it may be the same row */
 	bool is_used;	 /* the row reads or writes there, so it is no other number */
+	bool is_weak;	 /* almost any number would give a name in this way */
 };
 
 /* All of it is optional. */

@@ -127,25 +127,55 @@ static bool is_distance_in_pool(const struct speller *speller, const struct insn
 }
 
 /* Gives the row a guessed place, if something is known to lie there. */
-static bool guess_place(struct speller *speller, struct insn *insn, struct guess *guess)
+static bool take_guess(struct speller *speller, struct insn *insn, const struct guess *guess)
 {
 	const struct image *image = speller->image;
-
-	if (!guess_address(speller, insn, guess))
-		return false;
-
 	const uint32_t section = image_section_at(image, guess->address);
 	struct place place = place_at(guess->address);
 
 	name_place(&place, image, image_symbols(image, 0), false);
-	/* Any small distance from the GOT has a name, so there only a table counts. */
-	if (!(image->is_fixed && (place.symbol.length || guess->is_used ||
-				  data_string(image, section, place.address).length)) &&
-	    !starts_jump_table(speller, section, place.address))
+
+	const bool is_known = place.symbol.length || guess->is_used ||
+			      data_string(image, section, place.address).length;
+
+	if ((guess->is_weak || !is_known) && !starts_jump_table(speller, section, place.address))
 		return false;
 	insn->place = place;
 	insn->keeps_operands = true;
 	return true;
+}
+
+static bool guess_place(struct speller *speller, struct insn *insn, struct guess *guess)
+{
+	return guess_address(speller, insn, guess) && take_guess(speller, insn, guess);
+}
+
+static bool guesses_text(const struct speller *speller, const struct guess *guess)
+{
+	const struct image *image = speller->image;
+
+	return !guess->is_used &&
+	       data_string(image, image_section_at(image, guess->address), guess->address).length;
+}
+
+/* "movq $0x403008,tally" has a place already, and its immediate may be a second. */
+static void respell_immediate(struct speller *speller, struct normalized_line *line,
+			      struct insn insn)
+{
+	const uint64_t number = speller->flow ? speller->flow[insn.index].effect.immediate : 0;
+	const struct guess guess = { .address = number };
+
+	if (!speller->image->is_fixed || number >> 16 == 0 || !insn.place.has_address ||
+	    number == insn.place.address || !image_section_at(speller->image, number) ||
+	    !take_guess(speller, &insn, &guess))
+		return;
+
+	char *text = xbuffer_detach(&speller->text);
+
+	add_operands_without(&speller->text, slice_of(text), false, number);
+	buffer_add_string(&speller->text, "  # ");
+	add_place(speller, line, &insn, guesses_text(speller, &guess));
+	free(text);
 }
 
 /* "mov 0x10(%ebx),%eax" over "R_386_GOTOFF .bss": the addend is as much layout as the place is. */
@@ -196,6 +226,9 @@ static void add_operands(struct speller *speller, struct normalized_line *line,
 			buffer_add_string(out, LEFT_OUT);
 		buffer_add(out,
 			   slice_between(slice_end(insn->replaced), slice_end(insn->operands)));
+	} else if (insn->kind == KIND_DATA && speller->image->is_fixed &&
+		   operand_number(insn, 0, &part) && function_contains(insn->function, part)) {
+		add_label(speller, line, part);
 	} else if (is_distance_in_pool(speller, insn)) {
 		buffer_add_string(out, LEFT_OUT);
 	} else if (speller->is_high_part[insn->index] ||
@@ -235,7 +268,6 @@ static void add_other_relocations(struct buffer *out, const struct insn *insn)
 
 static struct normalized_line spell_row(struct speller *speller, size_t row)
 {
-	const struct image *image = speller->image;
 	struct insn insn = function_insn(&speller->function, row);
 	struct normalized_line line = { .row = row };
 	struct buffer *out = &speller->text;
@@ -250,8 +282,7 @@ static struct normalized_line spell_row(struct speller *speller, size_t row)
 		buffer_add_string(out, insn.operands.length ? "\t" : "");
 		if (guess_place(speller, &insn, &guess)) {
 			add_operands_without(out, insn.operands, false, guess.number);
-			is_text = !guess.is_used && data_string(image, section_of_place(speller, &insn),
-					      guess.address).length;
+			is_text = guesses_text(speller, &guess);
 		} else {
 			add_operands(speller, &line, &insn);
 		}
@@ -260,6 +291,7 @@ static struct normalized_line spell_row(struct speller *speller, size_t row)
 		buffer_add_string(out, "  # ");
 		add_place(speller, &line, &insn, is_text);
 	}
+	respell_immediate(speller, &line, insn);
 	add_other_relocations(out, &insn);
 	line.text = xslicedup(buffer_slice(out));
 	return line;

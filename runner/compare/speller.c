@@ -29,16 +29,15 @@ bool guess_address(const struct speller *speller, const struct insn *insn, struc
 		return false;
 	if (image->is_fixed && rules->guess_address)
 		return rules->guess_address(insn, guess) && image_section_at(image, guess->address);
-	guess->number = effect->is_absolute || !image->is_fixed ? effect->displacement :
-								  effect->immediate;
-	guess->address = guess->number;
+	guess->address = guess->number =
+		effect->is_absolute ? effect->displacement : effect->immediate;
+	if (image->is_fixed && guess->number >> 16 && image_section_at(image, guess->address))
+		return true;
 	/* i386's PIC code counts from the GOT, whose address may be in any register. */
-	if (!image->is_fixed) {
-		guess->address = (image->global_pointer + guess->number) & UINT32_MAX;
-		if (!effect->is_absolute || !image->global_pointer || image->machine.bits != 32)
-			return false;
-	}
-	return guess->number >> 16 && image_section_at(image, guess->address);
+	guess->address = (image->global_pointer + guess->number) & UINT32_MAX;
+	guess->is_weak = true;
+	return effect->is_absolute && image->global_pointer && image->machine.bits == 32 &&
+	       image_section_at(image, guess->address);
 }
 
 uint32_t section_of_place(const struct speller *speller, const struct insn *insn)

@@ -156,14 +156,17 @@ static size_t guess_tables(struct speller *speller, size_t jump)
 	return count;
 }
 
-/* Whether some code follows a jump or a return, and no direct jump leads to it. */
+/* Whether more than a delay slot follows a jump or a return, and no direct jump leads there. */
 static bool has_unreached_code(const struct function *function)
 {
 	bool is_reached = true;
+	size_t unreached_count = 0;
 
 	for (const struct row *row = function->rows; row < function->rows + function->count; row++) {
 		is_reached |= row->labelled;
-		if (!is_reached && kind_is_code(row->kind) && row->kind != KIND_NOP)
+		if (is_reached)
+			unreached_count = 0;
+		else if (kind_is_code(row->kind) && row->kind != KIND_NOP && unreached_count++)
 			return true;
 		if ((row->kind == KIND_JUMP || row->kind == KIND_RET) && !row->conditional)
 			is_reached = false;

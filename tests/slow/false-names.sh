@@ -14,7 +14,9 @@ has_only_real_places() {
 	grep -E '^\S+ \S+ 0x' right | grep -vxFf found >lost || true
 	is lost </dev/null
 	sed "s/$2:/no-ending:/" plain >renamed
-	records "$keys" renamed 2>err | grep -vxFf found | { grep -v ' true$' || true; } | is /dev/null
+	# Without the name, only a jump to itself is still taken for real.
+	records "$keys" renamed 2>err | { grep -vxFf found || true; } | awk '$1 != $3' >wrong
+	is wrong </dev/null
 	run 0 xanno verify plain relocated renamed
 }
 
@@ -61,7 +63,8 @@ test_arm_has_a_branchs_addend_in_its_bytes() {
 		is found <<<'g 8 g -4 g 4096 g 12 g absent 4194304'
 		run 0 xanno verify pump.o
 		objdump -dr --no-show-raw-insn pump.o >listing
-		records 'symbol symbol_offset' --function pump listing | grep . | is <(echo absent 4194304)
+		records 'symbol symbol_offset' --function pump listing | grep . | xargs >found
+		is found <<<'g 4096 g 12 absent 4194304'
 	done
 }
 
