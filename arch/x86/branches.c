@@ -6,7 +6,6 @@
 enum {
 	NO = 0, /* nothing */
 	I8 = 1, /* the low bits are the size of an immediate */
-	I2 = 2,
 	I3 = 3,
 	IZ = 4,	   /* of two bytes after the prefix 0x66 */
 	RM = 0x08, /* a ModRM byte, with the address that it calls for */

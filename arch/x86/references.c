@@ -325,8 +325,7 @@ static bool add_implicit_addend(const struct insn *insn, const struct relocation
 	return true;
 }
 
-/* "mov (%esp),%ebx; ret" is how PIC code finds its own address, whatever that function is called.
- */
+/* PIC code calls "mov (%esp),%ebx; ret", under any name, to find its own address. */
 static uint64_t callee_clobbers(const struct image *image, uint64_t callee)
 {
 	uint64_t code = 0;

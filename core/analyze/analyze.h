@@ -4,8 +4,7 @@
 
 #include "core/analyze/effect_cache.h"
 
-/* Keeps what one function's analysis can pass to the next of the same image. A zeroed one is ready.
- */
+/* What one function's analysis passes to the next of the same image. A zeroed one is ready. */
 struct analyzer {
 	const struct arch *arch;
 	struct lexicon *lexicon;

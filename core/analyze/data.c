@@ -63,8 +63,17 @@ bool data_is_literal_address(const struct function *function, const struct image
 			  operand->address.number, 1);
 }
 
-/* "0x404040(,%rax,8)" has no other pointer, but "0x404040(%rdi)" may be a field far into an object.
- */
+/* The offset of a field past a large array may lie inside that very variable, but not at its start. */
+static bool may_be_far_field(const struct image *image, uint32_t section, uint64_t number)
+{
+	const struct symbol *symbol = symbols_covering(image_symbols(image, 0), number);
+
+	return image_section(image, section)->is_code || is_round(number) ||
+	       (symbol && !image_section(image, section)->is_read_only &&
+		number - symbol->address >= 4096);
+}
+
+/* "0x404040(,%rax,8)" has no other pointer, but "0x404040(%rdi)" may be a field of an object. */
 static bool is_absolute_operand(const struct site *site)
 {
 	const struct effect *effect = &site->flow[site->row].effect;
@@ -78,7 +87,7 @@ static bool is_absolute_operand(const struct site *site)
 		return true;
 	return image_section(site->image, section)->address &&
 	       (!effect->base || effect->displacement >> 32 ||
-		(!image_section(site->image, section)->is_code && !is_round(effect->displacement)));
+		!may_be_far_field(site->image, section, effect->displacement));
 }
 
 /* "table-8(,%rdi,8)" points into whatever comes before the table. */

@@ -47,7 +47,7 @@ static bool is_dereferenced(const struct row_uses *uses, size_t index)
 			continue;
 		if (!row->local || effect->has_delay_slot)
 			break;
-		index = function->references.items[row->reference - 1].target_row;
+		index = row_reference(function, row)->target_row;
 	}
 	return false;
 }

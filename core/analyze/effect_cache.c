@@ -27,7 +27,7 @@ static struct span deciding_words(const struct function *function, const struct 
 	if (!row->reference)
 		return row->text;
 
-	const struct span target = function->references.items[row->reference - 1].replaced;
+	const struct span target = row_reference(function, row)->replaced;
 
 	if (!kind_is_branch(row->kind) || row->indirect || !target.length)
 		return (struct span){ 0 };

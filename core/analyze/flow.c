@@ -116,7 +116,7 @@ static uint64_t absolute_address(const struct flow *flow, size_t row)
 	if (!function->rows[row].keeps_operands)
 		return 0;
 
-	const struct reference *place = &function->references.items[function->rows[row].reference - 1];
+	const struct reference *place = row_reference(function, &function->rows[row]);
 
 	return place->section == function->section_index ? place->address : 0;
 }

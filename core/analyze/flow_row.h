@@ -19,14 +19,21 @@ struct flow_row {
 
 extern const struct flow_row unread_row;
 
+/* Where a direct branch leads, if that address is known; or NULL. */
+static inline const struct reference *direct_target(const struct function *function,
+						    const struct row *row)
+{
+	const struct reference *target = row_reference(function, row);
+
+	return target && target->has_address && !row->indirect ? target : NULL;
+}
+
 /* "bcl 20,31,.+4" and "call .+5" only find out where they are. */
 static inline bool row_calls_out(const struct function *function, const struct row *row)
 {
-	const struct reference *target =
-		row->reference ? &function->references.items[row->reference - 1] : NULL;
+	const struct reference *target = direct_target(function, row);
 
-	return row->kind == KIND_CALL && (row->indirect || !target || !target->has_address ||
-					  target->address != row->address + row->size);
+	return row->kind == KIND_CALL && (!target || target->address != row->address + row->size);
 }
 
 #endif

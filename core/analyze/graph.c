@@ -43,14 +43,6 @@ static void add_ways_in(struct graph *graph)
 	graph_add_entry(graph, function->rows[0].address);
 }
 
-static const struct reference *direct_target(const struct function *function, const struct row *row)
-{
-	const struct reference *target =
-		row->reference ? &function->references.items[row->reference - 1] : NULL;
-
-	return target && target->has_address && !row->indirect ? target : NULL;
-}
-
 /* Whether the row after a branch, or after its delay slot, may come next. */
 static bool goes_on(const struct graph *graph, const struct row *row)
 {

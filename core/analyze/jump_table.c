@@ -184,8 +184,7 @@ static uint64_t find_room(const struct table_reader *reader, uint64_t next_table
 	return room / reader->target->entry_size;
 }
 
-/* Whether the entries from `first` up to `end` are zeros, as those are that align the next table.
- */
+/* Whether the entries from `first` up to `end` are zeros, which may align the next table. */
 static bool are_zeros(const struct table_reader *reader, uint32_t first, uint32_t end)
 {
 	uint64_t entry = 0;
@@ -219,7 +218,7 @@ static bool is_own_part(const struct table_reader *reader)
 			return true;
 	for (const struct row *row = function->rows; row < function->rows + function->count; row++)
 		if (row->kind == KIND_JUMP && !row->indirect && row->reference &&
-		    bounds_contain(part, function->references.items[row->reference - 1].address))
+		    bounds_contain(part, row_reference(function, row)->address))
 			return true;
 	return false;
 }

@@ -107,8 +107,7 @@ static struct value load_constant(const struct image *image, uint64_t address,
 	if (effect->is_pool && effect->size &&
 	    image_read(image, image_section_at(image, address), address, effect->size,
 		       &value.number))
-		/* Where the file may be moved, a literal is a distance from the row that uses it.
-		 */
+		/* In a file that may be moved, it is a distance from the row that uses it. */
 		return (struct value){ value.number, .is_high = !image->is_fixed };
 	/* Where the compiler knows the index, it loads that one entry of the table. */
 	if (!slot && effect->size) {

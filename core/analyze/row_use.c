@@ -15,8 +15,8 @@ static void read_effect(const struct row_uses *uses, size_t index, struct effect
 	else if (row->kind != KIND_NOP)
 		*effect = effect_cache_read(uses->cache, function, index, uses->image);
 	if (row->kind == KIND_CALL && rules->callee_clobbers && row->reference && !row->indirect)
-		effect->clobbers |= rules->callee_clobbers(
-			uses->image, function->references.items[row->reference - 1].address);
+		effect->clobbers |=
+			rules->callee_clobbers(uses->image, row_reference(function, row)->address);
 	effect->has_delay_slot &= index + 1 < function->count;
 	/* Its displacement is a placeholder, and no name has been found for it. */
 	if (function->is_relocatable && !row->relocated && !kind_is_branch(row->kind) &&

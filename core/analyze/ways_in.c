@@ -177,7 +177,7 @@ static void search_piece(struct search *search, struct piece *piece)
 	}
 	/* In an object, a jump to an undefined symbol looks like one to the next row. */
 	if (!image->is_relocatable && never_returns(piece, code))
-		*LIST_ADD(&image->endless_functions) = code->address;
+		*LIST_ADD(&image->noreturn_functions) = code->address;
 }
 
 /* What bears on a function is its own code, that which it branches to, and that which enters it. */
@@ -202,9 +202,9 @@ static void search_around(struct search *search)
 		if (!piece->is_searched && code_of(search, piece)->bytes &&
 		    (piece->is_needed || search->rules->may_branch_to(&search->code, wanted)))
 			search_piece(search, piece);
-	if (search->image->endless_functions.count)
-		qsort(search->image->endless_functions.items,
-		      search->image->endless_functions.count, sizeof(uint64_t), compare_numbers_at);
+	if (search->image->noreturn_functions.count)
+		qsort(search->image->noreturn_functions.items,
+		      search->image->noreturn_functions.count, sizeof(uint64_t), compare_numbers_at);
 }
 
 static void add_way_anywhere(const struct search *search, const struct piece *piece)

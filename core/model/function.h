@@ -238,6 +238,13 @@ static inline bool function_contains(const struct function *function, uint64_t a
 	return address - function->start < function->end - function->start;
 }
 
+/* NULL for a row that points nowhere. */
+static inline const struct reference *row_reference(const struct function *function,
+						    const struct row *row)
+{
+	return row->reference ? &function->references.items[row->reference - 1] : NULL;
+}
+
 /* The last row that starts at or before the address, or row 0 if none does. */
 size_t function_row_at(const struct function *function, uint64_t address);
 

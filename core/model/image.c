@@ -72,7 +72,7 @@ void image_free(struct image *image)
 	free(image->patch_sites.items);
 	free(image->relocated_fields.items);
 	free(image->ways_in.items);
-	free(image->endless_functions.items);
+	free(image->noreturn_functions.items);
 	free(image->by_name);
 	free(image->by_address);
 	if (image->close)
@@ -303,7 +303,7 @@ static bool has_number_in(const uint64_t *numbers, size_t count, uint64_t start,
 
 bool image_never_returns(const struct image *image, uint64_t function)
 {
-	return has_number_in(image->endless_functions.items, image->endless_functions.count,
+	return has_number_in(image->noreturn_functions.items, image->noreturn_functions.count,
 			     function, 1);
 }
 

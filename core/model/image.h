@@ -99,7 +99,7 @@ struct image {
 	bool ways_in_are_put_off; /* it has only those that its format tells; see lazy_ways.h */
 	bool knows_ways_in;	  /* there are no others */
 	ARRAY_OF(struct way_in) ways_in;
-	ARRAY_OF(uint64_t) endless_functions; /* the starts of those that never return; sorted */
+	ARRAY_OF(uint64_t) noreturn_functions; /* the starts of those that never return; sorted */
 
 	/* Set by image_index(). */
 	const struct section **by_name;

@@ -11,8 +11,8 @@ static bool add_counts(struct buffer *out, const struct job *job)
 
 	buffer_printf(out, "%s: ", job->name);
 	score_print(score, out);
-	if (job->trace.trace && trace_check_objection(&job->trace)) {
-		complain("%s: %s", job->name, trace_check_objection(&job->trace));
+	if (job->trace.trace && trace_check_why_unused(&job->trace)) {
+		complain("%s: %s", job->name, trace_check_why_unused(&job->trace));
 		return false;
 	}
 	if (job->trace.trace) {

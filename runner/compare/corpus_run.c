@@ -32,7 +32,7 @@ char *golden_objection(const struct corpus_run *run, const struct golden *golden
 	if (error_is_set(&job->error))
 		return xasprintf("its listing could not be verified: %s", job->error.message);
 	if (job->trace.fit == TRACE_OF_OTHER_FILE)
-		return xstrdup(trace_check_objection(&job->trace));
+		return xstrdup(trace_check_why_unused(&job->trace));
 	if (!count)
 		return NULL;
 	/* A listing's views stand together, and most often share their faults. */

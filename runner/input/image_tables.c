@@ -152,7 +152,7 @@ static void transfer_image(struct transfer *transfer)
 	TABLE(image->relocated_fields, transfer_address);
 	NUMBER(bool, image->knows_ways_in);
 	TABLE(image->ways_in, transfer_way);
-	TABLE(image->endless_functions, transfer_address);
+	TABLE(image->noreturn_functions, transfer_address);
 	transfer->failed |= image->machine.bits != 32 && image->machine.bits != 64;
 }
 

@@ -22,7 +22,7 @@ void lazy_ways_find(struct lazy_ways *lazy, struct image *image, const struct fu
 	if (!image->ways_in_are_put_off || (is_wanted && lazy->is_partial))
 		return;
 	if (lazy->is_partial) {
-		image->ways_in.count = image->endless_functions.count = 0;
+		image->ways_in.count = image->noreturn_functions.count = 0;
 		for (size_t i = 0; i < lazy->given.count; i++)
 			*LIST_ADD(&image->ways_in) = lazy->given.items[i];
 	}

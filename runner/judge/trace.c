@@ -5,6 +5,7 @@
 #include "runner/judge/records.h"
 #include "runner/os/file.h"
 #include "runner/os/message.h"
+#include "runner/os/text.h"
 
 /* A fact's words are so many addresses, and then any names. */
 static const struct {
@@ -76,16 +77,12 @@ static const char *read_line(struct trace *trace, struct slice line)
 }
 
 /* Skips empty lines, and returns an empty slice at the end. */
-static struct slice take_line(struct slice *rest, uint64_t *number)
+static struct slice next_line(struct slice *rest, uint64_t *number)
 {
 	struct slice line = { 0 };
 
-	while (rest->length && !line.length) {
-		line = slice_before(*rest, "\n");
-		*rest = slice_skip(*rest, line.length + (line.length < rest->length));
-		line = slice_trim(line);
-		++*number;
-	}
+	for (; rest->length && !line.length; ++*number)
+		line = slice_trim(take_line(rest));
 	return line;
 }
 
@@ -95,7 +92,7 @@ bool trace_parse(struct trace *trace, struct slice text, struct error *error)
 
 	*trace = (struct trace){ .symbols.item_size = 1 };
 
-	struct slice rest = keep_lines(&trace->text, text, error), line = take_line(&rest, &number);
+	struct slice rest = keep_lines(&trace->text, text, error), line = next_line(&rest, &number);
 
 	if (error_is_set(error))
 		return false;
@@ -103,18 +100,18 @@ bool trace_parse(struct trace *trace, struct slice text, struct error *error)
 		return error_set(error, 0, "this is no trace; make one with scripts/record-trace");
 	if (!slice_is(slice_trim(line), "1"))
 		return error_set(error, number, "this trace is of a later format than 1");
-	line = take_line(&rest, &number);
+	line = next_line(&rest, &number);
 	if (!slice_is(slice_take_word(&line), "text-crc32") ||
 	    !word_is_hex(slice_trim(line), &crc) || crc > UINT32_MAX)
 		return error_set(error, number, "the program's text-crc32 must stand here");
 	trace->text_crc = (uint32_t)crc;
-	while (line = take_line(&rest, &number), !slice_is(line, "end")) {
+	while (line = next_line(&rest, &number), !slice_is(line, "end")) {
 		const char *why = line.length ? read_line(trace, line) : "the trace is cut short";
 
 		if (why)
 			return error_set(error, number, "%s; record it again", why);
 	}
-	return !take_line(&rest, &number).length ||
+	return !next_line(&rest, &number).length ||
 	       error_set(error, number, "text follows the trace's end; give one run at a time");
 }
 

@@ -12,14 +12,14 @@
 #define FOR_EACH_FACT(fact, facts)                                                                 \
 	for (const struct fact *(fact) = (facts).items; (fact) != (facts).end; (fact)++)
 
-enum testimony {
-	SILENT,
+enum finding {
+	UNWITNESSED,
 	CONFIRMED,
 	CONTRADICTED,
 };
 
 /* One row that ran. A contradiction is described in `detail`. */
-struct hearing {
+struct traced_row {
 	const struct trace *trace;
 	const struct record *record;
 	struct facts facts;
@@ -52,11 +52,11 @@ static bool has_name(struct slice words, struct slice name)
 	return is_found;
 }
 
-static bool is_only(const struct fact *fact, uint64_t address)
+static bool is_only(struct slice words, uint64_t address)
 {
 	uint64_t seen = 0;
 
-	return word_is_hex(fact->words, &seen) && seen == address;
+	return word_is_hex(words, &seen) && seen == address;
 }
 
 /* Adds "0x4020 and 0x4040", with "an address outside the file" for "?". */
@@ -88,14 +88,14 @@ static bool spells_address(struct slice words, uint64_t address)
 }
 
 /* In "table-8(,%rdi,8)" the address is right, and the variable that lies there is not. */
-static bool misses_variable(const struct hearing *hearing)
+static bool misses_variable(const struct traced_row *row)
 {
-	const struct slice name = symbol_without_version(hearing->record->ref.symbol);
+	const struct slice name = symbol_without_version(row->record->ref.symbol);
 
-	FOR_EACH_FACT (fact, hearing->facts) {
-		if (fact->kind == FACT_INSIDE && table_find(&hearing->trace->symbols, name) &&
+	FOR_EACH_FACT (fact, row->facts) {
+		if (fact->kind == FACT_INSIDE && table_find(&row->trace->symbols, name) &&
 		    !has_name(fact->words, name)) {
-			buffer_printf(hearing->detail,
+			buffer_printf(row->detail,
 				      "it is named after %.*s, and the row used %.*s",
 				      SLICE_ARGS(name), SLICE_ARGS(slice_before(fact->words, " ")));
 			return true;
@@ -104,47 +104,47 @@ static bool misses_variable(const struct hearing *hearing)
 	return false;
 }
 
-static enum testimony hear_ref(const struct hearing *hearing)
+static enum finding check_ref(const struct traced_row *row)
 {
-	const struct record *record = hearing->record;
+	const struct record *record = row->record;
 	const struct fact *used = NULL;
 	bool is_confirmed = false;
 
-	FOR_EACH_FACT (fact, hearing->facts) {
+	FOR_EACH_FACT (fact, row->facts) {
 		if (fact->kind != FACT_AT && fact->kind != FACT_VALUE)
 			continue;
-		is_confirmed |= is_only(fact, record->ref.address);
+		is_confirmed |= is_only(fact->words, record->ref.address);
 		used = used ? used : fact;
 	}
-	if (!is_confirmed && (!used || !spells_address(record->words, record->ref.address))) {
-		if (!used)
-			return SILENT;
-		buffer_printf(hearing->detail, "its ref is 0x%" PRIx64 ", and the row used ",
+	if (!used)
+		return UNWITNESSED;
+	if (!is_confirmed && !spells_address(record->words, record->ref.address)) {
+		buffer_printf(row->detail, "its ref is 0x%" PRIx64 ", and the row used ",
 			      record->ref.address);
-		add_addresses(hearing->detail, used->words);
+		add_addresses(row->detail, used->words);
 		return CONTRADICTED;
 	}
-	return misses_variable(hearing) ? CONTRADICTED : is_confirmed ? CONFIRMED : SILENT;
+	return misses_variable(row) ? CONTRADICTED : is_confirmed ? CONFIRMED : UNWITNESSED;
 }
 
-static enum testimony hear_slot(const struct hearing *hearing)
+static enum finding check_slot(const struct traced_row *row)
 {
-	const struct slice name = hearing->record->slot;
-	enum testimony testimony = SILENT;
+	const struct slice name = row->record->slot;
+	enum finding finding = UNWITNESSED;
 
-	FOR_EACH_FACT (fact, hearing->facts) {
-		if (fact->kind != FACT_HOLDS || !table_find(&hearing->trace->symbols, name))
+	FOR_EACH_FACT (fact, row->facts) {
+		if (fact->kind != FACT_HOLDS || !table_find(&row->trace->symbols, name))
 			continue;
 		if (!has_name(fact->words, name)) {
-			buffer_printf(hearing->detail,
+			buffer_printf(row->detail,
 				      "its slot is %.*s, and the row loaded %s%.*s",
 				      SLICE_ARGS(name), fact->words.length ? "&" : "something else",
 				      SLICE_ARGS(slice_before(fact->words, " ")));
 			return CONTRADICTED;
 		}
-		testimony = CONFIRMED;
+		finding = CONFIRMED;
 	}
-	return testimony;
+	return finding;
 }
 
 /* A conditional branch that went on to the next row says nothing. */
@@ -153,35 +153,35 @@ static bool is_taken(const struct fact *fact, const struct record *record)
 	return fact->kind == FACT_TO || (fact->kind == FACT_NEXT && !record->meaning.conditional);
 }
 
-static enum testimony hear_callee(const struct hearing *hearing)
+static enum finding check_callee(const struct traced_row *row)
 {
-	const struct slice callee = hearing->record->callee;
-	enum testimony testimony = SILENT;
+	const struct slice callee = row->record->callee;
+	enum finding finding = UNWITNESSED;
 
-	FOR_EACH_FACT (fact, hearing->facts) {
+	FOR_EACH_FACT (fact, row->facts) {
 		struct slice names = fact->words;
 		const struct slice address = slice_take_word(&names);
 
-		if (!is_taken(fact, hearing->record) ||
-		    !table_find(&hearing->trace->symbols, callee))
+		if (!is_taken(fact, row->record) ||
+		    !table_find(&row->trace->symbols, callee))
 			continue;
-		testimony = CONFIRMED;
+		finding = CONFIRMED;
 		if (has_name(names, callee))
 			continue;
-		buffer_printf(hearing->detail, "its callee is %.*s, and the row went to ",
+		buffer_printf(row->detail, "its callee is %.*s, and the row went to ",
 			      SLICE_ARGS(callee));
 		if (names.length)
-			buffer_add(hearing->detail, slice_take_word(&names));
+			buffer_add(row->detail, slice_take_word(&names));
 		else
-			add_addresses(hearing->detail, address);
+			add_addresses(row->detail, address);
 		return CONTRADICTED;
 	}
-	return testimony;
+	return finding;
 }
 
 static bool goes_to(const struct fact *fact, uint64_t target)
 {
-	return is_only(&(struct fact){ .words = slice_before(fact->words, " ") }, target);
+	return is_only(slice_before(fact->words, " "), target);
 }
 
 static bool has_case(struct slice targets, const struct fact *fact)
@@ -192,52 +192,52 @@ static bool has_case(struct slice targets, const struct fact *fact)
 	return false;
 }
 
-static bool was_taken(const struct hearing *hearing, uint64_t target)
+static bool was_taken(const struct traced_row *row, uint64_t target)
 {
-	FOR_EACH_FACT (fact, hearing->facts)
+	FOR_EACH_FACT (fact, row->facts)
 		if ((fact->kind == FACT_TO || fact->kind == FACT_NEXT) && goes_to(fact, target))
 			return true;
 	return false;
 }
 
-static enum testimony hear_targets(const struct hearing *hearing)
+static enum finding check_targets(const struct traced_row *row)
 {
-	struct slice targets = hearing->record->targets;
-	enum testimony testimony = SILENT;
+	struct slice targets = row->record->targets;
+	enum finding finding = UNWITNESSED;
 
-	FOR_EACH_FACT (fact, hearing->facts) {
-		if (!is_taken(fact, hearing->record))
+	FOR_EACH_FACT (fact, row->facts) {
+		if (!is_taken(fact, row->record))
 			continue;
-		testimony = CONFIRMED;
+		finding = CONFIRMED;
 		if (has_case(targets, fact))
 			continue;
-		buffer_add_string(hearing->detail, "its targets lack ");
-		add_addresses(hearing->detail, slice_before(fact->words, " "));
-		buffer_add_string(hearing->detail, ", where the row went");
+		buffer_add_string(row->detail, "its targets lack ");
+		add_addresses(row->detail, slice_before(fact->words, " "));
+		buffer_add_string(row->detail, ", where the row went");
 		return CONTRADICTED;
 	}
 	for (uint64_t target = 0;
-	     hearing->trace->takes_every_case && take_target(&targets, &target);) {
-		if (was_taken(hearing, target))
+	     row->trace->takes_every_case && take_target(&targets, &target);) {
+		if (was_taken(row, target))
 			continue;
-		buffer_printf(hearing->detail,
+		buffer_printf(row->detail,
 			      "its targets have 0x%" PRIx64
 			      ", and a run of every case never went there",
 			      target);
 		return CONTRADICTED;
 	}
-	return testimony;
+	return finding;
 }
 
 /* Most notes may be left out. But where the address is known, its string is there to be read. */
-static bool lacks_string(const struct hearing *hearing)
+static bool lacks_string(const struct traced_row *row)
 {
-	const struct record *record = hearing->record;
+	const struct record *record = row->record;
 
-	FOR_EACH_FACT (fact, hearing->facts) {
+	FOR_EACH_FACT (fact, row->facts) {
 		if (fact->kind == FACT_STRING && record->ref.has_address &&
-		    !record->string.length && is_only(fact, record->ref.address)) {
-			buffer_add_string(hearing->detail,
+		    !record->string.length && is_only(fact->words, record->ref.address)) {
+			buffer_add_string(row->detail,
 					  "it has no string, and the row took the address of one");
 			return true;
 		}
@@ -245,11 +245,19 @@ static bool lacks_string(const struct hearing *hearing)
 	return false;
 }
 
+static const struct {
+	const char *name;
+	enum finding (*check)(const struct traced_row *row);
+} keys[NOTE_KEY_COUNT] = {
+	[NOTE_REF] = { "ref", check_ref },
+	[NOTE_SLOT] = { "slot", check_slot },
+	[NOTE_CALLEE] = { "callee", check_callee },
+	[NOTE_TARGETS] = { "targets", check_targets },
+};
+
 const struct record *trace_check_record(struct trace_check *check, const struct record *record)
 {
-	static enum testimony (*const hear[NOTE_KEY_COUNT])(
-		const struct hearing *) = { hear_ref, hear_slot, hear_callee, hear_targets };
-	const struct hearing hearing = { check->trace, record,
+	const struct traced_row row = { check->trace, record,
 					 trace_facts(check->trace, record->address),
 					 &check->detail };
 	const bool is_noted[NOTE_KEY_COUNT] = { record->ref.has_address, record->slot.length != 0,
@@ -257,23 +265,23 @@ const struct record *trace_check_record(struct trace_check *check, const struct 
 						record->targets.length != 0 };
 	bool is_false = false;
 
-	if (check->fit != TRACE_OF_THIS_FILE || hearing.facts.items == hearing.facts.end)
+	if (check->fit != TRACE_OF_THIS_FILE || row.facts.items == row.facts.end)
 		return record;
 	check->rows++;
 	check->detail.length = 0;
 	for (enum note_key key = 0; key < NOTE_KEY_COUNT && !is_false; key++) {
-		const enum testimony testimony = is_noted[key] ? hear[key](&hearing) : SILENT;
+		const enum finding finding = is_noted[key] ? keys[key].check(&row) : UNWITNESSED;
 
-		check->witnessed[key] += testimony != SILENT;
-		check->unwitnessed += is_noted[key] && testimony == SILENT;
-		is_false = testimony == CONTRADICTED;
+		check->witnessed[key] += finding != UNWITNESSED;
+		check->unwitnessed += is_noted[key] && finding == UNWITNESSED;
+		is_false = finding == CONTRADICTED;
 	}
-	if (record->fault || !(is_false || lacks_string(&hearing)))
+	if (record->fault || !(is_false || lacks_string(&row)))
 		return record;
-	check->accused = *record;
-	check->accused.fault = FAULT_RUN;
-	check->accused.detail = buffer_slice(&check->detail);
-	return &check->accused;
+	check->faulty = *record;
+	check->faulty.fault = FAULT_RUN;
+	check->faulty.detail = buffer_slice(&check->detail);
+	return &check->faulty;
 }
 
 void trace_check_free(struct trace_check *check)
@@ -281,7 +289,7 @@ void trace_check_free(struct trace_check *check)
 	buffer_free(&check->detail);
 }
 
-const char *trace_check_objection(const struct trace_check *check)
+const char *trace_check_why_unused(const struct trace_check *check)
 {
 	if (check->fit == TRACE_WITHOUT_FILE)
 		return "a trace is held against the ELF file that ran, and not against a listing";
@@ -289,8 +297,6 @@ const char *trace_check_objection(const struct trace_check *check)
 		return "the trace is of another build; record it again";
 	return check->rows ? NULL : "no row of the trace is in the listing";
 }
-
-static const char *const key_names[NOTE_KEY_COUNT] = { "ref", "slot", "callee", "targets" };
 
 void trace_check_print(const struct trace_check *check, struct buffer *out)
 {
@@ -302,7 +308,7 @@ void trace_check_print(const struct trace_check *check, struct buffer *out)
 		      plural(check->rows), sum, plural(sum));
 	for (enum note_key key = 0; key < NOTE_KEY_COUNT; key++)
 		buffer_printf(out, "%s%" PRIu64 " %s", key ? ", " : " (", check->witnessed[key],
-			      key_names[key]);
+			      keys[key].name);
 	buffer_printf(out, ") and %" PRIu64 " not\n", check->unwitnessed);
 }
 
@@ -311,7 +317,7 @@ void trace_check_report(const struct trace_check *check, struct report *report)
 	report_open(report, "trace", '{');
 	report_number(report, "rows", check->rows);
 	for (enum note_key key = 0; key < NOTE_KEY_COUNT; key++)
-		report_number(report, key_names[key], check->witnessed[key]);
+		report_number(report, keys[key].name, check->witnessed[key]);
 	report_number(report, "unwitnessed", check->unwitnessed);
 	report_close(report, '}');
 }

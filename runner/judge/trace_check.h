@@ -29,7 +29,7 @@ struct trace_check {
 	uint64_t rows;			    /* that ran */
 	uint64_t witnessed[NOTE_KEY_COUNT]; /* the notes that the run bore out or contradicted */
 	uint64_t unwitnessed;		    /* those on rows that ran, of which it says nothing */
-	struct record accused;
+	struct record faulty;
 	struct buffer detail;
 };
 
@@ -41,7 +41,7 @@ const struct record *trace_check_record(struct trace_check *check, const struct 
 void trace_check_free(struct trace_check *check);
 
 /* Why the trace could not be used, or NULL. */
-const char *trace_check_objection(const struct trace_check *check);
+const char *trace_check_why_unused(const struct trace_check *check);
 
 /* "5120 rows ran, with 412 notes witnessed (301 ref, 80 slot, 25 callee, 6 targets) and 9 not" */
 void trace_check_print(const struct trace_check *check, struct buffer *out);

@@ -379,6 +379,15 @@ test_an_immediate_needs_more_than_its_value_to_be_an_address() {
 	[[ $(records ref_symbol object | xargs) == 'one one one pump one one' ]]
 }
 
+test_a_field_past_a_large_array_is_no_address() {
+	assemble x86_64 <<-'END'
+		pump:	mov	0x500014(%rdi), %eax
+			movzbl	tank(%rsi), %eax
+			.comm	tank, 0x500018
+	END
+	[[ $(records 'offset ref_symbol' object | grep '[a-z]' | xargs) == '6 tank' ]]
+}
+
 # loses TARGET FIRST ROW LAST: the field has its name, unless the row stands before it.
 loses() {
 	local data='.data; one: .quad 0, 0; .size one, 16'
