@@ -215,6 +215,18 @@ static bool stands_among_strings(struct slice text, uint64_t left)
 	       text.text[next] == '\n';
 }
 
+/* u"pump" would read as "p". An object keeps such strings in sections of their own. */
+static bool is_wide_string(struct slice section_name, struct slice text, uint64_t left)
+{
+	size_t at = 0;
+
+	if (text.length > 1)
+		return false;
+	while (at < 8 && at + 1 < left && text.text[at] && !text.text[at + 1])
+		at += 2;
+	return at == 8 || choices_match(".str2|.str4", section_name, ANYWHERE);
+}
+
 struct slice data_string(const struct image *image, uint32_t section, uint64_t address)
 {
 	const char *start = (const char *)image_bytes(image, section, address, 1);
@@ -235,6 +247,7 @@ struct slice data_string(const struct image *image, uint32_t section, uint64_t a
 	       is_utf8_continuation(start[text.length]))
 		text.length--;
 	if (!text.length || !is_text(text) ||
+	    is_wide_string(image_section(image, section)->name, text, left) ||
 	    (end && !fills_variable(image, section, address + text.length)))
 		return none;
 	return text.length > 3 || slice_find(image_section(image, section)->name, ".str") ||

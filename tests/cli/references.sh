@@ -383,7 +383,7 @@ test_a_field_past_a_large_array_is_no_address() {
 	assemble x86_64 <<-'END'
 		pump:	mov	0x500014(%rdi), %eax
 			movzbl	tank(%rsi), %eax
-			.comm	tank, 0x500018
+			.bss; .zero 24; tank: .zero 0x500018; .size tank, .-tank
 	END
 	[[ $(records 'offset ref_symbol' object | grep '[a-z]' | xargs) == '6 tank' ]]
 }
@@ -412,6 +412,17 @@ test_a_row_that_writes_a_register_or_is_not_known_loses_its_value() {
 	for row in 'lwzu 3, 16(9)' 'cmpb 9, 3, 4'; do
 		loses powerpc '.machine power7; lis 9, one@ha; addi 9, 9, one@l' "$row" 'lwz 4, 8(9)'
 	done
+}
+
+test_a_wide_string_is_not_shown_as_its_first_letter() {
+	need x86_64-linux-gnu-gcc hosts
+	x86_64-linux-gnu-gcc -O2 -fPIC -S -o - -x c - <<-'END' | assemble x86_64
+		const void *two(void) { return u"pump"; }
+		const void *four(void) { return L"pump"; }
+		const void *one(void) { return "p"; }
+	END
+	records string object | xargs | is <(echo p)
+	records string object.o | xargs | is <(echo p)
 }
 
 test_a_table_s_first_entry_is_no_string() {
