@@ -5,6 +5,7 @@
 # run_rows MACHINE <EFFECTS
 run_rows() {
 	need qemu-x86_64 hosts
+	need ZydisInfo real
 	"$top/tests/tools/run_rows.py" "$1"
 }
 
@@ -32,7 +33,7 @@ holds_in_libc() {
 }
 
 test_every_mnemonic_of_each_libc_writes_what_its_table_says() {
-	holds_in_libc x86_64 x86_64-linux-gnu 290 'syscall|k[a-z]+|vpcmp[a-z]+|vpte[a-z]+'
+	holds_in_libc x86_64 x86_64-linux-gnu 290 syscall
 	holds_in_libc i386 i686-linux-gnu 200 ''
 	holds_in_libc arm64 aarch64-linux-gnu 190 'svc|udf'
 	holds_in_libc s390 s390x-linux-gnu 400 'svc|sthrl'
@@ -67,6 +68,7 @@ test_a_fault_in_a_table_is_found() {
 	planted x86_64 x86_64 'cmovne %rcx, %rbx' '$NF = $NF " 4 0 2 0 0 0 0 0 0"' 'has another result'
 	planted x86_64 x86_64 'xchg %rsi, %rcx' '$NF = 4' 'also writes register 6'
 	planted x86_64 x86_64 'vcvttsd2usi %xmm16, %rcx' '$NF = 0' 'also writes rcx'
+	planted x86_64 x86_64 'kortestq %k0, %k1' '$NF = 0' 'also writes rflags'
 	planted s390 s390x 'lmg %r6, %r9, 48(%r15)' '$NF -= 256' 'also writes register 7'
 	planted powerpc powerpc 'lwzu 3, 16(9)' '$NF -= 1024' 'also writes register 9'
 }

@@ -7,8 +7,6 @@ A few rows of each mnemonic are stepped through qemu's gdb stub, from several se
 A register that changes must be one that the table calls written, and a result that the table
 computes must be the one that the processor got.
 """
-import ctypes
-import ctypes.util
 import os
 import re
 import socket
@@ -33,7 +31,6 @@ SIGTRAP = b"05"
 FLAGS, LINK, COUNTER = 33, 34, 35
 ALL_REGISTERS = 2**64 - 1
 
-CS_ARCH_X86, CS_OPT_DETAIL, CS_OPT_ON = 3, 2, 3
 X86_NAMES = {FLAGS: "[er]flags"} | dict(enumerate(
     [f"[er]?{letter}[xlh]" for letter in "acdb"] +
     [f"[er]?{name}l?" for name in ("sp", "bp", "si", "di")] +
@@ -230,21 +227,16 @@ def find_faults(processor: Processor, address: int, row: Row) -> set[str] | None
     return faults if steps else None
 
 
-def capstone_faults(machine: Machine, row: Row) -> set[str] | None:
-    """For the rows of x86 that qemu lacks, such as AVX-512's. None if capstone lacks them too."""
+def zydis_faults(machine: Machine, row: Row) -> set[str] | None:
+    """For the rows of x86 that qemu lacks, such as AVX-512's. None if Zydis lacks them too."""
     if machine.qemu not in ("x86_64", "i386"):
         return None
-    capstone, code = ctypes.CDLL(ctypes.util.find_library("capstone")), row.code(machine)
-    handle, insn, count = ctypes.c_void_p(), ctypes.c_void_p(), ctypes.c_uint8()
-    read, written = (ctypes.c_uint16 * 64)(), (ctypes.c_uint16 * 64)()
-    capstone.cs_reg_name.restype = ctypes.c_char_p
-    capstone.cs_open(CS_ARCH_X86, machine.size, ctypes.byref(handle))
-    capstone.cs_option(handle, CS_OPT_DETAIL, CS_OPT_ON)
-    if not capstone.cs_disasm(handle, code, len(code), 0, 1, ctypes.byref(insn)):
+    info = subprocess.run(["ZydisInfo", f"-{8 * machine.size}", row.code(machine).hex()],
+                          capture_output=True, text=True, check=False)
+    if info.returncode:
         return None
-    capstone.cs_regs_access(handle, insn, read, ctypes.byref(ctypes.c_uint8()), written,
-                            ctypes.byref(count))
-    names = [capstone.cs_reg_name(handle, reg).decode() for reg in written[:count.value]]
+    # " 2   REGISTER   HIDDEN   W   NONE   64   64   1   INT   rflags"
+    names = re.findall(r"^ *\d+ +REGISTER +\w+ +[RC]*W .* (\w+)$", info.stdout, re.MULTILINE)
     return {f"also writes {name}" for name in names for reg, pattern in X86_NAMES.items()
             if re.fullmatch(pattern, name) and not row.written >> reg & 1}
 
@@ -259,7 +251,7 @@ def check(processor: Processor, mnemonics: dict[str, list[Row]], rows: list[Row]
         for row in known if mnemonic not in SYSTEM_CALLS else []:
             faults = find_faults(processor, addresses[row], row)
             if faults is None:
-                faults = capstone_faults(processor.machine, row)
+                faults = zydis_faults(processor.machine, row)
             for fault in sorted(faults or []):
                 print(f"wrong: {row} {fault}")
                 is_right = False
