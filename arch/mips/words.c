@@ -195,7 +195,8 @@ static bool relocates(const struct insn *insn, const struct relocation *relocati
 /* The field of j and jal is an address, which only the linker can know. */
 static bool holds_placeholder(const struct insn *insn)
 {
-	return (stays_in_region(insn) && (insn->function->is_relocatable || !insn->place.address)) ||
+	return (stays_in_region(insn) &&
+		(insn->function->is_relocatable || !insn->place.address)) ||
 	       insn->place.address == insn->address;
 }
 

@@ -63,7 +63,7 @@ bool data_is_literal_address(const struct function *function, const struct image
 			  operand->address.number, 1);
 }
 
-/* The offset of a field past a large array may lie inside that very variable, but not at its start. */
+/* The offset of a field past a large array may be an address deep inside that very variable. */
 static bool may_be_far_field(const struct image *image, uint32_t section, uint64_t number)
 {
 	const struct symbol *symbol = symbols_covering(image_symbols(image, 0), number);

@@ -65,8 +65,9 @@ static enum reach read_relocated(const struct table_reader *reader,
 	*address = image_relocation_target(reader->image, relocation);
 	if (target->number && target->number >> SECTION_SHIFT == target->table >> SECTION_SHIFT)
 		*address += target->number % (UINT64_C(1) << SECTION_SHIFT) - relocation->address;
-	return relocation->target_section == reader->function->section_index ? REACHES_ROW :
-								       REACHES_OTHER_SECTION;
+	return relocation->target_section == reader->function->section_index ?
+		       REACHES_ROW :
+		       REACHES_OTHER_SECTION;
 }
 
 static enum reach read_case(const struct table_reader *reader, uint64_t *address)

@@ -80,7 +80,7 @@ static bool names_undefined_symbol(const struct insn *insn)
 
 /*
  * A loop of one row looks like a placeholder, and so does a call to the next row that learns where
- * it is. Only hand-written code has the second, and it shows by conditional jumps to other functions.
+ * it is. Only hand-written code has the second; a conditional jump out of the function shows that.
  */
 static bool may_be_linked_at_0(const struct insn *insn)
 {

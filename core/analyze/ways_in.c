@@ -204,7 +204,8 @@ static void search_around(struct search *search)
 			search_piece(search, piece);
 	if (search->image->noreturn_functions.count)
 		qsort(search->image->noreturn_functions.items,
-		      search->image->noreturn_functions.count, sizeof(uint64_t), compare_numbers_at);
+		      search->image->noreturn_functions.count, sizeof(uint64_t),
+		      compare_numbers_at);
 }
 
 static void add_way_anywhere(const struct search *search, const struct piece *piece)

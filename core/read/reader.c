@@ -160,7 +160,8 @@ static void enter_section(struct reader *reader, uint64_t start)
 		/* Zeros may have been left out between the first heading and the first row. */
 		if (preamble->heading_count ? preamble->headings[0].address : start)
 			reader->sections_at_0 = 0;
-		else if (reader->sections_at_0 || slice_find(buffer_slice(&reader->section), "text"))
+		else if (reader->sections_at_0 ||
+			 slice_find(buffer_slice(&reader->section), "text"))
 			reader->sections_at_0++;
 	}
 }

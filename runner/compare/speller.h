@@ -12,9 +12,9 @@ struct speller {
 	struct function function; /* a copy, because the pass over the registers may change it */
 	const struct image *image;
 	struct flow_row *flow; /* or NULL */
-	bool *is_high_part; /* for each row: a guess pairs it with a later one */
+	bool *is_high_part;    /* for each row: a guess pairs it with a later one */
 	bool has_indirect_jump;
-	size_t searched_rows;  /* for tables that the pass has not read */
+	size_t searched_rows; /* for tables that the pass has not read */
 	struct normalized *normalized;
 	struct buffer text;
 };

@@ -62,7 +62,8 @@ static uint16_t most_entries(const struct speller *speller, struct data table, u
 		const struct reference *other = &function->references.items[i];
 
 		if ((!function->is_relocatable || other->section == table.section) &&
-		    other->address > table.address && (other->address - table.address) / size < most)
+		    other->address > table.address &&
+		    (other->address - table.address) / size < most)
 			most = (other->address - table.address) / size;
 	}
 	/* In an object file, each entry has a relocation. */
@@ -74,7 +75,8 @@ static uint16_t most_entries(const struct speller *speller, struct data table, u
 }
 
 /* Appends the cases, up to the last that is in the function. Returns how many. */
-static size_t read_own_cases(struct speller *speller, const struct value *entry, uint64_t next_table)
+static size_t read_own_cases(struct speller *speller, const struct value *entry,
+			     uint64_t next_table)
 {
 	struct function *function = &speller->function;
 	const size_t first = function->targets.count;
@@ -162,7 +164,8 @@ static bool has_unreached_code(const struct function *function)
 	bool is_reached = true;
 	size_t unreached_count = 0;
 
-	for (const struct row *row = function->rows; row < function->rows + function->count; row++) {
+	for (const struct row *row = function->rows; row < function->rows + function->count;
+	     row++) {
 		is_reached |= row->labelled;
 		if (is_reached)
 			unreached_count = 0;

@@ -95,8 +95,7 @@ static bool misses_variable(const struct traced_row *row)
 	FOR_EACH_FACT (fact, row->facts) {
 		if (fact->kind == FACT_INSIDE && table_find(&row->trace->symbols, name) &&
 		    !has_name(fact->words, name)) {
-			buffer_printf(row->detail,
-				      "it is named after %.*s, and the row used %.*s",
+			buffer_printf(row->detail, "it is named after %.*s, and the row used %.*s",
 				      SLICE_ARGS(name), SLICE_ARGS(slice_before(fact->words, " ")));
 			return true;
 		}
@@ -136,8 +135,7 @@ static enum finding check_slot(const struct traced_row *row)
 		if (fact->kind != FACT_HOLDS || !table_find(&row->trace->symbols, name))
 			continue;
 		if (!has_name(fact->words, name)) {
-			buffer_printf(row->detail,
-				      "its slot is %.*s, and the row loaded %s%.*s",
+			buffer_printf(row->detail, "its slot is %.*s, and the row loaded %s%.*s",
 				      SLICE_ARGS(name), fact->words.length ? "&" : "something else",
 				      SLICE_ARGS(slice_before(fact->words, " ")));
 			return CONTRADICTED;
@@ -162,8 +160,7 @@ static enum finding check_callee(const struct traced_row *row)
 		struct slice names = fact->words;
 		const struct slice address = slice_take_word(&names);
 
-		if (!is_taken(fact, row->record) ||
-		    !table_find(&row->trace->symbols, callee))
+		if (!is_taken(fact, row->record) || !table_find(&row->trace->symbols, callee))
 			continue;
 		finding = CONFIRMED;
 		if (has_name(names, callee))
@@ -216,8 +213,7 @@ static enum finding check_targets(const struct traced_row *row)
 		buffer_add_string(row->detail, ", where the row went");
 		return CONTRADICTED;
 	}
-	for (uint64_t target = 0;
-	     row->trace->takes_every_case && take_target(&targets, &target);) {
+	for (uint64_t target = 0; row->trace->takes_every_case && take_target(&targets, &target);) {
 		if (was_taken(row, target))
 			continue;
 		buffer_printf(row->detail,
@@ -258,8 +254,8 @@ static const struct {
 const struct record *trace_check_record(struct trace_check *check, const struct record *record)
 {
 	const struct traced_row row = { check->trace, record,
-					 trace_facts(check->trace, record->address),
-					 &check->detail };
+					trace_facts(check->trace, record->address),
+					&check->detail };
 	const bool is_noted[NOTE_KEY_COUNT] = { record->ref.has_address, record->slot.length != 0,
 						record->callee.length != 0,
 						record->targets.length != 0 };
