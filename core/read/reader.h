@@ -14,7 +14,7 @@ struct listing_options {
 	struct machine machine;	   /* if it has an arch, that overrules the listing's own word */
 	const struct image *image; /* indexed, or NULL */
 	const char *object;    /* overrules the name of the file that was disassembled; or NULL */
-	bool has_relocations;  /* the listing is known to be made with -r */
+	bool has_relocations;  /* the listing is known to be made with -r, or to need none */
 	bool keep_source;      /* keep the source text above each row */
 	bool without_shortcut; /* for the tests that hold shortcut.c equal to the general way */
 };

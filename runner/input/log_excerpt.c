@@ -56,7 +56,8 @@ static struct listing *disassemble(struct excerpt_state *state, struct bare_code
 		return NULL;
 	state->unread = buffer_slice(&state->text);
 	return listing_open(stream_of_slice(&state->unread),
-			    &(struct listing_options){ arch_registry, .machine = code.machine });
+			    &(struct listing_options){ arch_registry, .machine = code.machine,
+						       .has_relocations = true });
 }
 
 /* If the rows lead to the mark, all being instructions, counts a visit to where each starts. */

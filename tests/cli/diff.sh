@@ -193,7 +193,7 @@ test_each_part_of_a_relocation_counts() {
 	sed '/R_X86_64_32\t/d' old | run 1 xanno diff old -
 	has out 'target: relocation lost (mov): 1 row'
 	sed '/R_X86_64_/d' old | run 1 xanno diff old -
-	has out 'symbol: data reference lost: 1 row'
+	has out 'symbol: data reference lost: 4 rows'
 }
 
 test_gnu_and_llvm_agree_on_relocations() {
