@@ -111,7 +111,15 @@ static size_t guess_table(struct speller *speller, struct data data)
 	for (size_t i = 0; i < ARRAY_SIZE(forms); i++) {
 		struct value entry = forms[i];
 
+		/* Most data fails at once, which spares the search for its end. */
 		entry.table = table;
+		entry.entries = 2;
+
+		const size_t count = jump_table_read_in_order(function, speller->image, &entry, 0);
+
+		function->targets.count = first;
+		if (count < 2)
+			continue;
 		entry.entries = most_entries(speller, data, entry.entry_size);
 		entry.entries = (uint16_t)read_own_cases(speller, &entry, 0);
 		function->targets.count = first;
