@@ -20,16 +20,19 @@ as_mail() { expand | sed 's/^/> > /'; }
 as_fenced() { printf '%s\n' 'Hello:' '```' '$ objdump -d object' && cat && printf '```\n$ '; }
 as_latin1() { LC_ALL=C sed 's/;$/; \/* d\xe9j\xe0 *\//' | head -c -1; }
 
-# A warning counts as a difference.
+# Cuts each row of JSON down to its place, kind and target. A warning stays, as a difference.
 meaning() {
-	xanno annotate --arch "$1" --format=json 2>&1 |
-		sed -E 's/^.*("address":"\w+","offset":\w+).*("kind":"\w+"(,"(conditional|indirect|target|ref)":"?\w+"?)*).*/\1 \2/'
+	LC_ALL=C awk 'match($0, /"address":"[0-9a-fx]+","offset":[0-9]+/) {
+		place = substr($0, RSTART, RLENGTH)
+		if (match($0, /"kind":"[a-z]+"(,"(conditional|indirect|target|ref)":"?[0-9a-z]+"?)*/))
+			$0 = place " " substr($0, RSTART, RLENGTH)
+	} 1'
 }
 
 # without_zeros OPTIONS: -z adds the rows that "..." stands for.
 without_zeros() {
 	if [[ $1 == *-z ]]; then
-		grep -F -e xanno: -f <(cut -d ' ' -f 1 expected | sed 's/$/ /')
+		grep -F -e xanno: -e as_ -f <(cut -d ' ' -f 1 expected | sed 's/$/ /')
 	else
 		cat
 	fi
@@ -45,18 +48,24 @@ PATH+=:$build/tools/bin
 
 # agree ARCH OBJDUMP OPTIONS...
 agree() {
-	local arch=$1 case options paste tool
+	local arch=$1 case options paste pastes tool rows
+	local annotate=("$xanno" annotate --arch "$1" --format=json)
 	read -ra tool <<<"$2"
+	mapfile -t pastes < <(compgen -A function as_)
 	for case in source-lines relocations ${more_cases[$arch]:-cxx-names}; do
-		(cd "$top/corpus/$arch/$case" && "${tool[@]}" -dr object) | meaning "$arch" >expected
+		(cd "$top/corpus/$arch/$case" && "${tool[@]}" -dr object) | "${annotate[@]}" 2>&1 | meaning >expected
 		has expected '"jump"'
+		rows=$(<expected)
+		printf '%s\n' "${pastes[@]/%/$'\n'"$rows"}" >each
 		for options in "${@:3}"; do
 			read -ra options <<<"$options"
 			(cd "$top/corpus/$arch/$case" && "${tool[@]}" -dr "${options[@]}" object) >listing 2>warnings
-			for paste in $(compgen -A function as_); do
-				"$paste" <listing | meaning "$arch" | without_zeros "${options[*]}" | is expected ||
-					fail "$arch/$case: ${tool[*]} ${options[*]}, $paste"
-			done
+			for paste in "${pastes[@]}"; do
+				echo "$paste"
+				"$paste" <listing >pasted
+				"${annotate[@]}" <pasted 2>&1 || echo "xanno: status $?"
+			done | meaning | without_zeros "${options[*]}" | diff -u -F ^as_ each - ||
+				fail "$arch/$case: ${tool[*]} ${options[*]}"
 		done
 	done
 }
