@@ -44,8 +44,9 @@ script_tells() {
 
 # is_caught CAUSE CASE [MNEMONIC]: by check, even with --allow-fixed, by diff, and by a script.
 is_caught() {
-	run 0 xanno bless --root "$top" --perf perf --baseline known "${cases[@]}"
-	run 1 xanno check --root "$top" --perf ./planted --baseline known --allow-fixed "${cases[@]}"
+	local known=../known # the real perf's faults, which all the tests share
+	[[ -f $known ]] || run 0 xanno bless --root "$top" --perf perf --baseline $known "${cases[@]}"
+	run 1 xanno check --root "$top" --perf ./planted --baseline $known --allow-fixed "${cases[@]}"
 	grep -qE "^([a-z0-9_]+ )?$1: " out || fail "no new $1:" "$(cat out)"
 	grep -qE '^Against .* [1-9][0-9]* new, 0 fixed$' out || fail "$(grep Against out)"
 	both 1
