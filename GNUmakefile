@@ -150,9 +150,11 @@ check-perf-hosts: $(XANNO) ## compare Debian's perf on foreign hosts with this h
 check-slow: tests hosts ## run the tests that are too slow for 'make check'
 	@tests/run tests/slow/*.sh
 
-check-sanitized: ## run the tests under ASan and UBSan
+sanitized:
 	$(MAKE) BUILD=$(BUILD)/sanitized tests \
 		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+
+check-sanitized: sanitized ## run the tests under ASan and UBSan
 	@XANNO_BUILD=$(XANNO_BUILD)/sanitized tests/run \
 		$(UNIT_SOURCES:%.c=$(BUILD)/sanitized/%) tests/cli/*.sh goldens
 
@@ -259,7 +261,7 @@ dist: ## pack the tracked files as build/xanno-VERSION.tar.gz
 
 FORCE:
 .PHONY: all help hosts $(HOSTS:%=host-%) tests fuzzers clean distclean check check-hosts check-slow \
-	check-sanitized check-real check-native check-kernel check-newest check-browser mutate fuzz bench lint \
+	sanitized check-sanitized check-real check-native check-kernel check-newest check-browser mutate fuzz bench lint \
 	$(REAL_CHECKS) check-perf-hosts mutate-source bless regen bisect corpus man install uninstall dist FORCE
 .DELETE_ON_ERROR:
 .SUFFIXES:
