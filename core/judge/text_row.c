@@ -129,7 +129,8 @@ bool text_ends_in_number(struct slice instruction, uint64_t *number)
 	struct slice last = last_operand(instruction);
 	const bool is_mnemonic = last.length == instruction.length;
 
-	if (!slice_take(&last, "#0x")) /* as capstone spells an Arm branch's target */
+	/* capstone spells an Arm branch's target "#0x2c", or below ten "#8". */
+	if (!slice_take(&last, "#0x") && !(last.length == 2 && slice_take(&last, "#")))
 		slice_take(&last, "0x");
 	return !is_mnemonic && slice_take_hex(&last, number) && !last.length;
 }

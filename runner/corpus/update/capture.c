@@ -131,7 +131,7 @@ static void add_goldens(const struct goldens *goldens, unsigned int parallel,
 	struct jobs jobs = jobs_of_goldens(goldens, true);
 
 	subject_run(&self, &jobs);
-	for (size_t i = 0; i < jobs.count; i++) {
+	for (size_t i = 0; i < goldens->count; i++) {
 		const struct job *job = &jobs.items[i];
 
 		if (job->failure)

@@ -240,6 +240,17 @@ static bool has_all_bytes(const struct function *function)
 	return true;
 }
 
+/* After a word that it does not know, llvm-objdump 14 goes on at the next byte, even on SPARC. */
+static bool has_misaligned_row(const struct function *function)
+{
+	for (size_t row = 0; row < function->count; row++)
+		if (kind_is_code(function->rows[row].kind) &&
+		    (function->rows[row].address - function->start) %
+			    function->machine.arch->shortest_insn)
+			return true;
+	return false;
+}
+
 char *probes_reason_to_skip(struct probes *probes, struct driver *driver,
 			    const struct perf_function *function)
 {
@@ -253,6 +264,9 @@ char *probes_reason_to_skip(struct probes *probes, struct driver *driver,
 	if (subject->disassembler && !function->binary->is_real &&
 	    !has_all_bytes(&function->annotation.function))
 		return xasprintf("%s needs all its bytes, and the listing lacks some",
+				 subject->disassembler);
+	if (subject->disassembler && has_misaligned_row(&function->annotation.function))
+		return xasprintf("the listing has a misaligned row, which %s would not show",
 				 subject->disassembler);
 	return NULL;
 }
