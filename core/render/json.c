@@ -49,16 +49,6 @@ void json_add_unread(struct json *json, struct slice name, const struct heat *he
 	json_add_shares(json, heat);
 }
 
-void json_write_unread(struct output *output, struct slice name, const struct heat *heat,
-		       const char *reason)
-{
-	struct json json = { .out = &output->buffer };
-
-	json_open(&json, NULL, '{');
-	json_add_unread(&json, name, heat, reason);
-	json_close_line(&json);
-}
-
 void json_add_heat(struct json *json, const struct heat *heat, size_t row)
 {
 	if (heat_row_is_sampled(heat, row))

@@ -13,9 +13,7 @@ void json_write(struct output *output, const struct function *function, const st
 void json_write_rows(struct output *output, const struct function *function,
 		     const struct heat *heat, size_t first_row, size_t end);
 
-/* One line for code that has samples and cannot be read; and the members of that. */
-void json_write_unread(struct output *output, struct slice name, const struct heat *heat,
-		       const char *reason);
+/* For the page: the members that describe code which has samples and cannot be read. */
 void json_add_unread(struct json *json, struct slice name, const struct heat *heat,
 		     const char *reason);
 

@@ -112,8 +112,6 @@ static void write_unread(const struct view *view, const struct catalog *catalog,
 
 	if (view_is_page(view))
 		page_write_unread(output, name, &heat, entry->reason);
-	else if (view->format == FORMAT_JSON)
-		json_write_unread(output, name, &heat, entry->reason);
 	else
 		text_write_unread(output, name, &heat, entry->reason, &view->margins.style);
 }
@@ -125,6 +123,8 @@ static void spool_unread(struct render *render, const struct catalog *catalog)
 	const struct ranking by = catalog->ranking;
 	const struct entry *coldest = selection_coldest(render->selection);
 
+	if (view->format == FORMAT_JSON) /* each of its lines is an instruction */
+		return;
 	for (size_t i = 0; i < catalog->unread.count && (!view->top || i < view->top); i++) {
 		const struct entry *entry = catalog->unread.items[i];
 

@@ -139,15 +139,17 @@ test_a_jits_map_and_kallsyms_name_the_code_that_cannot_be_read() {
 		'7f2000000200 8 twice' '7f2000000200 8 twice' 7f20 >root/tmp/perf-8.map
 	write 'map 8 7f2000000000 1000 0 //anon' 'sample 8 7f2000000010 30' 'sample 8 7f2000000018 30' \
 		'sample 8 7f2000000114 20' 'sample 8 7f2000000020 8' 'sample 8 7f2000000200 12'
-	xanno annotate --format=json --symfs root data 2>err | jq -c 'select(.address | not)' >found
+	xanno annotate --symfs root data 2>err | grep 'not shown' >found
 	is found <<-'END'
-		{"function":"JS:*churn a.js:3","dso":"/tmp/perf-8.map","unread":"made by a JIT","samples":[2],"period":[60],"shares":[30]}
-		{"function":"old or new","dso":"/tmp/perf-8.map","unread":"made by a JIT","samples":[1],"period":[20],"shares":[10]}
-		{"function":"f5","dso":"[kernel.kallsyms]","unread":"no vmlinux; give --image, or record with --kcore","samples":[1],"period":[15],"shares":[7.5]}
-		{"function":"twice","dso":"/tmp/perf-8.map","unread":"made by a JIT","samples":[1],"period":[12],"shares":[6]}
-		{"dso":"/tmp/perf-8.map","unread":"made by a JIT","samples":[1],"period":[8],"shares":[4]}
-		{"dso":"/gone/libgone.so","unread":"no such file","samples":[1],"period":[5],"shares":[2.5]}
+		JS:*churn a.js:3: 30.00% of cycles in /tmp/perf-8.map; not shown: made by a JIT
+		old or new: 10.00% of cycles in /tmp/perf-8.map; not shown: made by a JIT
+		f5: 7.50% of cycles in [kernel.kallsyms]; not shown: no vmlinux; give --image, or record with --kcore
+		twice: 6.00% of cycles in /tmp/perf-8.map; not shown: made by a JIT
+		/tmp/perf-8.map: 4.00% of cycles; not shown: made by a JIT
+		/gone/libgone.so: 2.50% of cycles; not shown: no such file
 	END
+	xanno annotate --format=json --symfs root data 2>err | jq -se 'all(.address)' >out
+	has err 'made by a JIT'
 	run 0 xanno annotate --symfs root --top 1 data
 	grep '% of' out | sed "s|$PWD/||" >titles
 	is titles <<-'END'

@@ -6,7 +6,7 @@
 # annotate ARCH NAME OPTION...: "FILE ADDRESS SAMPLES MNEMONIC" for each row, with an empty cache.
 annotate() {
 	HOME=$PWD PERF_BUILDID_DIR=$PWD xanno annotate --format=json "${@:3}" "$build/guest/$1/$2.data" 2>err |
-		jq -r 'select(.address) | "\(.dso) \(.address[2:]) \(.samples[0] // 0) \(.mnemonic | split(" ")[0])"'
+		jq -r '"\(.dso) \(.address[2:]) \(.samples[0] // 0) \(.mnemonic | split(" ")[0])"'
 }
 
 # The same from perf annotate --stdio -n, which names a module's file and no other. It goes on with
