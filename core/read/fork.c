@@ -12,7 +12,8 @@ static bool is_plain(const struct reader *reader)
 	return dialects->current == DIALECT_OBJDUMP && !dialects->function.length &&
 	       !dialects->file.length && !reader->input.has_markup && !history->has_text &&
 	       !history->doubts && !history->doubted_count && !reader->strays.count &&
-	       !reader->strays.open_count && !reader->preamble.file_count &&
+	       !reader->strays.open_count && !reader->wraps.has_joined &&
+	       !reader->wraps.has_column && !reader->preamble.file_count &&
 	       !reader->addresses_repeat && !reader->sections_at_0 &&
 	       !reader_is_relocatable(reader);
 }

@@ -4,7 +4,6 @@
 #include "core/model/operands.h"
 #include "core/read/continuation.h"
 #include "core/read/reader_state.h"
-#include "core/read/wrapped.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -397,15 +396,23 @@ static bool read_line(struct reader *reader, struct slice text, struct error *er
 		error->line = reader->input.line_number;
 		return false;
 	}
-	/* Among source lines, it is left to analysis to refuse a branch that was cut. */
-	if (reader->preamble.is_empty && !reader->history.has_text &&
-	    wrapped_is_rest(&reader->function, line)) {
-		/* Another tool's row has been respelt, which its rest cannot be. */
-		if (reader->dialects.current > DIALECT_OBJDUMP)
-			return error_set(error, reader->input.line_number - 1, WRAPPED_ROW);
+
+	const enum wrap wrap =
+		reader->preamble.is_empty ?
+			wraps_decide(&reader->wraps, &reader->function, line,
+				     reader->history.has_text, reader->preamble.margin) :
+			WRAP_NONE;
+
+	/* Another tool's row has been respelt, which its rest cannot be. */
+	if (wrap == WRAP_REFUSE || (wrap && reader->dialects.current > DIALECT_OBJDUMP))
+		return error_set(error, reader->input.line_number - 1, WRAPPED_ROW);
+	if (wrap) {
 		continue_with_wrapped_text(&reader->function, line);
 		return function_check(&reader->function, reader->input.line_number, error);
 	}
+	if (wraps_end_heading(&reader->wraps, line))
+		return error_set(error, reader->input.line_number,
+				 "this heading has been wrapped; put it back on one line");
 	if (line->type == LINE_TEXT && !line->is_respelt)
 		strays_add(&reader->strays, text, reader->input.line_number);
 	return line->type == LINE_ROW ? read_row(reader, error) : read_other_line(reader, error);

@@ -8,12 +8,14 @@
 #include "core/read/reader.h"
 #include "core/read/shortcut.h"
 #include "core/read/stray.h"
+#include "core/read/wrapped.h"
 
 struct reader {
 	struct listing_options options;
 	struct input input;
 	struct dialects dialects;
 	struct strays strays;
+	struct wraps wraps;
 	struct line line;
 	bool holding; /* `line` is a row that belongs to the next function */
 	bool held_follows;

@@ -98,11 +98,34 @@ test_a_wrapped_row_is_joined_or_refused() {
 		records "$keys" mail 2>err | is wanted
 		is err </dev/null
 	done
+	printf '%s\n' $'1000:\t92800000\tmov\tx0, #0xffffffffffffffff' '// #-1' $'1004:\t94000002\tbl\t100c' '<drain>' \
+		'n += 2;' $'1008:\t94000002\tbl\t1010' '<spill>' | records symbol --arch arm64 | grep . | is <(printf '%s\n' drain spill)
+	printf '1000:\td2 07 f0 c0 10 28\tmvc\n192(8,%%r15),40(%%r1)\n' | records operands --arch s390x | is <(echo '192(8,%r15),40(%r1)')
+	printf '401000:\tc3\tret\n\n0000000000401001\n<drain>:\n401001:\tc3\tret\n' | refused 'listing:4: this heading has been wrapped'
+	printf '401000:\tc3\tret\n\n00401001 <tank<int,\nchar>::f()>:\n401001:\tc3\tret\n' | refused 'listing:4: this heading has been wrapped'
 	printf '401000:\teb 02\tjmp\n\n401002:\tc3\tret\n' | refused 'listing:1: this line has been wrapped'
 	printf '401000:\teb 02\tjmp    401004 <tank<int> as\n' | refused 'listing:1: this line has been wrapped'
 	printf '1000:\tf850 f100\tldr.w\tpc, [r0, <undefined>]\n' | run 0 xanno annotate --arch arm
 	printf '0x401000 <f>:\tjmp    0x401019\n<f+25>\n' | refused 'listing:1: this line has been wrapped'
 	printf '0:\te8 00 00 00 00\tcall   5 <f+0x5>\n\t1: R_X86_64_PLT32\ndrain-0x4\n' | refused 'listing:2: this line has been wrapped'
+}
+
+test_rows_that_a_terminal_broke_are_not_misread() {
+	local listing width
+	for listing in "$top"/corpus/{x86_64,arm64,s390,alpha}/profile/gnu-2.40.objdump; do
+		xanno annotate "$listing" | tr -d ' \t' >wanted
+		for width in 40 43 50; do
+			expand "$listing" | fold -w "$width" >broken
+			if xanno annotate --arch "$(basename "${listing%/*/*}")" broken >out 2>err; then
+				tr -d ' \t' <out | is wanted
+			else
+				has err 'has been wrapped'
+			fi
+		done
+	done
+	printf '401000:\te8 00 00 00 00\tcall   401005 <free@@GLI\nBC_2.2.5>\n' | refused 'listing:1: this line has been wrapped'
+	printf '401000:\t48 8b 47 08\tmov    0x8(%%rd\ni),%%rax\n' | refused 'listing:1: this line has been wrapped'
+	printf '401000:\tc3\tret\nThat is all.\n' | run 0 xanno annotate --arch x86_64
 }
 
 test_markup_is_removed_from_rows_and_not_from_source() {
