@@ -92,6 +92,8 @@ static bool refill(struct input *input, struct error *error)
 	input->has_markup |= markup_is_in(slice_between(
 		into - (into - window->text < LONGEST_TAG ? into - window->text : LONGEST_TAG),
 		into + count));
+	/* This one has no rare character, but then it ends every line. */
+	input->has_markup |= !input->line_number && slice_find(buffer_slice(window), "<br>");
 	if (error_is_set(error))
 		return false;
 	return input->line_number || check_is_text(buffer_slice(window), error);

@@ -47,15 +47,25 @@ static struct slice without_opening_tags(struct slice line)
 	return line;
 }
 
+/* "call 401000 ", but not the bytes of "401007: 00 00 00 ". */
+static bool ends_in_address(struct slice text)
+{
+	const bool has_blank = text.length && is_blank(*(slice_end(text) - 1));
+	const struct slice last = slice_take_last_word(&text), before = slice_take_last_word(&text);
+
+	return has_blank && last.length && hex_value(*(slice_end(last) - 1)) >= 0 &&
+	       !slice_ends_with(before, ":") &&
+	       !(before.length == last.length && word_is_hex(before, &(uint64_t){ 0 }));
+}
+
 static struct slice without_closing_tags(struct slice line)
 {
 	for (const char *tag; line.length && (tag = choices_search(CLOSING_TAGS, line, AT_END));) {
 		const struct slice rest = slice_head(line, line.length - length_of(tag));
 
 		/* In "call 401000 <br>" it is a name. */
-		if (slice_is((struct slice){ tag, length_of(tag) }, "<br>") && rest.length > 1 &&
-		    is_blank(rest.text[rest.length - 1]) &&
-		    hex_value(rest.text[rest.length - 2]) >= 0)
+		if (slice_is((struct slice){ tag, length_of(tag) }, "<br>") &&
+		    ends_in_address(rest))
 			break;
 		line = slice_trim_end(rest);
 	}

@@ -135,6 +135,7 @@ test_markup_is_removed_from_rows_and_not_from_source() {
 		printf '%s' "${tags% *}" "$(sed '1d; s/&/\&amp;/g; s/</\&lt;/g; s/>/\&gt;/g' "$listing")" "${tags#* }" |
 			xanno annotate | is wanted
 	done
+	sed 's/$/<br>/' "$listing" | xanno annotate | is wanted
 	printf '%s\n' '0000000000401000 <f>:' 'puts("&lt;br&gt;");' $'  401000:\te8 00 00 00 00\tcall   401005 <br>' \
 		$'  401005:\te8 00 00 00 00\tcall   40100a <a&lt;b>' |
 		xanno annotate --arch x86_64 --source >out
