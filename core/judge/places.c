@@ -84,7 +84,9 @@ bool place_is_placeholder(const struct raw_row *row, const struct decoder *decod
 	/* Code at 0 may be linked there, unless the listing shows that it is an object's. */
 	if (!row->function->lacks_relocations ||
 	    (!row->function->is_relocatable &&
-	     (record->target.has_address || record->ref.has_address)))
+	     (record->target.has_address || record->ref.has_address ||
+	      (record->meaning.kind == KIND_JUMP && is_direct && address == row->address &&
+	       words_have_address(row->text, address)))))
 		return false;
 	/* With no bytes to tell, a subject that gives up a printed address is believed. */
 	if (record->evidence != EVIDENCE_FOUND)
