@@ -351,8 +351,12 @@ static void compare_perfs(struct comparison *all, const struct subject_options *
 
 	native->name = xstrdup("native");
 	strvec_add_all(&native->command, &perf.command);
+	jobs_free(&all->native);
+	all->native = jobs_of_goldens(&all->goldens, false);
 	jobs_keep_other_order(&all->native);
 	if (all->native.count) {
+		/* These run here again, since the TUI shows the stubs' names, which are counted. */
+		outputs_get(&perf, &all->native, 0);
 		run_perfs(all, options, version, true);
 		add_table(all, "The same, from recordings in the code's byte order");
 	}

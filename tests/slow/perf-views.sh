@@ -244,6 +244,12 @@ test_debians_perfs_agree() {
 	has_unpadded out 'arm64 1/1 1/1 1/1'
 }
 
+test_cases_of_both_byte_orders() {
+	need perf perf
+	hosts 0 --host twin=perf arm64/kcore-conditions powerpc/c-32be
+	has out "from recordings in the code's byte order"
+}
+
 test_a_fault_on_one_host() {
 	edit "$main" 's/↓/→/'
 	hosts 1 --host twin=perf --host odd='sh ./planted' "$case"
