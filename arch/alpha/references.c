@@ -98,7 +98,7 @@ static uint64_t find_global_pointer(const struct image *image)
 	const uint32_t text = image_find_section(image, 0, slice_of(".text"), 0);
 	const struct section *section = text ? image_section(image, text) : NULL;
 	const uint8_t *code =
-		text ? image_bytes(image, text, section->address, section->size) : NULL;
+		text ? image_bytes(image, text, section->address, (size_t)section->size) : NULL;
 	uint64_t found = 0;
 
 	for (uint64_t offset = 0; code && offset + 8 <= section->size; offset += 4) {
