@@ -21,7 +21,7 @@ const struct log_form arm64_log = {
 };
 
 const struct patch_table arm64_patch_tables[] = {
-	{ ".altinstructions", .is_alternative = true, .layouts = { { 12, 10 } } },
+	{ ".altinstructions", .is_alternative = true, .layouts = { { 12, .length_at = 10 } } },
 	{ "runtime_shift_", .is_alternative = true, .layouts = { { .entry_size = 4 } } },
 	{ "runtime_ptr_", .is_alternative = true, .layouts = { { 4, .length = 16 } } },
 	/* Two nops. A vmlinux's entries are 0 until it boots, and may point before the function. */

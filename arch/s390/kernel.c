@@ -23,7 +23,9 @@ const struct log_form s390_log = {
 /* Where the processor needs no expolines, branches through them become plain ones. */
 const struct patch_table s390_patch_tables[] = {
 	{ ".altinstructions", .is_alternative = true,
-	  .layouts = { { 13, 12 }, { 11, 10 }, { 12, 10 } } },
+	  .layouts = { { 13, .length_at = 12 },
+		       { 11, .length_at = 10 },
+		       { 12, .length_at = 10 } } },
 	{ ".s390_indirect", "__nospec_call_start", "__nospec_call_end",
 	  .layouts = { { .entry_size = 4 } } },
 	{ ".s390_return", "__nospec_return_start", "__nospec_return_end",

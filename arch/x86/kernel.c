@@ -37,9 +37,11 @@ const struct log_form i386_log = {
 /* .smp_locks is left out: only a kernel on one processor drops its lock prefixes. */
 const struct patch_table x86_patch_tables[] = {
 	{ ".altinstructions", .is_alternative = true,
-	  .layouts = { { 14, 12 }, { 12, 10 }, { 13, 10 } } },
+	  .layouts = { { 14, .length_at = 12 },
+		       { 12, .length_at = 10 },
+		       { 13, .length_at = 10 } } },
 	{ ".parainstructions", .is_absolute = true, .is_alternative = true,
-	  .layouts = { { 16, 9 } } },
+	  .layouts = { { 16, .length_at = 9 } } },
 	{ ".static_call_sites", "__start_static_call_sites", "__stop_static_call_sites",
 	  .layouts = { { .entry_size = 8 } } },
 	{ ".static_call.text", "__static_call_text_start", .stop = "__static_call_text_end" },
