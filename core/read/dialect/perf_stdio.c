@@ -12,7 +12,7 @@ static bool is_column(struct slice word)
 	slice_take_decimal(&word, &(uint64_t){ 0 });
 	if (slice_take(&word, ".") || slice_take(&word, ","))
 		slice_take_decimal(&word, &(uint64_t){ 0 });
-	return !word.length && !(colon && !is_digit(colon[1]));
+	return !word.length && !(colon && (colon + 1 == word.text || !is_digit(colon[1])));
 }
 
 /* With -l, a hot row ends in "// pump.c:12". */
