@@ -110,6 +110,18 @@ static bool is_within_word(struct slice text, struct slice rest)
 	return !strchr("+-", *(slice_end(text) - 1)) && !strchr("+-<", rest.text[0]);
 }
 
+/* "pump():", "static int", or ARC's "Warning: illegal use of double register pair." */
+static bool is_prose(struct slice text)
+{
+	const struct slice first = slice_take_word(&text);
+	struct slice after_letters = first;
+
+	while (after_letters.length && is_letter(after_letters.text[0]))
+		after_letters = slice_skip(after_letters, 1);
+	return slice_ends_with(first, ":") || slice_ends_with(text, ":") ||
+	       (!after_letters.length && text.length > 1 && is_letter(text.text[1]));
+}
+
 /* Once, the text below a longest row may be prose. But not again at the same column. */
 static bool repeats_column(struct wraps *wraps, const struct function *function, size_t length)
 {
@@ -142,14 +154,13 @@ enum wrap wraps_decide(struct wraps *wraps, const struct function *function,
 	const bool is_flush = line->margin <= margin;
 
 	if (!is_rest(text, rest, function->machine.arch))
-		return is_flush && (!has_text || wraps->has_column) &&
+		return is_flush && (!has_text || wraps->has_column) && !is_prose(rest) &&
 				       repeats_column(wraps, function, text.length) ?
 			       WRAP_REFUSE :
 			       WRAP_NONE;
 	/* Among source lines, it is otherwise left to analysis to refuse a branch that was cut. */
 	if (has_text && !is_name_of_target(text, rest))
-		return is_flush && (wraps->has_joined || wraps->has_column) ? WRAP_REFUSE :
-									      WRAP_NONE;
+		return is_flush && wraps->has_joined ? WRAP_REFUSE : WRAP_NONE;
 	wraps->has_joined = true;
 	return is_within_word(text, rest) ? WRAP_REFUSE : WRAP_JOIN;
 }

@@ -125,6 +125,7 @@ test_rows_that_a_terminal_broke_are_not_misread() {
 	done
 	printf '401000:\te8 00 00 00 00\tcall   401005 <free@@GLI\nBC_2.2.5>\n' | refused 'listing:1: this line has been wrapped'
 	printf '401000:\t48 8b 47 08\tmov    0x8(%%rd\ni),%%rax\n' | refused 'listing:1: this line has been wrapped'
+	printf '40100%d:\tc3\tret\nWarning: once more.\n' 0 1 2 | run 0 xanno annotate --arch x86_64
 	printf '401000:\tc3\tret\nThat is all.\n' | run 0 xanno annotate --arch x86_64
 }
 
