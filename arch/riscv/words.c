@@ -195,10 +195,11 @@ static bool holds_placeholder(const struct insn *insn)
 /* LLVM has a blank after a comma, and up to version 17 between bytes. */
 static enum tool tool_of(const struct insn *insn)
 {
-	if ((insn->bytes.length > 2 && insn->bytes.text[2] == ' ') ||
-	    slice_find(insn->operands, ", "))
+	const struct slice before_name = slice_before(insn->operands, "<");
+
+	if ((insn->bytes.length > 2 && insn->bytes.text[2] == ' ') || slice_find(before_name, ", "))
 		return TOOL_LLVM;
-	return slice_find(insn->operands, ",") ? TOOL_GNU : TOOL_UNKNOWN;
+	return slice_find(before_name, ",") ? TOOL_GNU : TOOL_UNKNOWN;
 }
 
 /* "beqz a5, 16 <pump+0x20>": up to version 11 it prints a distance, in decimal. */

@@ -160,6 +160,7 @@ test_what_gdb_says_between_rows_is_no_row() {
 }
 
 test_old_llvm_prints_distances_on_riscv() {
+	printf '1000:\tcb81\tbeqz\ta5,1010 <tank<int, long>+0x10>\n' | records target --arch riscv64 | is <(echo 0x1010)
 	printf '%s\n' '0000000000001000 <f>:' $'    1000: 81 cb\tbeqz\ta5, 16 <f+0x10>' \
 		$'    1002: fd bf\tj\t-2 <f>' >listing
 	[[ $(records target --arch riscv64 listing | xargs) == '0x1010 0x1000' ]]
