@@ -1,6 +1,6 @@
 # 'make' builds build/xanno, and 'make help' lists the other targets.
 
-VERSION := 0.2.0
+VERSION := 0.3.0
 
 BUILD ?= build
 ifeq ($(origin prefix),command line)
