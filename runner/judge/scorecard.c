@@ -179,8 +179,8 @@ void scorecard_print_causes(const struct verdict *verdict, const char *subject, 
 {
 	struct cause_groups groups = group_by_cause(verdict);
 
-	for (const struct cause_group *group = groups.items; group < groups.items + groups.count;
-	     group++) {
+	for (size_t index = 0; index < groups.count; index++) {
+		const struct cause_group *group = &groups.items[index];
 		struct finding *findings = group->findings.items;
 		const size_t count = group->findings.count;
 
