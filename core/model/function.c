@@ -126,8 +126,8 @@ size_t function_row_at(const struct function *function, uint64_t address)
 const struct note *function_note(const struct function *function, size_t row)
 {
 	static const struct note none;
-	const uint32_t reference = function->rows[row].reference;
-	const uint32_t note = reference ? function->references.items[reference - 1].note : 0;
+	const struct reference *reference = row_reference(function, &function->rows[row]);
+	const uint32_t note = reference ? reference->note : 0;
 
 	return note ? &function->notes.items[note - 1] : &none;
 }
@@ -138,7 +138,7 @@ bool function_next_edge(const struct function *function, size_t row, size_t *cur
 	const struct row *jump = &function->rows[row];
 
 	if (jump->local) {
-		const struct reference *target = &function->references.items[jump->reference - 1];
+		const struct reference *target = row_reference(function, jump);
 
 		*target_row = target->target_row;
 		/* A log shows only a part of its function. */

@@ -44,8 +44,7 @@ static void widen_to_loop(const struct function *function, size_t *first, size_t
 	for (size_t row = *last; row < function->count && row - start < shortest; row++) {
 		const struct row *jump = &function->rows[row];
 		const size_t top =
-			jump->local ? function->references.items[jump->reference - 1].target_row :
-				      SIZE_MAX;
+			jump->local ? row_reference(function, jump)->target_row : SIZE_MAX;
 
 		if (top <= start && row - top < shortest && reaches(function, start, top, row) &&
 		    reaches(function, top, top, row)) {

@@ -54,10 +54,7 @@ static inline bool cell_label_is_address(const struct text_options *options)
 static inline struct slice cell_arrow(const struct function *function, const struct row *row)
 {
 	if (row->local)
-		return slice_of(function->references.items[row->reference - 1].address >
-						row->address ?
-					"↓" :
-					"↑");
+		return slice_of(row_reference(function, row)->address > row->address ? "↓" : "↑");
 	if (row->kind == KIND_RET ||
 	    (row->kind == KIND_JUMP &&
 	     function_note(function, (size_t)(row - function->rows))->acts_as == ACTS_AS_RET))

@@ -24,10 +24,9 @@ struct listing_request {
 	struct error *error;	   /* if set, it gets any error, and nothing is printed */
 
 	/* For an ELF file. */
-	const char *objdump;		      /* NULL for the default */
-	const struct strvec *objdump_options; /* or NULL */
-	const char *debug_dir;		      /* NULL for the default, and "" for none */
-	const char *debug_path;		      /* a debug file to try before all others; or NULL */
+	const char *objdump;	/* NULL for the default */
+	const char *debug_dir;	/* NULL for the default, and "" for none */
+	const char *debug_path; /* a debug file to try before all others; or NULL */
 	bool positions;
 	bool reads_dwarf; /* source comes from libdw, not objdump; the next two need that */
 	bool inlines;

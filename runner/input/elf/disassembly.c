@@ -66,8 +66,6 @@ static void add_options(struct strvec *argv, const struct listing_request *reque
 		strvec_add(argv, "-l");
 	if (objdump_gives_source(request, image) && request->source)
 		strvec_add(argv, "-S");
-	if (request->objdump_options)
-		strvec_add_all(argv, request->objdump_options);
 }
 
 /*
@@ -80,7 +78,7 @@ static bool can_leave_out_bytes(const struct elf_disassembly *disassembly)
 	const struct image *image = disassembly->image;
 
 	return request->may_lack_bytes && !disassembly->wanted.count && !request->objdump &&
-	       !request->objdump_options && !request->debug_dir &&
+	       !request->debug_dir &&
 	       disassembly->arch->shortest_insn == disassembly->arch->longest_insn &&
 	       !image->has_data_in_code && !image->is_relocatable && !image->is_live;
 }
